@@ -1,0 +1,3 @@
+from bonesmith.cli.main import main
+
+main()

@@ -1,0 +1,88 @@
+"""What an image file says about itself, read without decoding its pixels."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from bonesmith.base import limits
+from bonesmith.base.codes import IMAGE_UNREADABLE
+from bonesmith.base.files import read_bytes, shown
+from bonesmith.base.findings import Place, Refused
+
+PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+FORMATS = ("PNG", "JPEG", "WEBP")
+_PNG_DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
+_PNG_ALPHA_BIT = 4
+
+
+class ImageInfo(Struct, frozen=True):
+    """Size in pixels. `has_alpha` means that the file can hold transparency, not that it does."""
+
+    format: str
+    width: int
+    height: int
+    has_alpha: bool
+
+
+def image_info(path: Path) -> ImageInfo:
+    """Raises `Refused` for a file that is damaged, too large or no image."""
+    data = read_bytes(path, limits.IMAGE_BYTES)
+    place = Place(shown(path))
+    try:
+        info = _png_info(data) if data.startswith(PNG_SIGNATURE) else _other_info(data)
+    except ValueError as error:
+        raise unreadable(path, str(error)) from None
+    limits.IMAGE_SIDE.check(max(info.width, info.height), place, "scale the image down, or split it")
+    limits.IMAGE_PIXELS.check(info.width * info.height, place, "scale the image down, or split it")
+    return info
+
+
+def unreadable(path: Path, why: str) -> Refused:
+    message = f'image "{shown(path.name)}" cannot be read: {why}'
+    return Refused(IMAGE_UNREADABLE.fail(message, Place(shown(path)), fix="export it again as a PNG"))
+
+
+def png_chunks(data: bytes) -> Iterator[tuple[bytes, memoryview]]:
+    """The type and body of each chunk up to IEND. Raises `ValueError` at the first damaged one."""
+    view = memoryview(data)
+    at = len(PNG_SIGNATURE)
+    while True:
+        end = at + 8 + int.from_bytes(view[at : at + 4])
+        if end + 4 > len(data):
+            raise ValueError("the PNG is cut short")
+        if zlib.crc32(view[at + 4 : end]) != int.from_bytes(view[end : end + 4]):
+            raise ValueError(f"the PNG is damaged (bad checksum in the chunk at byte {at})")
+        kind = data[at + 4 : at + 8]
+        if kind == b"IEND":
+            return
+        yield kind, view[at + 8 : end]
+        at = end + 4
+
+
+def _png_info(data: bytes) -> ImageInfo:
+    # Pillow would tell us the same, but importing it is a third of a small build's time.
+    chunks = dict(png_chunks(data))
+    if len(chunks.get(b"IHDR", b"")) != 13 or b"IDAT" not in chunks:
+        raise ValueError("the PNG has no header or no pixels")
+    width, height, depth, colour_type = struct.unpack_from(">IIBB", chunks[b"IHDR"])
+    if not width or not height or depth not in _PNG_DEPTHS.get(colour_type, ()):
+        raise ValueError("the PNG's header is not valid")
+    return ImageInfo("PNG", width, height, bool(colour_type & _PNG_ALPHA_BIT) or b"tRNS" in chunks)
+
+
+def _other_info(data: bytes) -> ImageInfo:
+    import io
+    import warnings
+
+    from PIL import Image
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            return ImageInfo(image.format or "", image.width, image.height, image.has_transparency_data)
+    except Image.DecompressionBombError:
+        raise ValueError("it has too many pixels") from None
+    except (OSError, SyntaxError):
+        raise ValueError("it is not a PNG, JPEG or WebP file" if data else "the file is empty") from None

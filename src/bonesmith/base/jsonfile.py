@@ -1,0 +1,75 @@
+"""JSON files as people save them, with a line for every finding that points into one."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from bonesmith.base.files import read_text, shown
+from bonesmith.base.findings import Finding, Place
+
+
+class JsonFile(Struct):
+    """Parsed JSON.
+
+    `findings` are the faults that parsing stepped over: a duplicate key keeps its first value, and
+    a word such as NaN reads as null. `strict` is false if an ordinary parser would not read the same.
+    """
+
+    name: str
+    text: str
+    data: Any
+    findings: list[Finding] = []
+    strict: bool = True
+
+    @property
+    def root(self) -> Place:
+        return Place(self.name, "")
+
+    def with_lines(self, findings: Iterable[Finding]) -> list[Finding]:
+        """The findings, with the line filled in on those that point into this file."""
+        lines: dict[str, int] = {}
+        placed = []
+        for finding in findings:
+            pointer = finding.pointer
+            if finding.file == self.name and pointer is not None and finding.line is None:
+                lines = lines or self._lines()
+                # A missing field has no line of its own, so it takes its object's.
+                while pointer not in lines:
+                    pointer = pointer.rpartition("/")[0]
+                finding = msgspec.structs.replace(finding, line=lines[pointer])
+            placed.append(finding)
+        return placed
+
+    def _lines(self) -> dict[str, int]:
+        from bonesmith.base.jsonparse import Parser
+
+        parser = Parser(self.text, self.name)
+        parser.parse()
+        return parser.lines
+
+
+def read_json(path: Path) -> JsonFile:
+    """Raises `Misuse` if there is no such file, and `Refused` if it cannot be parsed at all."""
+    return parse_json(read_text(path), shown(path))
+
+
+def parse_json(text: str, name: str) -> JsonFile:
+    try:
+        # msgspec rejects NaN, overflow and broken escapes; only the standard parser shows duplicates.
+        data = msgspec.json.decode(text)
+        json.loads(text, object_pairs_hook=_reject_duplicates, parse_float=len)
+    except (msgspec.MsgspecError, ValueError, RecursionError):
+        from bonesmith.base.jsonparse import Parser
+
+        parser = Parser(text, name)
+        return JsonFile(name, text, parser.parse(), parser.findings, strict=False)
+    return JsonFile(name, text, data)
+
+
+def _reject_duplicates(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) != len(pairs):
+        raise ValueError("duplicate key")

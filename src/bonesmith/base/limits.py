@@ -1,0 +1,36 @@
+"""Every limit on input, set well above real use and checked before allocating."""
+
+from msgspec import Struct
+
+from bonesmith.base.codes import LIMIT_EXCEEDED
+from bonesmith.base.findings import Place, Refused
+
+
+class Limit(Struct, frozen=True):
+    what: str
+    most: int
+
+    def check(self, amount: float, at: Place, fix: str) -> None:
+        """Raises `Refused` if `amount` is over the limit."""
+        if not amount <= self.most:
+            message = f"{self.what}: {amount:,.0f} is over the limit of {self.most:,}"
+            found = round(amount) if amount < 2**63 else None
+            raise Refused(
+                LIMIT_EXCEEDED.fail(message, at, found=found, required=f"at most {self.most}", fix=fix)
+            )
+
+
+TEXT_BYTES = Limit("bytes in a JSON or atlas file", 128 << 20)
+IMAGE_BYTES = Limit("bytes in an image file", 512 << 20)
+JSON_DEPTH = Limit("levels of nesting in a JSON file", 100)
+IMAGE_SIDE = Limit("pixels along a side of an image", 32_767)
+IMAGE_PIXELS = Limit("pixels in an image", 16_384 * 16_384)
+BONES = Limit("bones in a skeleton", 50_000)
+SLOTS = Limit("slots in a skeleton", 50_000)
+CONSTRAINTS = Limit("constraints in a skeleton", 10_000)
+MESH_VERTICES = Limit("vertices in an attachment", 65_535)
+SEQUENCE_FRAMES = Limit("frames in a sequence", 10_000)
+MODEL_NUMBERS = Limit("numbers in one table of a loaded skeleton", 100_000_000)
+DURATION = Limit("seconds in an animation", 3_600)
+PHYSICS_FPS = Limit("physics steps a second", 10_000)
+FRAMES = Limit("frames sampled from one animation", 1_000_000)

@@ -1,0 +1,42 @@
+"""Words for messages about names: the nearest real one, and short lists."""
+
+import unicodedata
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+LISTED = 8
+# Each comparison is slow, so a file with thousands of bad names must not compare them all with all.
+MOST_COMPARED = 500
+
+
+def folded(name: str) -> str:
+    """The same for names that differ only by case, Unicode normal form or outer spaces."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def nearest(name: str, real: Iterable[str]) -> str | None:
+    """The real name that `name` most likely misspells, if any is close."""
+    from difflib import get_close_matches
+
+    by_fold = {folded(candidate): candidate for candidate in islice(real, MOST_COMPARED)}
+    wanted = folded(name)
+    if wanted in by_fold:
+        return by_fold[wanted]
+    close = get_close_matches(wanted[:100], by_fold, n=1, cutoff=0.6)
+    return by_fold[close[0]] if close else None
+
+
+def listed(names: Collection[str]) -> str:
+    """Quoted names, cut with a count."""
+    shown = ", ".join(f'"{name}"' for name in islice(names, LISTED))
+    return shown + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
+
+
+def suggest(name: str, real: Collection[str], kind: str) -> str:
+    """The `fix` for an unknown name. `kind` is the noun, such as "bone"."""
+    match = nearest(name, real)
+    if match is None:
+        return f"use one of {listed(real)}" if real else f"there is no {kind} to name; declare one"
+    if match != name and unicodedata.normalize("NFC", match) == unicodedata.normalize("NFC", name):
+        return f"write {match!a}, not {name!a}: they look alike but use different Unicode forms"
+    return f'did you mean "{match}"?'

@@ -1,0 +1,110 @@
+"""Writing a set of files so that a failed or killed run leaves the old output whole."""
+
+import os
+import shutil
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from bonesmith.base.codes import OUTPUT_NOT_OURS, OUTPUT_UNWRITABLE
+from bonesmith.base.files import missing, native, shown
+from bonesmith.base.findings import Place, Refused
+from bonesmith.base.names import folded
+
+_RESERVED = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(1, 10))}
+_LONGEST_NAME = 120  # bytes; leaves room for a suffix within the usual 255
+
+
+@contextmanager
+def staged(out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path] = ()) -> Iterator[Path]:
+    """Yields an empty folder; if the block succeeds, what it holds moves into `out`.
+
+    `is_ours` says whether an existing file is one that we wrote, and so may be replaced.
+    Files in `stale` are removed if they are ours and were not written again. If anything is in the
+    way, or the block raises, `out` is left as it was, and is not created.
+    """
+    if out.exists() and not out.is_dir():
+        raise missing(out, "folder")
+    # Inside the nearest existing folder, so that each move is a rename on one file system.
+    anchor = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    stage = anchor / f".bonesmith-{os.getpid()}-{os.urandom(4).hex()}.tmp"
+    try:
+        stage.mkdir()
+        yield stage
+        _commit(stage, out, is_ours, stale)
+    except OSError as error:
+        message = f"the output cannot be written: {error.strerror or error}"
+        fix = "free some space, or choose a folder that you can write to"
+        raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(shown(out)), fix=fix)) from None
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> None:
+    moves = {out / file.relative_to(stage): file for file in sorted(stage.rglob("*")) if file.is_file()}
+    blocked = [target for target, file in moves.items() if _is_in_the_way(target, file, is_ours)]
+    if blocked:
+        message = "this file is in the way, and is not as bonesmith wrote it"
+        fix = "move it away, or choose another output folder"
+        raise Refused(*(OUTPUT_NOT_OURS.fail(message, Place(shown(path)), fix=fix) for path in blocked))
+    leftovers = [path for path in stale if path not in moves and path.is_file() and is_ours(path)]
+    for folder in {out, *(target.parent for target in moves)}:
+        folder.mkdir(parents=True, exist_ok=True)
+    with _signals_held():
+        for path in leftovers:
+            path.unlink()
+        for target, file in moves.items():
+            file.replace(target)
+        for folder in {path.parent for path in leftovers} - {out}:
+            with suppress(OSError):  # Still holds files.
+                folder.rmdir()
+
+
+def _is_in_the_way(target: Path, replacement: Path, is_ours: Callable[[Path], bool]) -> bool:
+    if not os.path.lexists(target):
+        return False
+    # Replacing a file with the same bytes loses nothing, whoever wrote it.
+    return not target.is_file() or not (is_ours(target) or target.read_bytes() == replacement.read_bytes())
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Delays Ctrl-C and a polite kill until the renames are done."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def safe_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:
+    """A file name for each name from a file: one path part, valid anywhere, and unique ignoring case.
+
+    The results are text; pass one through `files.native` to make a path of it.
+    """
+    used = {folded(name) for name in taken}
+    safe: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        stem = "".join("_" if letter in '/\\:*?"<>|' or letter < " " else letter for letter in name)
+        stem = stem.encode("utf-8", "replace")[:_LONGEST_NAME].decode("utf-8", "ignore").strip(". ")
+        if not stem or stem.partition(".")[0].lower() in _RESERVED:
+            stem = "_" + stem
+        unique, count = stem, 1
+        while folded(unique) in used:
+            count += 1
+            unique = f"{stem}-{count}"
+        used.add(folded(unique))
+        safe[name] = unique
+    return safe
+
+
+def inside(folder: Path, name: str) -> Path | None:
+    """The path that a relative `name` from one of our lists of files means, unless it leaves `folder`."""
+    relative = Path(native(name))
+    if "\0" in name or relative.anchor or ".." in relative.parts or not relative.parts:
+        return None
+    return folder / relative

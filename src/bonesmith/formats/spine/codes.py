@@ -1,0 +1,59 @@
+"""The assertions that reading an export can break. The gate declares the rest."""
+
+from bonesmith.base.findings import Code
+
+A00_ROUNDTRIP_PARSE = Code(
+    "A00_ROUNDTRIP_PARSE",
+    "The skeleton and atlas load whole: every field has its type, every name resolves, and nothing would "
+    "be dropped silently. Other assertions need this one, so fix it first.",
+)
+A01_NO_LEGACY_TOPLEVEL_CONSTRAINT_ARRAYS = Code(
+    "A01_NO_LEGACY_TOPLEVEL_CONSTRAINT_ARRAYS",
+    "Spine 4.3 reads one `constraints` array. The top-level `ik`, `transform`, `path` and `physics` arrays "
+    "of earlier versions load without an error, and their constraints vanish.",
+)
+A02_NO_BONE_TRANSFORM_KEY = Code(
+    "A02_NO_BONE_TRANSFORM_KEY",
+    "Earlier versions called a bone's `inherit` `transform`. Spine 4.3 ignores the old key, so the bone "
+    "would inherit normally.",
+)
+A03_REGION_WIDTH_HEIGHT_FINITE = Code(
+    "A03_REGION_WIDTH_HEIGHT_FINITE",
+    "A region attachment's `width` and `height` have no default. Without both, above zero, it collapses "
+    "and nothing reports it.",
+)
+A04_MESH_TRIANGLES_AND_ENCODING = Code(
+    "A04_MESH_TRIANGLES_AND_ENCODING",
+    "A mesh's triangles index its vertices in threes, and its `vertices` run holds one vertex for each UV "
+    "pair. The run's length alone decides whether it is read as weighted.",
+)
+A05_CURVE_ARRAY_LENGTH = Code(
+    "A05_CURVE_ARRAY_LENGTH",
+    'A `curve` is "stepped" or four finite numbers for each value channel, on a timeline that can ease. '
+    "A short one makes NaN in runtimes.",
+)
+A07_ATLAS_TEXT_SHAPE = Code(
+    "A07_ATLAS_TEXT_SHAPE",
+    "White space means something in an atlas: a blank line starts a page, and spaces around a region's "
+    "name are part of it.",
+)
+A08_REGION_NAMES_MATCH_ATTACHMENTS = Code(
+    "A08_REGION_NAMES_MATCH_ATTACHMENTS",
+    "Every region and mesh attachment finds its atlas region. Renderer profiles also require the "
+    "placeholder and the region to have the same name.",
+)
+A16_SKELETON_VERSION_4_3 = Code(
+    "A16_SKELETON_VERSION_4_3",
+    "`skeleton.spine` is on the 4.3 line. Runtimes do not check it, and misread other versions silently.",
+)
+A17_ATLAS_PAGE_FILES_EXIST = Code("A17_ATLAS_PAGE_FILES_EXIST", "Every page that the atlas names is a file.")
+A20_MESH_WEIGHTS_COHERENT = Code(
+    "A20_MESH_WEIGHTS_COHERENT",
+    "Every weighted vertex has a bone, its bones exist, and its weights are not negative and sum to 1, "
+    "within 0.01. Renderer profiles also refuse a generated mesh that is unweighted or binds a bone at 0.",
+)
+A31_DRAW_ORDER_OFFSETS_RESOLVE = Code(
+    "A31_DRAW_ORDER_OFFSETS_RESOLVE",
+    "A draw-order key moves known slots, once each, to distinct places inside the list, and lists them in "
+    "slot order. Runtimes never finish loading a key that is out of order.",
+)

@@ -1,0 +1,97 @@
+"""Telling a Spine 4.3 file from an older one, by its label and by keys that 4.3 no longer reads."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from bonesmith.base.findings import Finding, Place
+from bonesmith.base.jsonfile import JsonFile
+from bonesmith.formats.spine.codes import (
+    A00_ROUNDTRIP_PARSE,
+    A01_NO_LEGACY_TOPLEVEL_CONSTRAINT_ARRAYS,
+    A02_NO_BONE_TRANSFORM_KEY,
+    A16_SKELETON_VERSION_4_3,
+)
+from bonesmith.formats.spine.document import CONSTRAINT_TYPES
+
+VERSION = "4.3.13"
+"""The label that we write: the runtime release that our output is tested in."""
+
+_LABEL = re.compile(r"4\.3(\.[0-9]+(-.+)?)?")
+_OLD_ANIMATION_KEYS = {"deform": "attachments", "draworder": "drawOrder", "paths": "path"}
+
+
+def version_label(source: JsonFile) -> Iterator[Finding]:
+    if not isinstance(source.data, dict):
+        return
+    label = _members(source.data.get("skeleton")).get("spine")
+    if isinstance(label, str) and _LABEL.fullmatch(label):
+        return
+    message = f"this file is labelled Spine {label}, and Spine 4.3 is required"
+    fix = "open it in the Spine 4.3 editor and export it again; changing the label alone converts nothing"
+    if "spec" in source.data:
+        message, fix = (
+            "this is a spec, not a Spine skeleton",
+            "run `bonesmith build` on it, and give the output",
+        )
+    elif not isinstance(label, str):
+        message = "this file has no Spine version label, and Spine 4.3 is required"
+        fix = f'if it is 4.3 data, set skeleton.spine to "{VERSION}"'
+    found = label if isinstance(label, str) else None
+    yield A16_SKELETON_VERSION_4_3.fail(
+        message, source.root / "skeleton" / "spine", found=found, required="4.3", fix=fix
+    )
+
+
+def old_keys(source: JsonFile) -> Iterator[Finding]:
+    """Keys that a 4.3 runtime would skip without a word, losing what they say."""
+    data, root = _members(source.data), source.root
+    for name in CONSTRAINT_TYPES:
+        if name in data:
+            yield A01_NO_LEGACY_TOPLEVEL_CONSTRAINT_ARRAYS.fail(
+                f'the top-level "{name}" array is from before Spine 4.3, which would load none of it',
+                root / name,
+                found=name,
+                required="constraints",
+                fix=f'move its entries into "constraints", each with "type": "{name}"',
+            )
+    for index, bone in _items(data.get("bones")):
+        if "transform" in bone:
+            yield A02_NO_BONE_TRANSFORM_KEY.fail(
+                f'bone "{bone.get("name")}" uses "transform", which Spine 4.3 ignores',
+                root / "bones" / index / "transform",
+                found="transform",
+                required="inherit",
+                fix='rename the key to "inherit"',
+            )
+    for index, constraint in _items(data.get("constraints")):
+        if constraint.get("type") == "ik" and "uniform" in constraint:
+            yield _renamed(root / "constraints" / index, "uniform", '"scaleY": "uniform"')
+    if isinstance(label := _members(data.get("skeleton")).get("spine"), str) and _LABEL.fullmatch(label):
+        yield from _old_animation_keys(_members(data.get("animations")), root / "animations")
+
+
+def _old_animation_keys(animations: dict[str, Any], at: Place) -> Iterator[Finding]:
+    for name, animation in animations.items():
+        for old, new in _OLD_ANIMATION_KEYS.items():
+            if old in _members(animation):
+                yield _renamed(at / name, old, f'"{new}"')
+        for bone, named in _members(_members(animation).get("bones")).items():
+            for index, key in _items(_members(named).get("rotate")):
+                if "angle" in key:
+                    yield _renamed(at / name / "bones" / bone / "rotate" / index, "angle", '"value"')
+                    break
+
+
+def _renamed(at: Place, old: str, new: str) -> Finding:
+    message = f'"{old}" is from before Spine 4.3, which ignores it'
+    return A00_ROUNDTRIP_PARSE.fail(message, at / old, found=old, fix=f"write {new} as Spine 4.3 does")
+
+
+def _members(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _items(value: Any) -> Iterator[tuple[int, dict[str, Any]]]:
+    if isinstance(value, list):
+        yield from ((index, item) for index, item in enumerate(value) if isinstance(item, dict))
