@@ -84,7 +84,7 @@ class Repair:
             repaired[struct.tag_field] = tag
         fields = {field.encode_name: field for field in struct.fields}
         for key, item in value.items():
-            name: str | None = key if key in fields else self._unknown(key, value, struct, at)
+            name = key if key in fields else self._unknown(key, value, struct, at)
             if name is None or name in repaired:
                 continue
             fitted = self._fit(item, fields[name].type, at / key)
@@ -92,10 +92,10 @@ class Repair:
                 repaired[name] = fitted
             elif fields[name].required:
                 repaired[name] = _stand_in(fields[name].type)
-        for name, field in fields.items():
-            if field.required and name not in repaired:
-                self._report(_missing(name, field.type, at))
-                repaired[name] = _stand_in(field.type)
+        for key, field in fields.items():
+            if field.required and key not in repaired:
+                self._report(_missing(key, field.type, at))
+                repaired[key] = _stand_in(field.type)
         return repaired
 
     def _unknown(self, key: str, value: dict[str, Any], struct: types.StructType, at: Place) -> str | None:
