@@ -1,25 +1,154 @@
-"""`skeleton.meta.json`: what a build knows that Spine's format cannot hold."""
+"""`skeleton.meta.json`: what a build knows that Spine's format cannot hold.
 
+This is a stored format. Fields are only ever added, each with a default, and unknown ones are
+ignored, so every release reads the files of every other. Paths use `/` and are relative to the
+folder that holds the file.
+"""
+
+import os
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Final, Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import Struct, field
 
-from bonesmith.base.findings import Refused
+from bonesmith.base.files import native, shown
+from bonesmith.base.findings import Finding, Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.shapes import shape
+from bonesmith.formats.spine.atlas import Atlas
+
+META_SPEC: Final = "bonesmith-meta/1"
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+# What a motion spec calls the fields of an emitted key; it spells the others as Spine does.
+_KEY_FIELDS = {"time": "t"} | dict.fromkeys(("value", "x", "y", "color", "light", "dark", "name"), "v")
 
 
-class AnimationMeta(Struct, omit_defaults=True):
+class _Record(Struct, omit_defaults=True, rename="camel"):
+    pass
+
+
+class AnimationMeta(_Record):
     """`duration` is the declared one, in seconds. `loop` is None where the spec does not say."""
 
     duration: float
     loop: bool | None = None
 
 
-class Meta(Struct):
+class Mix(_Record):
+    """Cross-fade times in seconds, for a player. A pair is from, to and its time."""
+
+    default: float | None = None
+    pairs: list[tuple[str, str, float]] = []
+
+
+class Detached(_Record):
+    bone: str
+    not_under: str
+    why: str | None = None
+
+
+class Waiver(_Record):
+    """Lets the constraint named `target` break a "does nothing" rule. `code` may be short, as "A23"."""
+
+    code: str
+    target: str
+    why: str
+
+
+class Invariants(_Record):
+    """The rig spec's block of the same name."""
+
+    mesh_slots: float | None = None
+    mesh_triangles: float | None = None
+    axis_bone: str | None = None
+    mass_bone: str | None = None
+    detached: list[Detached] = []
+    waive: list[Waiver] = []
+
+
+class GeneratedMesh(_Record):
+    """A mesh that a generator built, so the gate may assume its topology.
+
+    The first `rim` vertices of a ring are pinned to the bone `anchor`. A ribbon has `rows` rows: its
+    vertices go down the left edge and up the right, and row 0 is pinned. `controls` are the bones
+    that move it: a ring's controls or a ribbon's chain.
+    """
+
+    skin: str
+    slot: str
+    placeholder: str
+    kind: str
+    anchor: str
+    controls: list[str] = []
+    rim: _Count = 0
+    rows: _Count = 0
+
+
+class Cut(_Record):
+    """What the gate needs of a cut manifest.
+
+    `axis_degrees` is in screen degrees, y down. The two limits on the stroke are in pixels.
+    `base_plates` are the atlas regions of the part whose window is the whole crop.
+    """
+
+    axis_degrees: float | None = None
+    contact_depth: float | None = None
+    cap_containment_ceiling: float | None = None
+    base_plates: list[str] = []
+
+
+class Origin(Struct, array_like=True, omit_defaults=True, frozen=True):
+    """Where something in the output was written: `pointer` into the file `SourceMap.specs[spec]`.
+
+    `below` says what becomes of a pointer to something inside it. "same": the rest is appended.
+    "keys": it is a track's array of keys, so the index is kept and the field renamed (`time` to `t`,
+    a value to `v`). "whole", or any other word: the rest is dropped, as for a generated mesh.
+    """
+
+    spec: _Count
+    pointer: str
+    below: str = "same"
+
+
+class SourceMap(_Record):
+    """From the output back to the specs.
+
+    `skeleton` is keyed by pointers into the skeleton, and the longest prefix wins: a field that the
+    spec spells differently (`vertices` for `weights`) gets an entry of its own. `regions` is keyed by
+    atlas region, and also serves the page that holds the region.
+    """
+
+    specs: list[str] = []
+    skeleton: dict[str, Origin] = {}
+    regions: dict[str, Origin] = {}
+
+    def origin(self, pointer: str) -> Origin | None:
+        """The exact place in a spec of what `pointer` names in the skeleton."""
+        prefix = pointer
+        while prefix and prefix not in self.skeleton:
+            prefix = prefix.rpartition("/")[0]
+        if (origin := self.skeleton.get(prefix)) is None:
+            return None
+        steps = pointer[len(prefix) :].split("/")[1:] if origin.below in ("same", "keys") else []
+        if origin.below == "keys" and len(steps) > 1:
+            steps[1] = _KEY_FIELDS.get(steps[1], steps[1])
+        return Origin(origin.spec, "/".join([origin.pointer, *steps]))
+
+
+class Meta(_Record):
+    """`slots` is the rig's whole slot table, emitted or not. `files` holds each written file's `digest`."""
+
     spec: Literal["bonesmith-meta/1"]
     animations: dict[str, AnimationMeta] = {}
+    mix: Mix | None = None
+    invariants: Invariants = field(default_factory=Invariants)
+    slots: list[str] = []
+    meshes: list[GeneratedMesh] = []
+    cut: Cut | None = None
+    files: dict[str, str] = {}
+    sources: SourceMap = field(default_factory=SourceMap)
 
 
 def meta_path(skeleton: Path) -> Path:
@@ -28,10 +157,76 @@ def meta_path(skeleton: Path) -> Path:
 
 def read_meta(skeleton: Path) -> Meta | None:
     """The meta file beside a skeleton, or None for a bare export."""
-    if not meta_path(skeleton).is_file():
+    if not os.path.isfile(meta_path(skeleton)):  # noqa: PTH113 (Path.is_file raises on an over-long name)
         return None
     file = read_json(meta_path(skeleton))
     shaped = shape(file, Meta)
     if shaped.findings:
-        raise Refused(*file.with_lines(shaped.findings))
+        fix = "bonesmith writes this file: build again, or delete it to treat the skeleton as a bare export"
+        raise Refused(*(msgspec.structs.replace(each, fix=fix) for each in file.with_lines(shaped.findings)))
     return shaped.value
+
+
+def encode_meta(meta: Meta) -> bytes:
+    """The file's bytes: one top-level field a line."""
+    fields = msgspec.to_builtins(meta).items()
+    lines = [b'  "%s": %s' % (name.encode(), msgspec.json.encode(value)) for name, value in fields]
+    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+
+
+def digest(data: bytes) -> str:
+    """What `Meta.files` holds for a file, so that a later run can tell whether it was edited."""
+    from hashlib import sha256
+
+    return sha256(data).hexdigest()
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """`path` as stored by a build in `folder`, which need not exist. The working directory plays no part."""
+    real = path.parent.resolve() / path.name
+    try:
+        return shown(Path(os.path.relpath(real, folder.resolve())).as_posix())
+    except ValueError:  # Another Windows drive.
+        return shown(real.as_posix())
+
+
+def spec_paths(meta: Meta, folder: Path) -> list[Path]:
+    """Where the specs of the build in `folder` were: relative to the working directory if beneath it."""
+    here = Path.cwd()
+    paths = [Path(os.path.normpath(folder.resolve() / native(name))) for name in meta.sources.specs]
+    return [path.relative_to(here) if path.is_relative_to(here) else path for path in paths]
+
+
+def traced(
+    findings: Iterable[Finding], sources: SourceMap, specs: list[str], skeleton: str, atlas: Atlas
+) -> list[Finding]:
+    """The findings, with those in the file `skeleton` or in the atlas moved to the author's specs.
+
+    `specs` is how findings name the files of `sources.specs`. A moved finding has no line until
+    `JsonFile.with_lines` gives it one. A finding with no origin stays where it is.
+    """
+    by_line = _origins_by_line(sources, atlas)
+    moved = []
+    for finding in findings:
+        origin = None
+        if finding.file == skeleton and finding.pointer is not None:
+            origin = sources.origin(finding.pointer)
+        elif finding.file == atlas.file and finding.line is not None:
+            line = finding.line
+            while line > 0 and line not in by_line:
+                line -= 1
+            origin = by_line.get(line)
+        if origin is not None and origin.spec < len(specs):
+            finding = msgspec.structs.replace(
+                finding, file=specs[origin.spec], pointer=origin.pointer, line=None
+            )
+        moved.append(finding)
+    return moved
+
+
+def _origins_by_line(sources: SourceMap, atlas: Atlas) -> dict[int, Origin | None]:
+    """Keyed by the first line of each page and region. A page takes the origin of its first region."""
+    origins: dict[int, Origin | None] = {page.line: None for page in atlas.pages}
+    for region in reversed(atlas.regions):
+        origins[region.line] = origins[atlas.pages[region.page].line] = sources.regions.get(region.name)
+    return origins

@@ -1,5 +1,7 @@
 """A skeleton with its atlas: finding the pair on disk, and reading it."""
 
+import os
+import posixpath
 from pathlib import Path
 
 import msgspec
@@ -52,7 +54,14 @@ class Export(Struct):
         return self.document
 
     def page_path(self, index: int) -> Path | None:
-        path = locate(self.folder, self.atlas.pages[index].name)
+        """The page's image file, if there is one. `folder` need not exist yet."""
+        name = self.atlas.pages[index].name
+        path = locate(self.folder, name)
+        if path is None and not os.path.isdir(self.folder):  # noqa: PTH112
+            # The system cannot follow ".." out of a folder that a build has yet to make.
+            path = locate(
+                Path(), posixpath.normpath(posixpath.join(shown(self.folder.resolve().as_posix()), name))
+            )
         return path if path is not None and path.is_file() else None
 
 

@@ -1,0 +1,90 @@
+"""Running the rules of a profile over an export."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from bonesmith.base.codes import USAGE
+from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
+from bonesmith.base.names import suggest
+from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile
+from bonesmith.compiler.gate.report import GateReport, Verdict
+from bonesmith.compiler.gate.rulebook import RULES, Rule
+from bonesmith.compiler.gate.subject import Emits, Ineffective, Remark, Skip, Subject
+from bonesmith.formats.meta import Meta
+from bonesmith.formats.spine.export import Export
+
+
+def run_gate(
+    export: Export, meta: Meta | None, profile: str = DEFAULT_PROFILE, *, emits: Emits | None = None
+) -> GateReport:
+    """Holds an export to every rule of a profile that can run on it. Writes nothing.
+
+    `export.folder` need not exist yet. `meta` is None for a bare export. `emits` holds the files of
+    this compile and of a second one, for A18. Raises `Misuse` for an unknown profile.
+    """
+    chosen = profile_named(profile)
+    subject = Subject(export, meta, chosen, emits)
+    from_reading: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in export.findings:
+        from_reading[finding.code].append(finding)
+    verdicts, findings = [], []
+    for rule in RULES:
+        verdict, found = _judge(rule, chosen, subject, from_reading.pop(rule.code.name, []))
+        verdicts.append(verdict)
+        findings += found
+    # What is left belongs to no rule, such as a limit that was exceeded.
+    return GateReport(profile, verdicts, [each for rest in from_reading.values() for each in rest] + findings)
+
+
+def profile_named(name: str) -> Profile:
+    if name not in PROFILES:
+        fix = suggest(name, PROFILES, "profile")
+        raise Misuse(USAGE.fail(f'there is no profile "{name}"', Place(), found=name, fix=fix))
+    return PROFILES[name]
+
+
+def _judge(
+    rule: Rule, profile: Profile, subject: Subject, findings: list[Finding]
+) -> tuple[Verdict, list[Finding]]:
+    """`findings` are those that reading the export has already raised under the rule's code."""
+    name = rule.code.name
+    if not rule.is_in(profile):
+        return Verdict(name, "PROF", f'{rule.kind} rule, not in profile "{profile.name}"'), findings
+    detail, skipped = None, False
+    try:
+        for outcome in rule.check(subject):
+            if isinstance(outcome, Remark):
+                detail = outcome.text
+            else:
+                findings.append(
+                    _weighed(outcome, subject.meta) if isinstance(outcome, Ineffective) else outcome
+                )
+    except Skip as skip:
+        detail, skipped = str(skip), True
+    except Refused as refusal:
+        findings += refusal.findings
+    if not findings:
+        return Verdict(name, "SKIP" if skipped else "PASS", detail), findings
+    detail = None if skipped else detail
+    if failed(findings):
+        return Verdict(name, "FAIL", detail), findings
+    warned = any(finding.severity == "warn" for finding in findings)
+    return Verdict(name, "WARN" if warned else "WAIVED", detail), findings
+
+
+def _weighed(ineffective: Ineffective, meta: Meta | None) -> Finding:
+    """Editors ship constraints that do nothing, so one fails only in a spec that has not waived it."""
+    finding, target = ineffective.finding, ineffective.target
+    if meta is None:
+        return replace(finding, severity="warn")
+    short = finding.code.partition("_")[0]
+    for waiver in meta.invariants.waive:
+        if waiver.target == target and waiver.code in (finding.code, short):
+            return replace(
+                finding, severity="note", message=f"{finding.message}; waived: {waiver.why}", fix=None
+            )
+    waiver_text = f'{{"code": "{short}", "target": "{target}", "why": "..."}}'
+    return replace(
+        finding, fix=f"{finding.fix}; if it is meant, add {waiver_text} to the rig's invariants.waive"
+    )
