@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 # Pixels that the outline may stray when simplified. It is first grown by more, so it cuts no paint.
 TOLERANCE = 3.0
-CLEARANCE = TOLERANCE + 1.5
+CLEARANCE = TOLERANCE + 2.0
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def _arm(side: str, start: Point, end: Point) -> Binding:
 
 def _boot(side: str, x: float) -> Binding:
     ankle = Handover(f"shin_{side}", f"foot_{side}", (x, 700), (x, 762))
-    ball = Handover(f"foot_{side}", f"toe_{side}", (x + 10, 765), (x + 70, 772))
+    ball = Handover(f"foot_{side}", f"toe_{side}", (x + 18, 770), (x + 84, 770))
     return Binding(20, [ankle, ball])
 
 
@@ -65,10 +65,11 @@ BINDINGS = {
     "ponytail": Binding(
         32,
         [
-            Handover("head", "ponytail_1", (215, 80), (165, 70)),
-            Handover("ponytail_1", "ponytail_2", (150, 50), (125, 140)),
-            Handover("ponytail_2", "ponytail_3", (125, 120), (122, 205)),
-            Handover("ponytail_3", "ponytail_4", (118, 195), (120, 275)),
+            # Slanted downward, or the inner locks that hang below the tie would stay with the head.
+            Handover("head", "ponytail_1", (232, 56), (158, 84)),
+            Handover("ponytail_1", "ponytail_2", (150, 30), (125, 160)),
+            Handover("ponytail_2", "ponytail_3", (124, 95), (122, 230)),
+            Handover("ponytail_3", "ponytail_4", (118, 170), (120, 300)),
         ],
     ),
     "hair_front": Binding(44, [Handover("head", "fringe", (310, 100), (315, 165))]),
