@@ -1,0 +1,67 @@
+"""PNG and APNG, on ISA-L's deflate: ten times as fast as a general encoder, for files a tenth larger."""
+
+import struct
+from pathlib import Path
+
+import numpy as np
+from isal import isal_zlib
+
+from bonesmith.base.images import PNG_SIGNATURE
+from bonesmith.formats.pictures import seal
+from bonesmith.formats.pictures.pixels import Pixels, Rect, changed_box, with_previous
+from bonesmith.formats.pictures.reel import Reel, in_order
+
+_RGBA = 6
+_FILTER_UP = 2
+_KEYWORD = b"Software\0"
+_SEAL_OPENING = struct.pack(">I4s", len(_KEYWORD) + seal.LENGTH, b"tEXt") + _KEYWORD
+
+
+def encode_png(pixels: Pixels) -> bytes:
+    height, width = pixels.shape[:2]
+    before = b"".join([_head(width, height), _chunk(b"IDAT", _deflated(pixels)), _SEAL_OPENING])
+    return before + _ending(seal.seal_for(before))
+
+
+def write_apng(path: Path, reel: Reel) -> None:
+    """Lossless. Each frame holds only the rectangle that changed."""
+    with path.open("wb") as file:
+        file.write(_head(reel.width, reel.height))
+        file.write(_chunk(b"acTL", struct.pack(">II", reel.count, 0 if reel.loop else 1)))
+        patches = in_order(_patch, with_previous(reel.frames()), reel.threads)
+        for index, ((box, data), delay) in enumerate(zip(patches, reel.delays(1000), strict=True)):
+            # Both kinds of chunk share one numbering, which the first frame's plain IDAT stays out of.
+            control = struct.pack(">5I", max(0, 2 * index - 1), box.width, box.height, box.x, box.y)
+            # The two zeros: leave the canvas as it is, and replace pixels rather than blend.
+            file.write(_chunk(b"fcTL", control + struct.pack(">HHBB", delay, 1000, 0, 0)))
+            file.write(_chunk(b"fdAT", (2 * index).to_bytes(4) + data) if index else _chunk(b"IDAT", data))
+        file.write(_SEAL_OPENING)
+        file.flush()
+        file.write(_ending(seal.seal_for_file(path)))
+
+
+def _patch(pair: tuple[Pixels | None, Pixels]) -> tuple[Rect, bytes]:
+    box = changed_box(*pair)
+    return box, _deflated(pair[1][box.area])
+
+
+def _deflated(pixels: Pixels) -> bytes:
+    rows = pixels.reshape(len(pixels), -1)
+    filtered = np.empty((rows.shape[0], rows.shape[1] + 1), np.uint8)
+    filtered[:, 0] = _FILTER_UP
+    filtered[0, 1:] = rows[0]
+    np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
+    return isal_zlib.compress(filtered.data, 1)
+
+
+def _head(width: int, height: int) -> bytes:
+    return PNG_SIGNATURE + _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, _RGBA, 0, 0, 0))
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    crc = isal_zlib.crc32(body, isal_zlib.crc32(kind))
+    return b"".join([len(body).to_bytes(4), kind, body, crc.to_bytes(4)])
+
+
+def _ending(mark: bytes) -> bytes:
+    return _chunk(b"tEXt", _KEYWORD + mark)[len(_SEAL_OPENING) :] + _chunk(b"IEND", b"")
