@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -12,8 +13,10 @@ from bonesmith.base.codes import IMAGE_UNREADABLE
 from bonesmith.base.files import read_bytes, shown
 from bonesmith.base.findings import Place, Refused
 
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-FORMATS = ("PNG", "JPEG", "WEBP")
 _PNG_DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
 _PNG_ALPHA_BIT = 4
 
@@ -29,7 +32,11 @@ class ImageInfo(Struct, frozen=True):
 
 def image_info(path: Path) -> ImageInfo:
     """Raises `Refused` for a file that is damaged, too large or no image."""
-    data = read_bytes(path, limits.IMAGE_BYTES)
+    return describe(read_bytes(path, limits.IMAGE_BYTES), path)
+
+
+def describe(data: bytes, path: Path) -> ImageInfo:
+    """`image_info` for a file that has been read."""
     place = Place(shown(path))
     try:
         info = _png_info(data) if data.startswith(PNG_SIGNATURE) else _other_info(data)
@@ -73,16 +80,31 @@ def _png_info(data: bytes) -> ImageInfo:
     return ImageInfo("PNG", width, height, bool(colour_type & _PNG_ALPHA_BIT) or b"tRNS" in chunks)
 
 
-def _other_info(data: bytes) -> ImageInfo:
+def open_other(data: bytes) -> "ImageFile":
+    """A JPEG or WebP, not yet decoded, and not held to Pillow's limit on pixels, which is below ours."""
     import io
-    import warnings
 
     from PIL import Image
+    from PIL.JpegImagePlugin import JpegImageFile
+    from PIL.WebPImagePlugin import WebPImageFile
+
+    if not data.startswith(b"RIFF"):
+        return JpegImageFile(io.BytesIO(data))
+    # The WebP reader allocates on opening, so it checks a global limit itself, and refuses at twice that.
+    theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, limits.IMAGE_PIXELS.most // 2
+    try:
+        return WebPImageFile(io.BytesIO(data))
+    except Image.DecompressionBombError:
+        raise ValueError(f"it has more than {limits.IMAGE_PIXELS.most:,} pixels") from None
+    finally:
+        Image.MAX_IMAGE_PIXELS = theirs
+
+
+def _other_info(data: bytes) -> ImageInfo:
+    import warnings
 
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), open_other(data) as image:
             return ImageInfo(image.format or "", image.width, image.height, image.has_transparency_data)
-    except Image.DecompressionBombError:
-        raise ValueError("it has too many pixels") from None
     except (OSError, SyntaxError):
         raise ValueError("it is not a PNG, JPEG or WebP file" if data else "the file is empty") from None
