@@ -1,0 +1,13 @@
+"""From files on disk to a model."""
+
+from pathlib import Path
+
+from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model import Model
+from bonesmith.formats.spine.export import Export, read_export
+
+
+def load(build: Path, atlas: Path | None = None) -> tuple[Model, Export]:
+    """Reads BUILD, refusing only what cannot be posed. The export says where the pages are."""
+    export = read_export(build, atlas)
+    return freeze(export), export

@@ -1,0 +1,4 @@
+from bonesmith.engine.pose.kernels.tables cimport Layer, Pose
+
+cdef void start_from_setup(Pose* pose) noexcept nogil
+cdef void apply_layer(Pose* pose, Layer* layer) noexcept nogil

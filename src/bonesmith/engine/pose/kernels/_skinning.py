@@ -1,0 +1,111 @@
+# cython: infer_types=True
+"""World vertices of attachments, from their bones and deforms."""
+
+import cython
+from cython.cimports.bonesmith.engine.pose.kernels.maths import transformed
+from cython.cimports.bonesmith.engine.pose.kernels.tables import Affine, Pose, Pull, Vector
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def skin_slots(pose: cython.pointer[Pose]) -> cython.void:
+    """Skins what every slot shows, and turns sequence frames into pictures."""
+    rig = pose.rig
+    slot: cython.int
+    for slot in range(rig.slot_count):
+        if pose.attachments[slot] < 0 or not pose.active[rig.slots[slot].bone]:
+            pose.attachments[slot] = pose.pictures[slot] = -1
+            continue
+        attachment, frame = rig.attachments + pose.attachments[slot], pose.pictures[slot]
+        if attachment.picture_count > 0:
+            frame = attachment.setup_picture if frame < 0 else min(frame, attachment.picture_count - 1)
+            pose.pictures[slot] = attachment.first_picture + frame
+        _skin(pose, slot, pose.vertices + rig.slots[slot].first_vertex)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def skin_slot(pose: cython.pointer[Pose], slot: cython.int, out: cython.pointer[Vector]) -> cython.void:
+    """For a slot that shows an attachment with no picture."""
+    _skin(pose, slot, out)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _skin(pose: cython.pointer[Pose], slot: cython.int, out: cython.pointer[Vector]) -> cython.void:
+    rig = pose.rig
+    attachment = rig.attachments + pose.attachments[slot]
+    count = attachment.vertex_count
+    offsets = cython.cast(cython.pointer[Vector], pose.deform + rig.slots[slot].first_deform)
+    if attachment.first_span >= 0:
+        spans = rig.spans + attachment.first_span
+        _blend(pose.world, rig.pulls, spans, count, out)
+        if pose.deformed[slot]:
+            _add_offsets(pose.world, rig.pulls, spans, count, offsets, out)
+        return
+    picture = pose.pictures[slot]
+    points = rig.points + (rig.pictures[picture].first_point if picture >= 0 else attachment.first_point)
+    bone = pose.world[rig.slots[slot].bone]
+    index: cython.int
+    if pose.deformed[slot]:
+        for index in range(count):
+            x, y = points[index].x + offsets[index].x, points[index].y + offsets[index].y
+            out[index] = transformed(cython.address(bone), x, y)
+    else:
+        for index in range(count):
+            out[index] = transformed(cython.address(bone), points[index].x, points[index].y)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _blend(
+    world: cython.pointer[Affine],
+    pulls: cython.pointer[Pull],
+    spans: cython.pointer[cython.int],
+    count: cython.int,
+    out: cython.pointer[Vector],
+) -> cython.void:
+    pull = pulls + spans[0]
+    index: cython.int
+    for index in range(count):
+        x, y = 0.0, 0.0
+        stop = pulls + spans[index + 1]
+        while pull < stop:
+            bone = world + pull.bone
+            x += bone.a * pull.x + bone.b * pull.y + bone.x * pull.weight
+            y += bone.c * pull.x + bone.d * pull.y + bone.y * pull.weight
+            pull += 1
+        out[index] = Vector(x, y)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _add_offsets(
+    world: cython.pointer[Affine],
+    pulls: cython.pointer[Pull],
+    spans: cython.pointer[cython.int],
+    count: cython.int,
+    offsets: cython.pointer[Vector],
+    out: cython.pointer[Vector],
+) -> cython.void:
+    """A weighted deform has an offset for each influence, in that influence's bone."""
+    pull = pulls + spans[0]
+    index: cython.int
+    for index in range(count):
+        x, y = out[index].x, out[index].y
+        stop = pulls + spans[index + 1]
+        while pull < stop:
+            bone = world + pull.bone
+            x += (bone.a * offsets.x + bone.b * offsets.y) * pull.weight
+            y += (bone.c * offsets.x + bone.d * offsets.y) * pull.weight
+            pull += 1
+            offsets += 1
+        out[index] = Vector(x, y)

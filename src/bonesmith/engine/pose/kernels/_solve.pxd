@@ -1,0 +1,3 @@
+from bonesmith.engine.pose.kernels.tables cimport Layer, Pose
+
+cdef void solve(Pose* pose, Layer* layers, int layer_count, double seconds) noexcept nogil
