@@ -24,10 +24,10 @@ def staged(out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path] = (
     Files in `stale` are removed if they are ours and were not written again. If anything is in the
     way, or the block raises, `out` is left as it was, and is not created.
     """
-    if out.exists() and not out.is_dir():
+    if os.path.exists(out) and not os.path.isdir(out):  # noqa: PTH110, PTH112 (Path's raise on a long name)
         raise missing(out, "folder")
     # Inside the nearest existing folder, so that each move is a rename on one file system.
-    anchor = next(folder for folder in (out, *out.absolute().parents) if folder.exists())
+    anchor = next(folder for folder in (out, *out.absolute().parents) if os.path.exists(folder))  # noqa: PTH110
     stage = anchor / f".bonesmith-{os.getpid()}-{os.urandom(4).hex()}.tmp"
     try:
         stage.mkdir()
@@ -44,12 +44,14 @@ def staged(out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path] = (
 def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> None:
     moves = {out / file.relative_to(stage): file for file in sorted(stage.rglob("*")) if file.is_file()}
     blocked = [target for target, file in moves.items() if _is_in_the_way(target, file, is_ours)]
+    folders = {out, *(target.parent for target in moves)}
+    blocked += sorted(folder for folder in folders if os.path.lexists(folder) and not folder.is_dir())
     if blocked:
         message = "this file is in the way, and is not as bonesmith wrote it"
         fix = "move it away, or choose another output folder"
         raise Refused(*(OUTPUT_NOT_OURS.fail(message, Place(shown(path)), fix=fix) for path in blocked))
     leftovers = [path for path in stale if path not in moves and path.is_file() and is_ours(path)]
-    for folder in {out, *(target.parent for target in moves)}:
+    for folder in folders:
         folder.mkdir(parents=True, exist_ok=True)
     with _signals_held():
         for path in leftovers:
@@ -88,14 +90,15 @@ def safe_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str
     """
     used = {folded(name) for name in taken}
     safe: dict[str, str] = {}
+    counts: dict[str, int] = {}
     for name in dict.fromkeys(names):
         stem = "".join("_" if letter in '/\\:*?"<>|' or letter < " " else letter for letter in name)
         stem = stem.encode("utf-8", "replace")[:_LONGEST_NAME].decode("utf-8", "ignore").strip(". ")
         if not stem or stem.partition(".")[0].lower() in _RESERVED:
             stem = "_" + stem
-        unique, count = stem, 1
+        unique = stem
         while folded(unique) in used:
-            count += 1
+            counts[folded(stem)] = count = counts.get(folded(stem), 1) + 1
             unique = f"{stem}-{count}"
         used.add(folded(unique))
         safe[name] = unique
