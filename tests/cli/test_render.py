@@ -26,6 +26,7 @@ def test_text_says_what_to_open(cli, tmp_path, monkeypatch):
         ("--format jpeg", "gif"),
         ("--format mp4 --background transparent", "--background ffffff"),
         ("--like x --fps 3", "drop --fps"),
+        ("--like x --tight", "drop --tight"),
         ("--animation swya", 'did you mean "sway"'),
         ("--skin gold", "skin"),
     ],

@@ -25,6 +25,13 @@ def test_a_mixed_lot_fills_most_of_a_squarish_page():
     assert 0.4 < packing.height / packing.width < 1.5
 
 
+def test_nearly_equal_rectangles_leave_no_holes():
+    chance = random.Random(1)
+    sizes = [(chance.randint(315, 335), chance.randint(270, 300)) for _ in range(40)]
+    packing = pack(sizes, 2)
+    assert sum(width * height for width, height in sizes) / (packing.width * packing.height) > 0.93
+
+
 def test_equal_rectangles_keep_their_order():
     assert pack_within([(4, 4)] * 4, 9, 1).corners == [(0, 0), (5, 0), (0, 5), (5, 5)]
 

@@ -34,6 +34,7 @@ def _colour(context: click.Context, option: click.Parameter, text: str | None) -
 @click.option("--format", type=click.Choice(list(FORMATS)), default="png", show_default=True)
 @click.option("--fps", type=float, help=f"Frames a second.  [default: {DEFAULT_FPS:g}]")
 @click.option("--size", type=int, help=f"Pixels along the long side.  [default: {DEFAULT_SIZE}]")
+@click.option("--tight", is_flag=True, help="Frame the chosen animation alone, not all of the rig's.")
 @click.option("--like", type=PATH, help="Take viewport, background, rate and sets from a frames.json.")
 @click.option(
     "--background",

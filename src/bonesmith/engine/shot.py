@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
+from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.painter import Painter, drawn_bounds
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.take import Take, plain_take
@@ -27,7 +26,7 @@ class Shot(Struct, frozen=True):
     supersample: int = 1
     threads: int | None = None
 
-    def frames(self, take: Take) -> Iterator[tuple[int, NDArray[np.uint8]]]:
+    def frames(self, take: Take) -> Iterator[tuple[int, Pixels]]:
         """Each shown frame's index and its pixels, [y, x, RGBA], which the caller may keep."""
         frame_bytes = 4 * self.viewport.pixel_width * self.viewport.pixel_height
         batch = max(1, min(MOST_IN_BATCH, BATCH_BYTES // frame_bytes))
@@ -56,13 +55,13 @@ def bounds(poser: Poser, takes: Iterable[Take]) -> Box | None:
     return box
 
 
-def stable_bounds(poser: Poser, drawn: Box | None = None) -> Box | None:
-    """The box of every animation, so the same whichever is drawn, and at whatever rate.
+def stable_bounds(poser: Poser, drawn: Box | None = None, only: Iterable[str | None] = ()) -> Box | None:
+    """The box of every animation, or of those in `only`: the same whichever is drawn, at whatever rate.
 
     It grows only if `drawn` would not fit within its margin: the setup pose can lie elsewhere, and
     physics can swing further in a loop.
     """
-    names: list[str | None] = [each.name for each in poser.model.animations]
+    names = [*only] or [each.name for each in poser.model.animations]
     box = bounds(poser, (plain_take(poser, name, FRAMING_FPS) for name in names or [None]))
     if box is None or drawn is None:
         return box or drawn

@@ -37,7 +37,7 @@ class FrameSet(Struct, frozen=True, omit_defaults=True, rename="camel"):
     stride: _Count
     duration: float
     loop: bool = False
-    lead_in: Annotated[float, Meta(ge=0, le=limits.DURATION.most)] = 0.0
+    lead_in: Annotated[float, Meta(ge=0, le=limits.DURATION.most)] | None = None
 
 
 class Frames(Struct, omit_defaults=True):

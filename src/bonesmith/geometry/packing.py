@@ -1,7 +1,7 @@
 """Packing rectangles onto one page. The same sizes always give the same page."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -28,16 +28,34 @@ def pack(sizes: Sequence[tuple[int, int]], padding: int = 0) -> Packing:
 
 
 def pack_within(sizes: Sequence[tuple[int, int]], page_width: int, padding: int = 0) -> Packing:
-    """Tallest first, each as high as it will go. The page is widened only for a rectangle wider than it."""
+    """The shortest page found of this width. It is widened only for a rectangle that is wider."""
     room = max([page_width, *(width for width, _ in sizes)]) + padding
-    skyline: list[Step] = [(0, 0)]
-    corners = [(0, 0)] * len(sizes)
-    right = bottom = 0
-    for index in sorted(range(len(sizes)), key=lambda index: sizes[index][::-1], reverse=True):
-        width, height = sizes[index]
-        corners[index] = x, y = _place(skyline, room, width + padding, height + padding)
-        right, bottom = max(right, x + width), max(bottom, y + height)
-    return Packing(right, bottom, corners)
+    tallest_first = sorted(range(len(sizes)), key=lambda index: sizes[index][::-1], reverse=True)
+    padded = [(sizes[index][0] + padding, sizes[index][1] + padding) for index in tallest_first]
+    # A skyline suits mixed sizes, but leaves holes among nearly equal ones, such as frames.
+    layouts = (dict(zip(tallest_first, method(padded, room), strict=True)) for method in (_skyline, _shelves))
+    packings = (_page(sizes, [layout[index] for index in range(len(sizes))]) for layout in layouts)
+    return min(packings, key=lambda packing: (packing.height, packing.width))
+
+
+def _page(sizes: Sequence[tuple[int, int]], corners: list[tuple[int, int]]) -> Packing:
+    ends = [(x + width, y + height) for (x, y), (width, height) in zip(corners, sizes, strict=True)]
+    return Packing(max((x for x, _ in ends), default=0), max((y for _, y in ends), default=0), corners)
+
+
+def _shelves(sizes: list[tuple[int, int]], room: int) -> Iterator[tuple[int, int]]:
+    x = y = bottom = 0
+    for width, height in sizes:
+        if x + width > room:
+            x, y = 0, bottom
+        yield x, y
+        x, bottom = x + width, max(bottom, y + height)
+
+
+def _skyline(sizes: list[tuple[int, int]], room: int) -> Iterator[tuple[int, int]]:
+    skyline = [(0, 0)]
+    for width, height in sizes:
+        yield _place(skyline, room, width, height)
 
 
 def _place(skyline: list[Step], room: int, width: int, height: int) -> tuple[int, int]:

@@ -66,6 +66,8 @@ def test_framing_is_the_same_for_any_animation_rate_and_format(render, build):
     choices = ([], ["--animation", "near"], ["--fps", 5], ["--animation", "setup"], ["--format", "apng"])
     views = [render("--size", 64, *flags).json["result"]["viewport"] for flags in choices]
     assert all(view == views[0] for view in views)
+    tight = render("--size", 64, "--animation", "near", "--tight").json["result"]["viewport"]
+    assert tight["width"] == pytest.approx(25 * 1.08)
 
 
 def test_a_setup_pose_that_no_animation_visits_is_still_in_the_picture(render, build, out):
@@ -124,6 +126,15 @@ def test_an_edited_file_is_never_replaced(render, out, kind, name):
     before = snapshot(out)
     outcome = render("--format", kind, "--size", 48)
     assert (outcome.code, outcome.codes, snapshot(out)) == (1, ["OUTPUT_NOT_OURS"], before)
+
+
+def test_a_file_where_a_folder_must_go_is_named(render, out):
+    out.mkdir()
+    (out / "sway").write_text("notes")
+    assert [(each["code"], each["file"]) for each in render("--size", 16).json["findings"]] == [
+        ("OUTPUT_NOT_OURS", str(out / "sway"))
+    ]
+    assert names(out) == ["sway"]
 
 
 def test_a_failed_run_leaves_the_old_output_whole(render, out, monkeypatch):
@@ -220,7 +231,7 @@ def test_like_lines_up_with_the_official_renderer(cli, tmp_path):
     oracle("render", skeleton, "--out", theirs, "--size", 512, "--animation", "run")
     assert cli("render", skeleton, "--out", ours, "--like", theirs).code == 0
     assert snapshot(ours).keys() == snapshot(theirs).keys() | {"run/contact.png"}
-    assert described(theirs).items() <= described(ours).items()
+    assert described(ours) | described(theirs) == described(ours)
     for path in theirs.glob("run/*.png"):
         reference, frame = pixels_of(path), pixels_of(ours / "run" / path.name)
         drawn = ((reference != GREY) | (frame != GREY)).any(axis=2)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 from PIL import Image, ImageDraw, ImageFont
 
-from bonesmith.formats.pictures.pixels import Pixels
+from bonesmith.base.pixels import Pixels
 
 MOST_TILES = 25
 # Vision models scale anything much larger down, and small labels with it.

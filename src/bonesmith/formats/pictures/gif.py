@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures import seal
 from bonesmith.formats.pictures.palette import CLEAR, choose_palette
-from bonesmith.formats.pictures.pixels import Pixels, Rect, box_of, with_previous
+from bonesmith.formats.pictures.pixels import Rect, box_of, with_previous
 from bonesmith.formats.pictures.reel import Reel, in_order
 
 _TICKS_A_SECOND = 100

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from bonesmith.formats.pictures.pixels import Colour, Pixels, word, words
+from bonesmith.base.pixels import Pixels
+from bonesmith.formats.pictures.pixels import Colour, word, words
 
 CLEAR = 255
 """The index kept for transparency. The colours come before it."""
@@ -20,7 +21,8 @@ _FLAT_SHARE = 0.01
 _CHANNEL_WEIGHTS = np.array([3, 4, 2], np.float32)
 _OPAQUE_ENOUGH = 128 << 24
 _RGB = 0xFFFFFF
-_MATCHED_AT_ONCE = 1024
+# Few enough that BLAS keeps to the calling thread, where its own would spin against ours.
+_MATCHED_AT_ONCE = 320
 
 Points = NDArray[np.float32]
 

@@ -1,4 +1,7 @@
-"""Frames in memory, and the rectangles of them that encoders keep."""
+"""The rectangles of frames that encoders keep.
+
+A frame is [row, column, RGBA], contiguous, top row first, with straight alpha.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -6,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
-"""[row, column, RGBA], contiguous, top row first, not premultiplied."""
+from bonesmith.base.pixels import Pixels
 
 Colour = tuple[int, int, int, int]
 """RGBA in 0..255."""

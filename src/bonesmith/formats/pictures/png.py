@@ -7,8 +7,9 @@ import numpy as np
 from isal import isal_zlib
 
 from bonesmith.base.images import PNG_SIGNATURE
+from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures import seal
-from bonesmith.formats.pictures.pixels import Pixels, Rect, changed_box, with_previous
+from bonesmith.formats.pictures.pixels import Rect, changed_box, with_previous
 from bonesmith.formats.pictures.reel import Reel, in_order
 
 _RGBA = 6

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from bonesmith.formats.pictures.pixels import Colour, Pixels
+from bonesmith.base.pixels import Pixels
+from bonesmith.formats.pictures.pixels import Colour
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -10,7 +10,8 @@ from bonesmith import __version__
 from bonesmith.base import limits
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
-from bonesmith.formats.pictures.pixels import Pixels, Rect, box_of
+from bonesmith.base.pixels import Pixels
+from bonesmith.formats.pictures.pixels import Rect, box_of
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.pictures.reel import Reel
 from bonesmith.formats.pictures.seal import sealed_json

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
+from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures import seal
-from bonesmith.formats.pictures.pixels import Pixels, Rect, changed_box, with_previous
+from bonesmith.formats.pictures.pixels import Rect, changed_box, with_previous
 from bonesmith.formats.pictures.reel import Reel, in_order
 
 _ANIMATED, _HAS_ALPHA = 0x02, 0x10

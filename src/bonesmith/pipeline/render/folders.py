@@ -11,6 +11,7 @@ from bonesmith.base.files import native
 from bonesmith.base.findings import Refused
 from bonesmith.base.names import folded
 from bonesmith.base.output import inside
+from bonesmith.base.pixels import Pixels
 from bonesmith.engine.shot import Shot, bounds
 from bonesmith.formats.frames import (
     CONTACT_FILE,
@@ -22,7 +23,6 @@ from bonesmith.formats.frames import (
     read_frames,
 )
 from bonesmith.formats.pictures import contact
-from bonesmith.formats.pictures.pixels import Pixels
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.pictures.reel import in_order
 from bonesmith.formats.pictures.seal import is_sealed
@@ -67,7 +67,7 @@ def _contact_sheet(shot: Shot, job: Job) -> Pixels:
 def frame_set(job: Job, has_physics: bool) -> FrameSet:
     take = job.take
     last = (take.count - 1) / take.fps
-    lead_in = take.lead_in if has_physics else 0.0
+    lead_in = take.lead_in if has_physics and take.lead_in else None
     return FrameSet(
         job.name, take.animation, take.fps, take.count, take.shown, take.stride, last, take.loop, lead_in
     )

@@ -45,6 +45,7 @@ class Options(Struct, frozen=True, kw_only=True):
     like: Path | None = None
     fps: float | None = None
     size: int | None = None
+    tight: bool = False
     background: tuple[int, int, int, int] | None = None
     supersample: int = 1
     loop: bool | None = None
@@ -72,9 +73,9 @@ class Options(Struct, frozen=True, kw_only=True):
                 yield USAGE.fail(
                     f"{flag} is {value}", Place(), found=str(value), required=span, fix=f"give {span}"
                 )
-        for flag, value in (("--fps", self.fps), ("--size", self.size)):
+        for flag, value in (("--fps", self.fps), ("--size", self.size), ("--tight", self.tight or None)):
             if self.like and value is not None:
-                message = f"{flag} cannot go with --like, which sets the rate and the size"
+                message = f"{flag} cannot go with --like, which sets the rate and the viewport"
                 yield USAGE.fail(message, Place(), fix=f"drop {flag} or --like")
         if self.format == "mp4" and self.background and self.background[3] < 255:
             fix = "give a colour, such as --background ffffff, or choose --format webp or apng"

@@ -85,7 +85,7 @@ class Planner:
         names = safe_names([each.dir for each in like.sets], self._taken)
         takes = {
             names[each.dir]: Take(
-                each.animation, each.fps, each.sampled, each.loop, each.lead_in, each.stride
+                each.animation, each.fps, each.sampled, each.loop, each.lead_in or 0.0, each.stride
             )
             for _, each in sets
         }

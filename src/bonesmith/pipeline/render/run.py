@@ -1,6 +1,5 @@
 """`render`: from a build to pictures on disk."""
 
-import os
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +12,9 @@ from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import staged
+from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.painter import Painter, backdrop_slots
+from bonesmith.engine.draw.raster import usable_cores
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.shot import Shot, bounds, stable_bounds
@@ -27,7 +28,7 @@ from bonesmith.formats.frames import (
     read_frames,
 )
 from bonesmith.formats.meta import read_meta
-from bonesmith.formats.pictures.pixels import Colour, Pixels
+from bonesmith.formats.pictures.pixels import Colour
 from bonesmith.formats.pictures.reel import Reel
 from bonesmith.formats.pictures.seal import is_sealed
 from bonesmith.formats.spine.export import find_skeleton
@@ -42,6 +43,8 @@ from bonesmith.pipeline.render.plan import Job, Planner, check_viewport
 
 # The module whose `write_<format>` writes each file that plays by itself. Only one is ever imported.
 _WRITERS = {"gif": "gif", "apng": "png", "webp": "webp", "mp4": "mp4", "sheet": "sheet"}
+# By default. Each thread holds frames, so memory grows with their number.
+_MOST_THREADS = 8
 
 
 class Output(Struct, rename="camel"):
@@ -100,10 +103,11 @@ def _prepare(build: Path, options: Options) -> tuple[Shot, list[Job], list[Findi
         check_viewport(*like, options)
         viewport = like[0].viewport
     else:
-        viewport = framing(stable_bounds(poser, drawn) or Box(0, 0, 0, 0), options.size or DEFAULT_SIZE)
+        only = [job.take.animation for job in jobs] if options.tight else []
+        viewport = framing(stable_bounds(poser, drawn, only) or Box(0, 0, 0, 0), options.size or DEFAULT_SIZE)
         limits.IMAGE_PIXELS.check(viewport.pixel_width * viewport.pixel_height, Place(), "lower --size")
     background = _background(options, like[0] if like else None)
-    threads = options.threads or _usable_cores()
+    threads = options.threads or min(usable_cores(), _MOST_THREADS)
     shot = Shot(poser, Painter(model, export), viewport, background, options.supersample, threads)
     at = Place(export.source.name)
     return shot, jobs, [*planner.findings, *_emptiness(shot, drawn, at), *_lost_blends(shot, jobs, at)]
@@ -115,12 +119,6 @@ def _background(options: Options, like: Frames | None) -> Colour:
         return GREY if options.format == "mp4" else CLEAR
     # Neither can hold a background that is partly clear.
     return (*colour[:3], 255) if options.format in ("mp4", "gif") else colour
-
-
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    # Each thread holds frames, and past this many the disk sets the pace.
-    return min(cores or 1, 8)
 
 
 def _emptiness(shot: Shot, drawn: Box | None, at: Place) -> Iterator[Finding]:
