@@ -132,4 +132,4 @@ def _colour_table(header: _Header, palette: bytes, transparency: bytes) -> Pixel
 
 
 def _transparent_colour(header: _Header, transparency: bytes) -> NDArray[np.uint16]:
-    return (np.frombuffer(transparency, ">u2") & (1 << header.depth) - 1).astype(np.uint16)
+    return np.asarray(np.frombuffer(transparency, ">u2") & (1 << header.depth) - 1, np.uint16)

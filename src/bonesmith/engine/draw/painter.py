@@ -9,7 +9,7 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.clipping import clip_runs
 from bonesmith.engine.draw.raster import rasterise
 from bonesmith.engine.draw.scene import BATCH, Clip, Scene, packed_clips, packed_tints
-from bonesmith.engine.draw.textures import page_textures
+from bonesmith.engine.draw.textures import Textures, page_textures
 from bonesmith.engine.layout import BLOCK, Kind, SlotField
 from bonesmith.engine.model import Model
 from bonesmith.engine.pose.poses import Poses
@@ -26,6 +26,7 @@ class Painter:
         """Loads the atlas pages. Raises `Refused` with a finding for each that is missing or damaged."""
         self.model = model
         self.textures = page_textures(export)
+        self._uvs = _page_fractions(model, self.textures)
         self._first_vertex = _column(slot.first_vertex for slot in model.slots)
         self._blend = _column(slot.blend for slot in model.slots)
         self._has_dark = _column(slot.has_dark for slot in model.slots)
@@ -92,7 +93,7 @@ class Painter:
             starts=np.searchsorted(picture, np.arange(len(chosen) + 1)).astype(np.int32),
             batches=batches,
             vertices=_vertices(poses)[chosen].reshape(-1, 2),
-            uvs=np.asarray(model.uvs, np.float32),
+            uvs=self._uvs,
             corners=np.asarray(model.triangles, np.int32),
             clips=clip_rows,
             outlines=outlines,
@@ -134,6 +135,19 @@ def backdrop_slots(poses: Poses, slots: Collection[int] | None = None) -> set[in
     """The visible additive, multiply and screen slots: a transparent picture only approximates these."""
     visible = np.flatnonzero(_visible(poses, slots).any(axis=0)).tolist()
     return {slot for slot in visible if poses.model.slots[slot].blend}
+
+
+def _page_fractions(model: Model, textures: Textures) -> NDArray[np.float32]:
+    """The model's UVs, which are left in pixels along a side of a page whose size is not declared."""
+    uvs = np.array(model.uvs, np.float32)
+    for each in model.attachments:
+        for picture in model.pictures[each.first_picture : each.first_picture + each.picture_count]:
+            page = model.pages[picture.page]
+            if not (page.width and page.height):
+                width, height = textures.size(picture.page)
+                pairs = uvs[picture.first_uv : picture.first_uv + 2 * each.vertex_count].reshape(-1, 2)
+                pairs /= (1 if page.width else width, 1 if page.height else height)
+    return uvs
 
 
 def _pictured(poses: Poses, slots: Collection[int] | None) -> NDArray[np.bool_]:

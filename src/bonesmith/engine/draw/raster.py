@@ -20,8 +20,9 @@ LOOPS = ("portable", "sse2", "avx2")[: fastest_loop() + 1]
 """The span loops that this processor runs, slowest first. All draw the same bytes."""
 
 MOST_SUPERSAMPLE = 8
-# Vertices snap to this fraction of a sample, as on a GPU, so that rounding noise cannot decide a tie.
-SUBSAMPLES = 256
+# Vertices snap to this fraction of a sample, so that rounding noise cannot decide a tie. It is the
+# precision that OpenGL guarantees, and the one that Chromium uses when it draws in software.
+SUBSAMPLES = 16
 # Past this many samples from the picture, a double no longer holds such a fraction.
 FARTHEST = 2.0**44
 # A band of rows should stay in the second-level cache, yet be tall enough to hold whole triangles.

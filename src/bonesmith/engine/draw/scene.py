@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from bonesmith.engine.draw.textures import Textures
 from bonesmith.formats.spine.document import BLEND_MODES
 
-# `kernels/records.pxd` repeats these two for C.
+# `kernels/band.pxd` repeats these two for C.
 BATCH = np.dtype(
     [
         *((name, np.int32) for name in ("first_vertex", "first_uv", "first_corner", "corner_count")),

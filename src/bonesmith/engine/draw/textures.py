@@ -1,6 +1,6 @@
 """Images made ready to sample: premultiplied once, and halved for drawing small."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,10 @@ class Textures:
     def __len__(self) -> int:
         return len(self._padded)
 
+    def size(self, index: int) -> tuple[int, int]:
+        """Width and height, in texels."""
+        return _size(self._padded[index])
+
     @cached_property
     def plain(self) -> TextureTable:
         return TextureTable([[image] for image in self._padded])
@@ -31,7 +35,7 @@ class Textures:
     @cached_property
     def halved(self) -> TextureTable:
         """With every halving of each image, down to one texel."""
-        return TextureTable([_levels(image) for image in self._padded])
+        return TextureTable([[*_levels(image)] for image in self._padded])
 
 
 def premultiplied(straight: Pixels) -> Pixels:
@@ -82,11 +86,13 @@ def _padded(image: Pixels) -> Pixels:
     return np.ascontiguousarray(np.pad(image, ((0, 1), (0, 1), (0, 0)), mode="edge"))
 
 
-def _levels(padded: Pixels) -> list[Pixels]:
-    levels = [padded]
-    size = (padded.shape[1] - 1, padded.shape[0] - 1)
-    image = Image.frombytes("RGBa", size, padded.data, "raw", "RGBa", padded.strides[0])
+def _size(padded: Pixels) -> tuple[int, int]:
+    return padded.shape[1] - 1, padded.shape[0] - 1
+
+
+def _levels(padded: Pixels) -> Iterator[Pixels]:
+    yield padded
+    image = Image.frombytes("RGBa", _size(padded), padded.data, "raw", "RGBa", padded.strides[0])
     while image.size != (1, 1):
         image = image.reduce(2)
-        levels.append(_padded(np.asarray(image)))
-    return levels
+        yield _padded(np.asarray(image))
