@@ -36,7 +36,7 @@ def missing(path: Path, what: str = "file") -> Misuse:
     if os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an over-long name)
         message = f'"{name}" is not a {what}'
         return Misuse(PATH_MISSING.fail(message, Place(name), fix=f"give the path of a {what}"))
-    close = nearest(shown(path.name), [shown(entry) for entry in _entries(path.parent)])
+    close = nearest(shown(path.name), entry_names(path.parent))
     fix = f'did you mean "{shown(path.with_name(native(close)))}"?' if close else "check the path"
     return Misuse(PATH_MISSING.fail(f'there is no {what} "{name}"', Place(name), fix=fix))
 
@@ -51,7 +51,7 @@ def read_bytes(path: Path, limit: limits.Limit) -> bytes:
         with path.open("rb") as file:
             # A pipe or a device has no size, so the read is bounded too.
             data = file.read(status.st_size + 1 if stat.S_ISREG(status.st_mode) else limit.most + 1)
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, ValueError):  # ValueError: a NUL in the path.
         raise missing(path) from None
     except OSError as error:
         message = f"the file cannot be read: {error.strerror}"
@@ -113,8 +113,18 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", shown(name))
 
 
+def entry_names(folder: Path) -> list[str]:
+    """What a folder holds, as sorted text. Empty if it cannot be listed."""
+    return [shown(entry) for entry in _entries(folder)]
+
+
+def is_plain_utf8(data: bytes) -> bool:
+    """Whether a reader that assumes UTF-8 with no byte-order mark would see the same text."""
+    return _encoding(data) == "utf-8" and not data.startswith(codecs.BOM_UTF8)
+
+
 def _entries(folder: Path) -> list[str]:
     try:
         return sorted(entry.name for entry in folder.iterdir())
-    except OSError:
+    except (OSError, ValueError):
         return []

@@ -8,8 +8,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from bonesmith.base import limits
 from bonesmith.base.files import read_text, shown
 from bonesmith.base.findings import Finding, Place
+
+_CONTAINERS = {dict, list}
 
 
 class JsonFile(Struct):
@@ -38,7 +41,7 @@ class JsonFile(Struct):
             if finding.file == self.name and pointer is not None and finding.line is None:
                 lines = lines or self._lines()
                 # A missing field has no line of its own, so it takes its object's.
-                while pointer not in lines:
+                while pointer and pointer not in lines:
                     pointer = pointer.rpartition("/")[0]
                 finding = msgspec.structs.replace(finding, line=lines[pointer])
             placed.append(finding)
@@ -62,12 +65,23 @@ def parse_json(text: str, name: str) -> JsonFile:
         # msgspec rejects NaN, overflow and broken escapes; only the standard parser shows duplicates.
         data = msgspec.json.decode(text)
         json.loads(text, object_pairs_hook=_reject_duplicates, parse_float=len)
+        _reject_deep_nesting(data)
     except (msgspec.MsgspecError, ValueError, RecursionError):
         from bonesmith.base.jsonparse import Parser
 
         parser = Parser(text, name)
         return JsonFile(name, text, parser.parse(), parser.findings, strict=False)
     return JsonFile(name, text, data)
+
+
+def _reject_deep_nesting(data: Any) -> None:
+    level = [[data]]
+    for _ in range(limits.JSON_DEPTH.most + 1):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in members for item in items if type(item) in _CONTAINERS]
+        if not level:
+            return
+    raise ValueError("nested too deeply")
 
 
 def _reject_duplicates(pairs: list[tuple[str, Any]]) -> None:

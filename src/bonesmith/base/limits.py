@@ -1,5 +1,7 @@
 """Every limit on input, set well above real use and checked before allocating."""
 
+import math
+
 from msgspec import Struct
 
 from bonesmith.base.codes import LIMIT_EXCEEDED
@@ -13,8 +15,9 @@ class Limit(Struct, frozen=True):
     def check(self, amount: float, at: Place, fix: str) -> None:
         """Raises `Refused` if `amount` is over the limit."""
         if not amount <= self.most:
-            message = f"{self.what}: {amount:,.0f} is over the limit of {self.most:,}"
-            found = round(amount) if amount < 2**63 else None
+            found = math.ceil(amount) if amount < 2**63 else None
+            said = "the amount" if found is None else f"{found:,}"
+            message = f"{self.what}: {said} is over the limit of {self.most:,}"
             raise Refused(
                 LIMIT_EXCEEDED.fail(message, at, found=found, required=f"at most {self.most}", fix=fix)
             )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
 from bonesmith.base.names import suggest
-from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile
+from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile, short_code
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.rulebook import RULES, Rule
 from bonesmith.compiler.gate.subject import Emits, Ineffective, Remark, Skip, Subject
@@ -56,10 +56,12 @@ def _judge(
         for outcome in rule.check(subject):
             if isinstance(outcome, Remark):
                 detail = outcome.text
+                continue
+            finding = _weighed(outcome, subject) if isinstance(outcome, Ineffective) else outcome
+            if subject.export.is_echo(finding):
+                detail, skipped = "a field that it reads has the wrong type", True
             else:
-                findings.append(
-                    _weighed(outcome, subject.meta) if isinstance(outcome, Ineffective) else outcome
-                )
+                findings.append(finding)
     except Skip as skip:
         detail, skipped = str(skip), True
     except Refused as refusal:
@@ -73,18 +75,13 @@ def _judge(
     return Verdict(name, "WARN" if warned else "WAIVED", detail), findings
 
 
-def _weighed(ineffective: Ineffective, meta: Meta | None) -> Finding:
+def _weighed(ineffective: Ineffective, subject: Subject) -> Finding:
     """Editors ship constraints that do nothing, so one fails only in a spec that has not waived it."""
     finding, target = ineffective.finding, ineffective.target
-    if meta is None:
+    if subject.meta is None:
         return replace(finding, severity="warn")
-    short = finding.code.partition("_")[0]
-    for waiver in meta.invariants.waive:
-        if waiver.target == target and waiver.code in (finding.code, short):
-            return replace(
-                finding, severity="note", message=f"{finding.message}; waived: {waiver.why}", fix=None
-            )
-    waiver_text = f'{{"code": "{short}", "target": "{target}", "why": "..."}}'
-    return replace(
-        finding, fix=f"{finding.fix}; if it is meant, add {waiver_text} to the rig's invariants.waive"
-    )
+    if waiver := subject.waiver(finding.code, target):
+        message = f"{finding.message}; waived: {waiver.why}"
+        return replace(finding, severity="note", message=message, fix="nothing, while that reason holds")
+    entry = f'{{"code": "{short_code(finding.code)}", "target": "{target}", "why": "..."}}'
+    return replace(finding, fix=f"{finding.fix}; if it is meant, add {entry} to the rig's invariants.waive")

@@ -1,16 +1,22 @@
 """What the rules look at, with the views that several of them share."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from pathlib import Path
 
 from msgspec import Struct
 
+from bonesmith.base.files import entry_names
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.images import ImageInfo, image_info
-from bonesmith.compiler.gate.profiles import Profile
-from bonesmith.formats.meta import GeneratedMesh, Meta
-from bonesmith.formats.spine.attachments import Address, Entry, Influence, entries, influences
-from bonesmith.formats.spine.document import Document
+from bonesmith.compiler.gate.profiles import Profile, short_code
+from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.pose.poser import Poser
+from bonesmith.engine.pose.poses import Poses
+from bonesmith.formats.meta import GeneratedMesh, Meta, Waiver
+from bonesmith.formats.spine.atlas import Region
+from bonesmith.formats.spine.attachments import Address, Entry, Influence, entries, geometry_of, influences
+from bonesmith.formats.spine.document import Document, PhysicsConstraint
 from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import KINDS, Timeline, timelines
 
@@ -46,8 +52,8 @@ class Subject:
         self.atlas = export.atlas
         self.meta = meta
         self.emits = emits
-        # Whether the renderer's clauses of the mixed rules apply.
-        self.has_policy = "renderer" in profile.kinds
+        self.profile = profile
+        self._listings: dict[Path, list[str]] = {}
 
     @property
     def document(self) -> Document:
@@ -60,6 +66,39 @@ class Subject:
         if self.meta is None:
             raise Skip(f"a bare export does not declare {what}")
         return self.meta
+
+    def waiver(self, code: str, target: str) -> Waiver | None:
+        return self._waivers.get((short_code(code), target))
+
+    @cached_property
+    def _waivers(self) -> dict[tuple[str, str], Waiver]:
+        waivers = self.meta.invariants.waive if self.meta else []
+        return {(short_code(waiver.code), waiver.target): waiver for waiver in waivers}
+
+    @cached_property
+    def poser(self) -> Poser:
+        """In the default skin."""
+        if obstacles := self.export.obstacles:
+            codes = ", ".join(sorted({finding.code for finding in obstacles}))
+            raise Skip(f"the skeleton cannot be posed until this is fixed: {codes}")
+        return Poser(freeze(self.export))
+
+    @cached_property
+    def setup_pose(self) -> Poses:
+        return next(self.poser.play(None, 1))
+
+    @cached_property
+    def springs(self) -> list[tuple[PhysicsConstraint, Place]]:
+        return [
+            (constraint, self.root / "constraints" / index)
+            for index, constraint in enumerate(self.document.constraints)
+            if isinstance(constraint, PhysicsConstraint)
+        ]
+
+    def files_in(self, folder: Path) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = entry_names(folder)
+        return self._listings[folder]
 
     def atlas_line(self, line: int) -> Place:
         return Place(self.atlas.file, line=line)
@@ -79,6 +118,23 @@ class Subject:
     @cached_property
     def entries(self) -> dict[Address, Entry]:
         return entries(self.document, self.root)
+
+    def geometry(self, entry: Entry) -> Entry | None:
+        return geometry_of(entry, self.entries)
+
+    @cached_property
+    def regions(self) -> dict[str, Region]:
+        return self.atlas.by_name()
+
+    def image_size(self, entry: Entry) -> tuple[float, float]:
+        """As the attachment states it, else as the atlas does."""
+        region = self.regions.get(next(iter(entry.region_names()), ""))
+        width, height = (region.original_width, region.original_height) if region else (0, 0)
+        return entry.attachment.width or width, entry.attachment.height or height
+
+    def fills_stage(self, entry: Entry) -> bool:
+        stage, (width, height) = self.document.skeleton, self.image_size(entry)
+        return 0 < (stage.width or 0) <= width and 0 < (stage.height or 0) <= height
 
     @cached_property
     def meshes(self) -> list[Entry]:
@@ -121,6 +177,13 @@ class Subject:
             ]
             for name, animation in self.document.animations.items()
         }
+
+    def keyed(self, group: str, names: Collection[str] = ()) -> Iterator[tuple[str, Timeline]]:
+        """Each animation's name with each of its timelines in a group: all of them, or those in `names`."""
+        for animation, lines in self.timelines.items():
+            for timeline in lines:
+                if timeline.group == group and (not names or timeline.name in names):
+                    yield animation, timeline
 
     @cached_property
     def images(self) -> list[ImageInfo | Finding | None]:

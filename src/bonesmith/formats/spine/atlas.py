@@ -17,6 +17,8 @@ _REGION_FIELDS = {
     "orig": ("original_width", "original_height"),
 }
 _PAGE_FIELDS = {"size", "format", "filter", "repeat", "pma", "scale"}
+# What the line after a region's name holds, in one layout or another.
+_FIRST_FIELDS = ("bounds", "xy", "rotate", "index")
 _ROTATIONS = {"false": 0, "true": 90, "0": 0, "90": 90, "180": 180, "270": 270}
 
 
@@ -63,6 +65,7 @@ class Atlas(Struct):
     pages: list[Page] = []
     regions: list[Region] = []
     findings: list[Finding] = []
+    text: str = ""
 
     def by_name(self) -> dict[str, Region]:
         """Where names repeat, the first region wins, as in runtimes."""
@@ -70,7 +73,7 @@ class Atlas(Struct):
 
 
 def parse_atlas(text: str, file: str) -> Atlas:
-    reader = _Reader(Atlas(file))
+    reader = _Reader(Atlas(file, text=text))
     lines = text.split("\n")
     for index, line in enumerate(lines):
         reader.read(line, lines[index + 1] if index + 1 < len(lines) else "", Place(file, line=index + 1))
@@ -89,30 +92,53 @@ class _Reader:
         self.atlas = atlas
         self._current: Page | Region | None = None
         self._after_blank = True
+        # Until the first blank line or page, runtimes skip every line that has a colon.
+        self._in_header = True
         self._fields: set[str] = set()
 
     def read(self, line: str, following: str, at: Place) -> None:
         if not line.strip():
-            self._after_blank = True
+            self._after_blank, self._in_header = True, False
             return
         name = _field_name(line)
         starts_page = self._after_blank and name not in _PAGE_FIELDS and name not in _REGION_FIELDS
         # A page's path may hold a colon, but an entry of the optional header is followed by no page field.
         if starts_page and name is not None and _field_name(following) not in _PAGE_FIELDS:
             starts_page = False
-        if starts_page and self.atlas.pages and _field_name(following) in ("bounds", "xy", "rotate"):
+        if starts_page and self.atlas.pages and _field_name(following) in _FIRST_FIELDS:
             starts_page = False
         if self._after_blank and not starts_page and self.atlas.pages:
             self._misshapen(
                 "a blank line splits a page's block; runtimes start a new page here", at, "remove it"
             )
         if starts_page:
+            if name is not None and self._in_header:
+                message = (
+                    f'page "{line.strip()}" has a colon in its name, so runtimes read it as a header entry'
+                )
+                self._misshapen(message, at, "give the page a relative path with no colon")
             self._start(Page(line.strip(), at.line or 0))
         elif name is None:
             self._region(line, at)
+        elif self._is_name_with_colon(name, _field_name(following)):
+            message = (
+                f'region "{line.strip()}" has a colon in its name, so runtimes read it as a field and lose it'
+            )
+            self._misshapen(message, at, "rename it without the colon, here and in the skeleton")
+            self._start(Region(line.strip(), len(self.atlas.pages) - 1, at.line or 0))
         elif self._current is not None:
             self._field(name, [value.strip() for value in line.partition(":")[2].split(",")], at)
+        elif not self._in_header:
+            self._misshapen("runtimes read this line as a page's name", at, "remove the blank line above it")
         self._after_blank = self._current is None
+
+    def _is_name_with_colon(self, name: str, following: str | None) -> bool:
+        """Whether a line that looks like a field of no known kind is followed by a new region's fields."""
+        if self._current is None or name in _PAGE_FIELDS or name in _REGION_FIELDS or name in _FIRST_FIELDS:
+            return False
+        if following not in _FIRST_FIELDS:
+            return False
+        return isinstance(self._current, Page) or following in self._fields
 
     def _start(self, item: Page | Region) -> None:
         if isinstance(item, Page):
@@ -120,6 +146,7 @@ class _Reader:
         else:
             self.atlas.regions.append(item)
         self._current = item
+        self._in_header = False
         self._fields = set()
 
     def _region(self, line: str, at: Place) -> None:
@@ -131,10 +158,16 @@ class _Reader:
     def _field(self, name: str, values: list[str], at: Place) -> None:
         item = self._current
         assert item is not None
+        if isinstance(item, Region) and name in ("format", "filter", "pma") and self._fields <= {"size"}:
+            message = f'page "{item.name}" has no blank line before it, so runtimes read it as a region'
+            self._misshapen(message, Place(at.file, line=item.line), "put a blank line above it")
+            self.atlas.regions.pop()
+            item = Page(item.name, item.line, item.width, item.height)
+            self._start(item)
         is_page = isinstance(item, Page)
         if (name in self._fields and name in _REGION_FIELDS) or (is_page and name in ("bounds", "xy")):
-            message = f'"{name}" here overwrites "{item.name}": a line above it was not read as a region name'
-            fix = "a region's name cannot hold a colon; rename it here and in the skeleton"
+            message = f'"{name}" here would overwrite what is known of "{item.name}"'
+            fix = "put its region's name, with no colon, on the line above; or remove the repeat"
             self.atlas.findings.append(A00_ROUNDTRIP_PARSE.fail(message, at, fix=fix))
             return
         self._fields.add(name)

@@ -24,6 +24,10 @@ class Entry(Struct, frozen=True):
     place: Place
 
     @property
+    def address(self) -> Address:
+        return self.skin, self.slot, self.placeholder
+
+    @property
     def name(self) -> str:
         return self.attachment.name or self.placeholder
 

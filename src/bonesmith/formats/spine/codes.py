@@ -39,7 +39,7 @@ A07_ATLAS_TEXT_SHAPE = Code(
 )
 A08_REGION_NAMES_MATCH_ATTACHMENTS = Code(
     "A08_REGION_NAMES_MATCH_ATTACHMENTS",
-    "Every region and mesh attachment finds its atlas region. Renderer profiles also require the "
+    "Every region and mesh attachment finds its atlas region. `spine-html` also requires the "
     "placeholder and the region to have the same name.",
 )
 A16_SKELETON_VERSION_4_3 = Code(
@@ -50,10 +50,16 @@ A17_ATLAS_PAGE_FILES_EXIST = Code("A17_ATLAS_PAGE_FILES_EXIST", "Every page that
 A20_MESH_WEIGHTS_COHERENT = Code(
     "A20_MESH_WEIGHTS_COHERENT",
     "Every weighted vertex has a bone, its bones exist, and its weights are not negative and sum to 1, "
-    "within 0.01. Renderer profiles also refuse a generated mesh that is unweighted or binds a bone at 0.",
+    "within 0.01. `rig-play` and `spine-html` also refuse a mesh that is unweighted or binds a bone at 0, "
+    "unless a rig spec gives its geometry.",
 )
 A31_DRAW_ORDER_OFFSETS_RESOLVE = Code(
     "A31_DRAW_ORDER_OFFSETS_RESOLVE",
     "A draw-order key moves known slots, once each, to distinct places inside the list, and lists them in "
     "slot order. Runtimes never finish loading a key that is out of order.",
+)
+A33_VERTEX_ATTACHMENT_GEOMETRY = Code(
+    "A33_VERTEX_ATTACHMENT_GEOMETRY",
+    "A bounding box, clip or path has the vertices that its `vertexCount` states. A path has its `lengths`. "
+    "A clip's `end` is a slot, and its outline does not cross itself, which runtimes would clip wrongly.",
 )

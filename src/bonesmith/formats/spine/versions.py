@@ -29,7 +29,7 @@ def version_label(source: JsonFile) -> Iterator[Finding]:
         return
     message = f"this file is labelled Spine {label}, and Spine 4.3 is required"
     fix = "open it in the Spine 4.3 editor and export it again; changing the label alone converts nothing"
-    if "spec" in source.data:
+    if "spec" in source.data and not isinstance(label, str):
         message, fix = (
             "this is a spec, not a Spine skeleton",
             "run `bonesmith build` on it, and give the output",
@@ -43,9 +43,18 @@ def version_label(source: JsonFile) -> Iterator[Finding]:
     )
 
 
+def is_another_format(source: JsonFile) -> bool:
+    """Whether the file says that it is a spec or another version of Spine. No label says neither."""
+    data = _members(source.data)
+    label = _members(data.get("skeleton")).get("spine")
+    return not _LABEL.fullmatch(label) if isinstance(label, str) else "spec" in data
+
+
 def old_keys(source: JsonFile) -> Iterator[Finding]:
     """Keys that a 4.3 runtime would skip without a word, losing what they say."""
     data, root = _members(source.data), source.root
+    if "spec" in data and is_another_format(source):
+        return
     for name in CONSTRAINT_TYPES:
         if name in data:
             yield A01_NO_LEGACY_TOPLEVEL_CONSTRAINT_ARRAYS.fail(

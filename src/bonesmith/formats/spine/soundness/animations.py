@@ -45,10 +45,11 @@ def _target(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     elif (
         group == "attachments" and (timeline.skin, timeline.target, timeline.attachment) not in scope.entries
     ):
-        real = ["/".join(address) for address in scope.entries]
         wanted = f"{timeline.skin}/{timeline.target}/{timeline.attachment}"
         message = f'{user} keys attachment "{wanted}" (skin/slot/name), which the skeleton does not have'
-        yield A00_ROUNDTRIP_PARSE.fail(message, at, found=wanted, fix=suggest(wanted, real, "attachment"))
+        yield A00_ROUNDTRIP_PARSE.fail(
+            message, at, found=wanted, fix=suggest(wanted, scope.addresses, "attachment")
+        )
     for slot in timeline.folder:
         yield from resolves(slot, scope.slots, "slot", user, at)
     if len(set(timeline.folder)) != len(timeline.folder):
@@ -86,7 +87,7 @@ def _keys(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
 
 def _deform(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     owner = geometry_of(scope.entries[timeline.skin, timeline.target, timeline.attachment], scope.entries)
-    if owner is None:
+    if owner is None or owner.address in scope.broken:
         return
     if not owner.attachment.has_vertices:
         message = f"{user} keys {owner.label}, which has no vertices to deform"
@@ -110,7 +111,7 @@ def _sequence(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
         message = f"{user} keys {entry.label}, which has no image"
         yield A00_ROUNDTRIP_PARSE.fail(message, timeline.place, fix="remove the timeline")
     for index, key in enumerate(timeline.keys):
-        yield from is_mode(key.mode, SEQUENCE_MODES, user, timeline.place / index / "mode")
+        yield from is_mode(key.mode, SEQUENCE_MODES, user, timeline.place / index / "mode", exact=True)
         if not 0 <= key.index <= limits.SEQUENCE_FRAMES.most or (key.delay or 0) < 0:
             message = f"{user} has index {key.index} and delay {key.delay or 0:g}"
             fix = "count frames from 0, and give the seconds that each shows"

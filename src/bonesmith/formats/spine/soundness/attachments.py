@@ -13,6 +13,7 @@ from bonesmith.formats.spine.codes import (
     A04_MESH_TRIANGLES_AND_ENCODING,
     A08_REGION_NAMES_MATCH_ATTACHMENTS,
     A20_MESH_WEIGHTS_COHERENT,
+    A33_VERTEX_ATTACHMENT_GEOMETRY,
 )
 from bonesmith.formats.spine.soundness.scope import Scope, is_colour, resolves
 
@@ -30,10 +31,10 @@ def check_attachments(scope: Scope, atlas: Atlas) -> Iterator[Finding]:
             yield from _region_size(entry)
         elif attachment.is_linked:
             yield from _link(entry, scope)
-        elif attachment.is_mesh:
-            yield from _mesh(entry, scope)
         elif attachment.has_vertices:
-            yield from _outline(entry, scope)
+            for finding in _mesh(entry, scope) if attachment.is_mesh else _outline(entry, scope):
+                scope.broken.add(entry.address)
+                yield finding
 
 
 def _sequence(entry: Entry) -> Iterator[Finding]:
@@ -41,8 +42,9 @@ def _sequence(entry: Entry) -> Iterator[Finding]:
     if frames is None:
         return
     limits.SEQUENCE_FRAMES.check(frames.count, at / "count", "split the sequence")
-    if frames.count < 1 or frames.setup < 0 or frames.digits > _MOST_DIGITS:
-        required = f"count at least 1, setup at least 0, digits at most {_MOST_DIGITS}"
+    in_range = 0 <= frames.setup <= limits.SEQUENCE_FRAMES.most and 0 <= frames.digits <= _MOST_DIGITS
+    if frames.count < 1 or not in_range:
+        required = f"count at least 1, setup the index of a frame, digits from 0 to {_MOST_DIGITS}"
         message = f"{entry.label} has a sequence that names no frame"
         yield A00_ROUNDTRIP_PARSE.fail(message, at, required=required, fix=f"write {required}")
 
@@ -61,11 +63,10 @@ def _regions(entry: Entry, regions: dict[str, Region]) -> Iterator[Finding]:
 
 def _region_size(entry: Entry) -> Iterator[Finding]:
     for name, size in (("width", entry.attachment.width), ("height", entry.attachment.height)):
-        if size is None or size <= 0:
+        if size is None:
             yield A03_REGION_WIDTH_HEIGHT_FINITE.fail(
-                f"{entry.label} has " + (f"no {name}" if size is None else f"{name} {size:g}"),
+                f"{entry.label} has no {name}",
                 entry.place / name,
-                found=size,
                 required="above 0",
                 fix=f'set "{name}" to that of its image',
             )
@@ -74,13 +75,7 @@ def _region_size(entry: Entry) -> Iterator[Finding]:
 def _link(entry: Entry, scope: Scope) -> Iterator[Finding]:
     if geometry_of(entry, scope.entries) is None:
         skin, slot, source = entry.source
-        meshes = [
-            other.placeholder
-            for other in scope.entries.values()
-            if (other.skin, other.slot) == (skin, slot)
-            and other.attachment.is_mesh
-            and not other.attachment.source
-        ]
+        meshes = scope.meshes.get((skin, slot), [])
         message = (
             f'{entry.label} links to "{source}" in slot "{slot}" of skin "{skin}", which leads to no mesh'
         )
@@ -117,10 +112,10 @@ def _mesh(entry: Entry, scope: Scope) -> Iterator[Finding]:
 
 
 def _outline(entry: Entry, scope: Scope) -> Iterator[Finding]:
-    outline, code = entry.attachment, A00_ROUNDTRIP_PARSE
+    outline, code = entry.attachment, A33_VERTEX_ATTACHMENT_GEOMETRY
     count = outline.vertex_count or 0
     if outline.type == "clipping" and outline.end:
-        yield from resolves(outline.end, scope.slots, "slot", entry.label, entry.place / "end")
+        yield from resolves(outline.end, scope.slots, "slot", entry.label, entry.place / "end", code)
     least = 0 if outline.type != "path" else 3 if outline.closed else 6
     if outline.vertex_count is None or count < least or (outline.type == "path" and count % 3):
         required = f"a multiple of 3, at least {least}" if least else "its number of vertices"
@@ -146,6 +141,9 @@ def _vertices(entry: Entry, scope: Scope, code: Code) -> Iterator[Finding]:
     attachment, at = entry.attachment, entry.place / "vertices"
     count, run = attachment.coordinates // 2, attachment.vertices or []
     limits.MESH_VERTICES.check(count, at, "split the attachment")
+    if attachment.vertices is None:
+        yield code.fail(f"{entry.label} has no vertices", at, fix='add "vertices": x, y for each vertex')
+        return
     if not attachment.is_weighted:
         return
     try:

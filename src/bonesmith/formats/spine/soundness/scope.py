@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
-from bonesmith.base.findings import Finding, Place
+from bonesmith.base.findings import Code, Finding, Place
 from bonesmith.base.names import listed, suggest
-from bonesmith.formats.spine.attachments import entries
+from bonesmith.formats.spine.attachments import Address, entries
 from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE
 from bonesmith.formats.spine.document import CONSTRAINT_TYPES, Document, mode_name
 
@@ -23,16 +24,37 @@ class Scope:
             for kind in CONSTRAINT_TYPES
         }
         self.entries = entries(document, root)
+        # Attachments whose vertices are at fault, so that nothing is measured against them.
+        self.broken: set[Address] = set()
+
+    @cached_property
+    def addresses(self) -> list[str]:
+        """Every attachment as skin/slot/placeholder, for suggestions."""
+        return ["/".join(address) for address in self.entries]
+
+    @cached_property
+    def meshes(self) -> dict[tuple[str, str], list[str]]:
+        """For each skin and slot, the placeholders that a linked mesh could name."""
+        meshes: dict[tuple[str, str], list[str]] = {}
+        for entry in self.entries.values():
+            if entry.attachment.is_mesh and not entry.attachment.is_linked:
+                meshes.setdefault((entry.skin, entry.slot), []).append(entry.placeholder)
+        return meshes
 
 
-def resolves(name: str, real: Collection[str], noun: str, user: str, at: Place) -> Iterator[Finding]:
+def resolves(
+    name: str, real: Collection[str], noun: str, user: str, at: Place, code: Code = A00_ROUNDTRIP_PARSE
+) -> Iterator[Finding]:
     if name not in real:
         message = f'{user} names {noun} "{name}", which the skeleton does not have'
-        yield A00_ROUNDTRIP_PARSE.fail(message, at, found=name, fix=suggest(name, real, noun))
+        yield code.fail(message, at, found=name, fix=suggest(name, real, noun))
 
 
-def is_mode(value: str | None, modes: Collection[str], user: str, at: Place) -> Iterator[Finding]:
-    if value is not None and mode_name(value) not in modes:
+def is_mode(
+    value: str | None, modes: Collection[str], user: str, at: Place, *, exact: bool = False
+) -> Iterator[Finding]:
+    """Runtimes leave the first letter's case free, but for the modes that are `exact`."""
+    if value is not None and (value if exact else mode_name(value)) not in modes:
         yield A00_ROUNDTRIP_PARSE.fail(
             f'{user} has the unknown mode "{value}"',
             at,

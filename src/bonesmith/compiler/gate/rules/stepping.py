@@ -1,0 +1,84 @@
+"""Stepping the setup pose and every animation, to find where the official runtimes would make NaN."""
+
+import math
+from collections.abc import Iterator
+
+from bonesmith.compiler.gate.codes import A10_NO_NAN_AFTER_STEPPING
+from bonesmith.compiler.gate.rules.causes import likely_cause
+from bonesmith.compiler.gate.subject import Outcome, Remark, Skip, Subject
+from bonesmith.formats.spine.document import DEFAULT_SKIN, Document
+from bonesmith.formats.spine.timelines import Timeline, float32
+
+FPS = 60
+# Bones and vertices posed in one run, about a second's work. Past it, the times are thinned.
+_MOST_WORK = 50_000_000
+_BONE_COST = 8
+_FEWEST_TIMES = 16
+# An animation longer than this, a minute, is stepped on fewer of its frames.
+_MOST_FRAMES = 3600
+
+
+def stays_finite(subject: Subject) -> Iterator[Outcome]:
+    bare = subject.poser
+    model, skins = bare.model, _skins_that_differ(subject.document)
+    moments = {name: _moments(lines, bare.duration(name)) for name, lines in subject.timelines.items()}
+    poses = len(skins) * sum(len(times) for times in moments.values())
+    stride = math.ceil(poses * (_BONE_COST * len(model.bones) + model.vertex_count) / _MOST_WORK)
+    if stride > 1:
+        yield Remark(f"stepped at one in {stride} of the frames and keys, and at each scale key of 0")
+        moments = {name: _thinned(times, stride, subject.timelines[name]) for name, times in moments.items()}
+    blamed, deferred = set(), None
+    for skin in skins:
+        poser = bare if skin is None else bare.wearing(skin)
+        for animation, times in [(None, [0.0]), *moments.items()]:
+            if (fault := poser.first_fault(animation, times)) is None:
+                continue
+            time, bone = fault
+            cause = likely_cause(subject, animation, time, bone)
+            if cause.reported_by:
+                deferred = cause.reported_by
+            elif cause.place not in blamed:
+                blamed.add(cause.place)
+                when = (
+                    "in the setup pose" if animation is None else f'in animation "{animation}" at t={time:g}'
+                )
+                wearing = f' with skin "{skin}"' if skin else ""
+                yield A10_NO_NAN_AFTER_STEPPING.fail(
+                    f'bone "{model.bones[bone].name}" is not finite {when}{wearing}: {cause.text}',
+                    cause.place,
+                    found=cause.found,
+                    required="a finite pose",
+                    fix=cause.fix,
+                )
+            if animation is None:  # Every animation would only repeat it.
+                break
+    if deferred:
+        raise Skip(f"stepping breaks on a fault that {deferred} reports")
+
+
+def _skins_that_differ(document: Document) -> list[str | None]:
+    """None, the default skin alone, then each skin that brings bones, constraints or vertices."""
+    skins: list[str | None] = [None]
+    for skin in document.skins:
+        members = skin.bones or skin.ik or skin.transform or skin.path or skin.physics or skin.slider
+        # The default skin's members count only when it is worn, but its attachments always show.
+        if members or (skin.name != DEFAULT_SKIN and skin.attachments):
+            skins.append(skin.name)
+    return skins
+
+
+def _moments(timelines: list[Timeline], duration: float) -> list[float]:
+    """Every frame and every key, in seconds. A key's time is as runtimes hold it, so the key has landed."""
+    last = math.floor(duration * FPS)
+    frames = {index / FPS for index in range(0, last + 1, 1 + last // _MOST_FRAMES)}
+    keys = {key.time for timeline in timelines for key in timeline.keys if key.time > 0}
+    return sorted(frames | {float32(time) for time in keys})
+
+
+def _thinned(times: list[float], stride: int, timelines: list[Timeline]) -> list[float]:
+    kept = set(times[:: min(stride, max(1, len(times) // _FEWEST_TIMES))])
+    for timeline in timelines:
+        if timeline.name.startswith("scale"):
+            rows = zip(timeline.keys, *timeline.columns(), strict=True)
+            kept.update(float32(max(0, key.time)) for key, *values in rows if 0 in values)
+    return sorted(kept | {times[-1]})
