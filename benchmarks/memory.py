@@ -1,9 +1,9 @@
 """Peak memory of whole `render` and `sample` processes, as the number of frames grows.
 
-    python benchmarks/memory.py [BUILD --animation A] [--frames 60] [--times 10]
+    python benchmarks/memory.py [BUILD --animation A] [--frames 100] [--times 10] [--size 256]
 
 Without BUILD it plays a ring of shaded tiles, which never shows the same frame twice. The exit code
-is 1 if anything but a sprite sheet grows by more than a tenth. Needs Linux or macOS.
+is 1 if any grows by more than a tenth. Needs Linux or macOS.
 """
 
 import argparse
@@ -66,8 +66,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("build", nargs="?", type=Path)
     parser.add_argument("--animation", default="spin", help="long enough for the frames at under 50 fps")
-    parser.add_argument("--frames", type=int, default=60)
+    parser.add_argument("--frames", type=int, default=100)
     parser.add_argument("--times", type=int, default=10)
+    parser.add_argument("--size", type=int, default=256)
     options = parser.parse_args()
     counts = options.frames, options.frames * options.times
     grew = []
@@ -82,14 +83,14 @@ def main() -> int:
             peaks = []
             for count in counts:
                 out = Path(scratch, f"{kind}{count}")
-                verb = ["sample"] if kind == "sample" else ["render", "--format", kind, "--out", out]
+                render = ["render", "--format", kind, "--size", options.size, "--out", out]
+                verb = ["sample"] if kind == "sample" else render
                 peaks.append(
                     peak_megabytes(*verb, build, "--animation", options.animation, "--fps", count / seconds)
                 )
             ratio = peaks[1] / peaks[0]
-            remark = "   one picture holds every frame" if kind == "sheet" else ""
-            print(f"{kind:16}{peaks[0]:8.1f}{peaks[1]:8.1f}{ratio:8.2f}{remark}", flush=True)
-            if ratio > FLAT and kind != "sheet":
+            print(f"{kind:16}{peaks[0]:8.1f}{peaks[1]:8.1f}{ratio:8.2f}", flush=True)
+            if ratio > FLAT:
                 grew.append(kind)
     print(f"grew: {', '.join(grew)}" if grew else "flat")
     return bool(grew)

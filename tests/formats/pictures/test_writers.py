@@ -146,6 +146,14 @@ def test_sheet_with_a_blank_middle_frame_keeps_tags_and_timing(tmp_path):
     assert data["frames"]["walk 0"]["frame"] == data["frames"]["walk 2"]["frame"]
 
 
+def test_a_sheet_of_several_bands_gives_back_every_frame(tmp_path):
+    frames = list(np.random.default_rng(0).integers(1, 256, (9, 400, 400, 4), np.uint8))
+    for index, frame in enumerate(frames):
+        frame[: 7 * index] = frame[:, : 11 * index] = 0
+    write_sheet(tmp_path / "walk.png", reel_of(frames, CLEAR))
+    assert np.array_equal(sheet_frames(tmp_path / "walk.png")[1], frames)
+
+
 def test_sheet_has_the_fields_of_a_real_aseprite_export(tmp_path):
     real = json.loads(shared_data("pixel/goaseprite/16x16Deliveryman.json").read_bytes())
     write_sheet(tmp_path / "walk.png", reel_of([block_at(1)]))

@@ -1,6 +1,7 @@
 """PNG and APNG, on ISA-L's deflate: ten times as fast as a general encoder, for files a tenth larger."""
 
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from bonesmith.formats.pictures import seal
 from bonesmith.formats.pictures.pixels import Rect, changed_box, with_previous
 from bonesmith.formats.pictures.reel import Reel, in_order
 
+_LEVEL = 1
 _RGBA = 6
 _FILTER_UP = 2
 _KEYWORD = b"Software\0"
@@ -22,6 +24,19 @@ def encode_png(pixels: Pixels) -> bytes:
     height, width = pixels.shape[:2]
     before = b"".join([_head(width, height), _chunk(b"IDAT", _deflated(pixels)), _SEAL_OPENING])
     return before + _ending(seal.seal_for(before))
+
+
+def write_png(path: Path, width: int, height: int, bands: Iterable[Pixels]) -> None:
+    """For a picture too large to hold: `bands` are runs of whole rows, from the top."""
+    deflater = isal_zlib.compressobj(_LEVEL)
+    above = None
+    with path.open("wb") as file:
+        file.write(_head(width, height))
+        for band in bands:
+            file.write(_chunk(b"IDAT", deflater.compress(_filtered(band, above).data)))
+            above = band[-1]
+        file.write(_chunk(b"IDAT", deflater.flush()))
+    _finish(path)
 
 
 def write_apng(path: Path, reel: Reel) -> None:
@@ -36,8 +51,12 @@ def write_apng(path: Path, reel: Reel) -> None:
             # The two zeros: leave the canvas as it is, and replace pixels rather than blend.
             file.write(_chunk(b"fcTL", control + struct.pack(">HHBB", delay, 1000, 0, 0)))
             file.write(_chunk(b"fdAT", (2 * index).to_bytes(4) + data) if index else _chunk(b"IDAT", data))
+    _finish(path)
+
+
+def _finish(path: Path) -> None:
+    with path.open("ab", buffering=0) as file:
         file.write(_SEAL_OPENING)
-        file.flush()
         file.write(_ending(seal.seal_for_file(path)))
 
 
@@ -47,12 +66,17 @@ def _patch(pair: tuple[Pixels | None, Pixels]) -> tuple[Rect, bytes]:
 
 
 def _deflated(pixels: Pixels) -> bytes:
+    return isal_zlib.compress(_filtered(pixels).data, _LEVEL)
+
+
+def _filtered(pixels: Pixels, above: Pixels | None = None) -> Pixels:
+    """Each row as its difference from the row above, after the byte that says so."""
     rows = pixels.reshape(len(pixels), -1)
     filtered = np.empty((rows.shape[0], rows.shape[1] + 1), np.uint8)
     filtered[:, 0] = _FILTER_UP
-    filtered[0, 1:] = rows[0]
+    filtered[0, 1:] = rows[0] if above is None else rows[0] - above.ravel()
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
-    return isal_zlib.compress(filtered.data, 1)
+    return filtered
 
 
 def _head(width: int, height: int) -> bytes:

@@ -1,7 +1,11 @@
 """A packed sprite sheet, with the JSON that Aseprite exports beside one."""
 
 import hashlib
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,14 +16,23 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.pixels import Rect, box_of
-from bonesmith.formats.pictures.png import encode_png
+from bonesmith.formats.pictures.png import write_png
 from bonesmith.formats.pictures.reel import Reel
 from bonesmith.formats.pictures.seal import sealed_json
-from bonesmith.geometry.packing import pack
+from bonesmith.geometry.packing import Packing, pack
 
 # Clear pixels between sprites, so that filtering one never picks up its neighbour.
 PADDING = 2
 _SMALLER = "lower --size or --fps, or write frames with --format png"
+_BAND_PIXELS = 1 << 19
+
+
+class _Sprite(NamedTuple):
+    """`start` is where its pixels are in the spool file."""
+
+    start: int
+    width: int
+    height: int
 
 
 def write_sheet(path: Path, reel: Reel) -> None:
@@ -28,15 +41,13 @@ def write_sheet(path: Path, reel: Reel) -> None:
     Frames are trimmed after they are drawn, by whole pixels, so putting one back at its offset gives
     the frame exactly. Equal frames share a sprite, and a blank one keeps its place as a clear pixel.
     """
-    sprites, cuts = _trimmed(reel)
-    packing = pack([(sprite.shape[1], sprite.shape[0]) for sprite in sprites], PADDING)
-    limits.IMAGE_SIDE.check(max(packing.width, packing.height), Place(), _SMALLER)
-    limits.IMAGE_PIXELS.check(packing.width * packing.height, Place(), _SMALLER)
-    page = np.zeros((packing.height, packing.width, 4), np.uint8)
-    for x, y in reversed(packing.corners):
-        sprite = sprites.pop()
-        page[y : y + sprite.shape[0], x : x + sprite.shape[1]] = sprite
-    path.write_bytes(encode_png(page))
+    # Sprites wait on disk until all their sizes are known.
+    with tempfile.TemporaryFile(dir=path.parent) as spool:
+        sprites, cuts = _trimmed(reel, spool)
+        packing = pack([(sprite.width, sprite.height) for sprite in sprites], PADDING)
+        limits.IMAGE_SIDE.check(max(packing.width, packing.height), Place(), _SMALLER)
+        limits.IMAGE_PIXELS.check(packing.width * packing.height, Place(), _SMALLER)
+        write_png(path, packing.width, packing.height, _bands(sprites, packing, spool))
     whole = Rect(0, 0, reel.width, reel.height)
     frames = {
         f"{reel.name} {index}": {
@@ -54,22 +65,38 @@ def write_sheet(path: Path, reel: Reel) -> None:
     path.with_suffix(".json").write_bytes(sealed_json(text))
 
 
-def _trimmed(reel: Reel) -> tuple[list[Pixels], list[tuple[int, Rect]]]:
+def _trimmed(reel: Reel, spool: IO[bytes]) -> tuple[list[_Sprite], list[tuple[int, Rect]]]:
     """The distinct sprites; and for each frame, which it shows and where."""
-    sprites: list[Pixels] = []
+    sprites: list[_Sprite] = []
     seen: dict[tuple[int, bytes], int] = {}
     cuts = []
-    area = 0
     for frame in reel.frames():
         cut = box_of(frame[..., 3] > 0)
-        sprite = frame[cut.area].copy()
-        index = seen.setdefault((cut.width, hashlib.sha256(sprite.data).digest()), len(sprites))
+        data = frame[cut.area].tobytes()
+        index = seen.setdefault((cut.width, hashlib.sha256(data).digest()), len(sprites))
         if index == len(sprites):
-            area += cut.width * cut.height
-            limits.IMAGE_PIXELS.check(area, Place(), _SMALLER)
-            sprites.append(sprite)
+            limits.IMAGE_PIXELS.check((spool.tell() + len(data)) // 4, Place(), _SMALLER)
+            sprites.append(_Sprite(spool.tell(), cut.width, cut.height))
+            spool.write(data)
         cuts.append((index, cut))
     return sprites, cuts
+
+
+def _bands(sprites: list[_Sprite], packing: Packing, spool: IO[bytes]) -> Iterator[Pixels]:
+    """The page, a few rows at a time."""
+    rows = max(1, _BAND_PIXELS // packing.width)
+    crossing = defaultdict(list)
+    for sprite, (x, y) in zip(sprites, packing.corners, strict=True):
+        for top in range(y - y % rows, y + sprite.height, rows):
+            crossing[top].append((sprite, x, y))
+    for top in range(0, packing.height, rows):
+        band = np.zeros((min(rows, packing.height - top), packing.width, 4), np.uint8)
+        for sprite, x, y in crossing.pop(top, []):
+            first, stop = max(top, y), min(top + rows, y + sprite.height)
+            spool.seek(sprite.start + 4 * sprite.width * (first - y))
+            part = np.frombuffer(spool.read(4 * sprite.width * (stop - first)), np.uint8)
+            band[first - top : stop - top, x : x + sprite.width] = part.reshape(-1, sprite.width, 4)
+        yield band
 
 
 def _meta(reel: Reel, image: str, width: int, height: int) -> dict[str, object]:
