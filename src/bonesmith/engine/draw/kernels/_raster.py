@@ -25,6 +25,7 @@ from cython.cimports.bonesmith.engine.draw.kernels.spans import (
     SPAN_SLACK,
     Brush,
     Level,
+    Span,
     SpanLoop,
     best_loop,
     span_loop,
@@ -36,11 +37,13 @@ from cython.cimports.libc.stdint import int32_t, uint8_t, uint32_t
 LEVELS = cython.declare(cython.int, 16)
 # The largest texel coordinate that 16.16 fixed point holds, with room for rounding.
 REACH = cython.declare(double, 32767.0)
-ONE = cython.declare(double, 65536.0)
+# Working out spans ahead of drawing them keeps both loops tight.
+QUEUE = cython.declare(cython.int, 64)
 
 # A texel coordinate across a triangle: its value at the top corner, and its change for one sample.
 Slope = cython.struct(start=double, across=double, down=double)
-Mapping = cython.struct(top=Point, u=Slope, v=Slope)
+# `is_far` marks one that reaches so far outside the texture that fixed point would wrap around.
+Mapping = cython.struct(top=Point, u=Slope, v=Slope, is_far=cython.bint)
 
 
 def fastest_loop() -> int:
@@ -117,7 +120,18 @@ def on_level(plane: Slope, level: cython.int) -> Slope:
 @cython.nogil
 @cython.exceptval(check=False)
 def fixed(texels: double) -> int32_t:
-    return cast(int32_t, within(texels, -REACH, REACH) * ONE)
+    return cast(int32_t, within(texels, -REACH, REACH) * 65536.0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def reach(plane: Slope, ab: Point, ac: Point) -> double:
+    """The largest size of a coordinate at a triangle's corners, or of its step across."""
+    at_b: double = plane.start + ab.x * plane.across + ab.y * plane.down
+    at_c: double = plane.start + ac.x * plane.across + ac.y * plane.down
+    return max(fabs(plane.start), fabs(at_b), fabs(at_c), fabs(plane.across))
 
 
 @cython.final
@@ -143,6 +157,9 @@ class Rasteriser:
 
     band: Band
     brush: Brush
+    mapping: Mapping
+    queue: cython.pointer[Span]
+    queued: cython.int
     # The clip that the band's gates are for, or -1.
     clip: cython.int
 
@@ -162,6 +179,7 @@ class Rasteriser:
         self.picture_size = job.pictures.shape[1] * job.pictures.shape[2]
         self.height = job.pictures.shape[1] * job.supersample
         self.band_rows = job.band_rows
+        self.queue = cast(cython.pointer[Span], self.words(QUEUE * cython.sizeof(Span) // 4))
 
         band: cython.pointer[Band] = cython.address(self.band)
         band.supersample = job.supersample
@@ -235,73 +253,98 @@ class Rasteriser:
             b, c = c, b
         if points[b].y < points[a].y:
             a, b = b, a
-        top: Point = points[a]
-        middle: Point = points[b]
-        bottom: Point = points[c]
-        ab: Point = Point(middle.x - top.x, middle.y - top.y)
-        ac: Point = Point(bottom.x - top.x, bottom.y - top.y)
+        if not self.map_texture(batch, a, b, c):
+            return
+        band: cython.pointer[Band] = cython.address(self.band)
+        if batch.clip >= 0 and batch.clip != self.clip:
+            self.clip = batch.clip
+            clip: Clip = self.clips[batch.clip]
+            find_gates(band, self.outlines + clip.first_vertex, clip.vertex_count, clip.inverse)
+        self.trapezoid(points[a], points[c], points[a], points[b], batch.clip >= 0)
+        self.trapezoid(points[a], points[c], points[b], points[c], batch.clip >= 0)
+        self.flush()
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def map_texture(
+        self, batch: cython.pointer[Batch], a: cython.int, b: cython.int, c: cython.int
+    ) -> cython.bint:
+        """Sets the mapping and the brush for a triangle. False if it has no area, or a corner that is NaN."""
+        points: cython.pointer[Point] = self.vertices + batch.first_vertex
+        ab: Point = Point(points[b].x - points[a].x, points[b].y - points[a].y)
+        ac: Point = Point(points[c].x - points[a].x, points[c].y - points[a].y)
         area: double = ab.x * ac.y - ac.x * ab.y
         if not fabs(area) > 0:
-            return
-
-        band: cython.pointer[Band] = cython.address(self.band)
+            return False
         levels: cython.pointer[Level] = self.levels + batch.texture * LEVELS
         uvs: cython.p_float = self.uvs + batch.first_uv
         wide: double = levels.width
         tall: double = levels.height
         u: Slope = slope(uvs[2 * a] * wide, uvs[2 * b] * wide, uvs[2 * c] * wide, ab, ac, area)
         v: Slope = slope(uvs[2 * a + 1] * tall, uvs[2 * b + 1] * tall, uvs[2 * c + 1] * tall, ab, ac, area)
-        level: cython.int = level_for(u, v) if band.supersample > 1 else 0
-        mapping: Mapping = Mapping(top, on_level(u, level), on_level(v, level))
+        level: cython.int = level_for(u, v) if self.band.supersample > 1 else 0
+        self.mapping.top = points[a]
+        self.mapping.u = on_level(u, level)
+        self.mapping.v = on_level(v, level)
+        self.mapping.is_far = max(reach(u, ab, ac), reach(v, ab, ac)) > REACH
         self.brush.level = levels[level]
-        if batch.clip >= 0 and batch.clip != self.clip:
-            self.clip = batch.clip
-            clip: Clip = self.clips[batch.clip]
-            find_gates(band, self.outlines + clip.first_vertex, clip.vertex_count, clip.inverse)
+        self.brush.du = fixed(self.mapping.u.across)
+        self.brush.dv = fixed(self.mapping.v.across)
+        return True
 
-        turn: cython.int = first_row(band, middle.y)
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def trapezoid(
+        self, top: Point, bottom: Point, upper: Point, lower: Point, clipped: cython.bint
+    ) -> cython.void:
+        """The rows between a triangle's tallest side, `top` to `bottom`, and one of the other two."""
+        band: cython.pointer[Band] = cython.address(self.band)
         row: cython.int
-        for row in range(first_row(band, top.y), first_row(band, bottom.y)):
-            long_side: cython.int = crossing(band, top, bottom, row)
-            short_side: cython.int = (
-                crossing(band, top, middle, row) if row < turn else crossing(band, middle, bottom, row)
-            )
-            left: cython.int = min(long_side, short_side)
-            right: cython.int = max(long_side, short_side)
-            if batch.clip < 0:
-                self.span(cython.address(mapping), row, left, right)
+        for row in range(first_row(band, upper.y), first_row(band, lower.y)):
+            tall_side: cython.int = crossing(band, top, bottom, row)
+            short_side: cython.int = crossing(band, upper, lower, row)
+            left: cython.int = min(tall_side, short_side)
+            right: cython.int = max(tall_side, short_side)
+            if not clipped:
+                self.span(row, left, right)
                 continue
             gate: cython.p_int = band.gates + (row - band.top) * band.gate_room
             end: cython.p_int = gate + band.gate_counts[row - band.top]
             while gate + 1 < end and gate[0] < right:
-                self.span(cython.address(mapping), row, max(left, gate[0]), min(right, gate[1]))
+                self.span(row, max(left, gate[0]), min(right, gate[1]))
                 gate += 2
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def span(
-        self, mapping: cython.pointer[Mapping], row: cython.int, left: cython.int, right: cython.int
-    ) -> cython.void:
-        count: cython.int = right - left
-        if count <= 0:
-            return
+    def span(self, row: cython.int, left: cython.int, right: cython.int) -> cython.void:
         line: cython.int = row - self.band.top
         self.band.lefts[line] = min(self.band.lefts[line], left)
         self.band.rights[line] = max(self.band.rights[line], right)
-        pixels: cython.pointer[uint32_t] = self.band.samples + line * self.band.stride + left
-        brush: cython.pointer[Brush] = cython.address(self.brush)
-        x: double = left + 0.5 - mapping.top.x
-        y: double = row + 0.5 - mapping.top.y
-        du: double = mapping.u.across
-        dv: double = mapping.v.across
-        u: double = mapping.u.start + x * du + y * mapping.u.down
-        v: double = mapping.v.start + x * dv + y * mapping.v.down
-        if max(fabs(u), fabs(v), fabs(u + count * du), fabs(v + count * dv), fabs(du), fabs(dv)) < REACH:
-            self.loop(pixels, count, brush, fixed(u), fixed(v), fixed(du), fixed(dv))
-            return
-        # So far outside the texture, stepping in fixed point would wrap around.
-        at: cython.int
-        for at in range(count):
-            self.loop(pixels + at, 1, brush, fixed(u + at * du), fixed(v + at * dv), 0, 0)
+        u: Slope = self.mapping.u
+        v: Slope = self.mapping.v
+        y: double = row + 0.5 - self.mapping.top.y
+        while left < right:
+            x: double = left + 0.5 - self.mapping.top.x
+            span: cython.pointer[Span] = self.queue + self.queued
+            span.pixels = self.band.samples + line * self.band.stride + left
+            span.count = 1 if self.mapping.is_far else right - left
+            span.u = fixed(u.start + y * u.down + x * u.across)
+            span.v = fixed(v.start + y * v.down + x * v.across)
+            left += span.count
+            self.queued += 1
+            if self.queued == QUEUE:
+                self.flush()
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def flush(self) -> cython.void:
+        self.loop(cython.address(self.brush), self.queue, self.queued)
+        self.queued = 0

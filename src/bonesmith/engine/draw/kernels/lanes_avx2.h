@@ -10,6 +10,7 @@ typedef __m256i vec;
 
 OP vec V(all)(uint32_t n) { return _mm256_set1_epi32((int)n); }
 OP vec V(indices)(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
+OP vec V(ramp)(uint32_t n) { return _mm256_mullo_epi32(V(all)(n), V(indices)()); }
 OP vec V(first)(int n) { return _mm256_cmpgt_epi32(_mm256_set1_epi32(n), V(indices)()); }
 OP vec V(load)(const uint32_t *at) { return _mm256_loadu_si256((const vec *)at); }
 OP void V(store)(uint32_t *at, vec a) { _mm256_storeu_si256((vec *)at, a); }
@@ -24,10 +25,6 @@ OP vec V(join)(vec even, vec odd) { return _mm256_or_si256(even, _mm256_slli_epi
 OP vec V(plus)(vec a, vec b) { return _mm256_adds_epu8(a, b); }
 OP vec V(minus)(vec a, vec b) { return _mm256_subs_epu8(a, b); }
 OP vec V(least)(vec a, vec b) { return _mm256_min_epu8(a, b); }
-
-OP vec V(ramp)(uint32_t n, uint32_t step) {
-    return _mm256_add_epi32(V(all)(n), _mm256_mullo_epi32(V(all)(step), V(indices)()));
-}
 
 /* Rearranges the bytes of every lane. Each byte of `from` is 0..3, or 0x80 for a zero. */
 OP vec V(pick)(vec a, uint32_t from) {

@@ -9,7 +9,7 @@
 typedef uint32_t vec;
 
 OP vec V(all)(uint32_t n) { return n; }
-OP vec V(ramp)(uint32_t n, uint32_t step) { (void)step; return n; }
+OP vec V(ramp)(uint32_t n) { (void)n; return 0; }
 OP vec V(first)(int n) { (void)n; return 0xffffffff; }
 OP vec V(both)(vec a, vec b) { return a & b; }
 OP vec V(either)(vec a, vec b) { return a | b; }

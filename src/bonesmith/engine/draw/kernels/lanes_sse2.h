@@ -9,6 +9,7 @@
 typedef __m128i vec;
 
 OP vec V(all)(uint32_t n) { return _mm_set1_epi32((int)n); }
+OP vec V(ramp)(uint32_t n) { return _mm_setr_epi32(0, (int)n, (int)(2 * n), (int)(3 * n)); }
 OP vec V(first)(int n) { return _mm_cmpgt_epi32(_mm_set1_epi32(n), _mm_setr_epi32(0, 1, 2, 3)); }
 OP vec V(load)(const uint32_t *at) { return _mm_loadu_si128((const vec *)at); }
 OP void V(store)(uint32_t *at, vec a) { _mm_storeu_si128((vec *)at, a); }
@@ -25,10 +26,6 @@ OP vec V(weight)(vec u) { return V(odd)(V(lower)(u)); }
 OP vec V(plus)(vec a, vec b) { return _mm_adds_epu8(a, b); }
 OP vec V(minus)(vec a, vec b) { return _mm_subs_epu8(a, b); }
 OP vec V(least)(vec a, vec b) { return _mm_min_epu8(a, b); }
-
-OP vec V(ramp)(uint32_t n, uint32_t step) {
-    return _mm_setr_epi32((int)n, (int)(n + step), (int)(n + 2 * step), (int)(n + 3 * step));
-}
 
 OP vec V(clamp)(vec a, vec most) {
     vec over = _mm_cmpgt_epi32(a, most), outside = _mm_or_si128(over, _mm_srai_epi32(a, 31));

@@ -32,22 +32,23 @@ TARGET SPAN_INLINE vec V(blend)(int mode, vec red_blue, vec green_alpha, vec und
     return V(plus)(V(join)(red_blue, green), under);
 }
 
-TARGET SPAN_INLINE void V(run)(
-    uint32_t *pixels, int count, const Brush *brush, vec u, vec v, vec du, vec dv, int mode, int tinted) {
-    const Level level = brush->level;
-    const vec last_u = V(all)((uint32_t)(level.width - 1) << 16);
-    const vec last_v = V(all)((uint32_t)(level.height - 1) << 16);
+/* `u` and `v` are the texel coordinates of the first pixels. */
+TARGET SPAN_INLINE void V(span)(const Brush *brush, uint32_t *pixels, int count, vec u, vec v, int plain) {
+    const vec last_u = V(all)((uint32_t)(brush->level.width - 1) << 16);
+    const vec last_v = V(all)((uint32_t)(brush->level.height - 1) << 16);
+    const vec du = V(all)((uint32_t)brush->du * LANES), dv = V(all)((uint32_t)brush->dv * LANES);
     const vec light = V(all)(brush->light), dark = V(all)(brush->dark);
+    const int mode = plain ? BLEND_NORMAL : brush->blend;
     for (; count > 0; count -= LANES, pixels += LANES, u = V(step)(u, du), v = V(step)(v, dv)) {
         vec x = V(clamp)(u, last_u), y = V(clamp)(v, last_v), t[4];
-        V(fetch)(&level, x, y, t);
+        V(fetch)(&brush->level, x, y, t);
         /* Much of a typical part is empty margin. */
         if (V(none)(V(either)(V(either)(t[0], t[1]), V(either)(t[2], t[3])))) continue;
 
         vec across = V(weight)(x), down = V(weight)(y);
         vec red_blue = V(bilinear)(V(even)(t[0]), V(even)(t[1]), V(even)(t[2]), V(even)(t[3]), across, down);
         vec green_alpha = V(bilinear)(V(odd)(t[0]), V(odd)(t[1]), V(odd)(t[2]), V(odd)(t[3]), across, down);
-        if (tinted) {
+        if (!plain) {
             vec alpha = V(upper)(green_alpha);
             red_blue = V(plus)(
                 V(times)(red_blue, V(even)(light)), V(times)(V(minus)(alpha, red_blue), V(even)(dark)));
@@ -61,15 +62,19 @@ TARGET SPAN_INLINE void V(run)(
     }
 }
 
-TARGET static void V(span)(
-    uint32_t *pixels, int count, const Brush *brush, int32_t u, int32_t v, int32_t du, int32_t dv) {
-    vec us = V(ramp)((uint32_t)u, (uint32_t)du), vs = V(ramp)((uint32_t)v, (uint32_t)dv);
-    vec dus = V(all)((uint32_t)du * LANES), dvs = V(all)((uint32_t)dv * LANES);
-    /* The usual case gets a copy of the loop with its choices compiled away. */
-    if (brush->blend == BLEND_NORMAL && brush->light == 0xffffffff && brush->dark == 0)
-        V(run)(pixels, count, brush, us, vs, dus, dvs, BLEND_NORMAL, 0);
-    else
-        V(run)(pixels, count, brush, us, vs, dus, dvs, brush->blend, 1);
+TARGET static void V(spans)(const Brush *shared, const Span *spans, int count) {
+    /* A copy cannot be changed by storing pixels, so it can stay in registers. */
+    const Brush brush = *shared;
+    const vec across_u = V(ramp)((uint32_t)brush.du), across_v = V(ramp)((uint32_t)brush.dv);
+    const int plain = brush.blend == BLEND_NORMAL && brush.light == 0xffffffff && brush.dark == 0;
+    for (const Span *span = spans; span < spans + count; span++) {
+        vec u = V(step)(V(all)((uint32_t)span->u), across_u), v = V(step)(V(all)((uint32_t)span->v), across_v);
+        /* The usual case gets a copy of the loop with its choices compiled away. */
+        if (plain)
+            V(span)(&brush, span->pixels, span->count, u, v, 1);
+        else
+            V(span)(&brush, span->pixels, span->count, u, v, 0);
+    }
 }
 
 #undef vec

@@ -1,4 +1,4 @@
-/* The span loop: sample, tint and blend one run of pixels.
+/* The span loop: sample, tint and blend the runs of pixels that a triangle covers.
  *
  * The loop is written once, in span_loop.h, over a small set of operations that each lanes_*.h
  * provides. All of them are exact integer operations, so every processor draws the same bytes.
@@ -6,7 +6,7 @@
  * A `vec` holds LANES pixels of 32 bits. For arithmetic a pixel is split in two, red with blue and
  * green with alpha, so that each channel has a 16-bit *half* of a lane to itself.
  *
- *   all(n), ramp(n, step)     n in every lane; n, n + step, ...
+ *   all(n), ramp(n)           n in every lane; 0, n, 2n, ...
  *   first(n)                  all bits set in the first n lanes
  *   load, store               LANES pixels
  *   both, either, none        bitwise and, bitwise or, whether every bit is clear
@@ -38,16 +38,21 @@ typedef struct {
     int32_t width, height;
 } Level;
 
-/* The tints are premultiplied, red in the lowest byte. `dark` has no alpha. */
+/* The tints are premultiplied, red in the lowest byte; `dark` has no alpha. du and dv lead from one
+ * pixel's texel coordinates to the next's. */
 typedef struct {
     Level level;
     uint32_t light, dark;
-    int32_t blend;
+    int32_t blend, du, dv;
 } Brush;
 
-/* u and v are the first pixel's texel coordinates in 16.16 fixed point; du and dv lead to the next. */
-typedef void (*SpanLoop)(
-    uint32_t *pixels, int count, const Brush *brush, int32_t u, int32_t v, int32_t du, int32_t dv);
+/* u and v are the first pixel's texel coordinates, in 16.16 fixed point. */
+typedef struct {
+    uint32_t *pixels;
+    int32_t count, u, v;
+} Span;
+
+typedef void (*SpanLoop)(const Brush *brush, const Span *spans, int count);
 
 #if defined(__GNUC__)
 #define SPAN_INLINE static inline __attribute__((always_inline))
@@ -71,13 +76,13 @@ typedef void (*SpanLoop)(
 static inline int best_loop(void) { return __builtin_cpu_supports("avx2") ? LOOP_AVX2 : LOOP_SSE2; }
 
 static inline SpanLoop span_loop(int loop) {
-    return loop == LOOP_AVX2 ? avx2_span : loop == LOOP_SSE2 ? sse2_span : portable_span;
+    return loop == LOOP_AVX2 ? avx2_spans : loop == LOOP_SSE2 ? sse2_spans : portable_spans;
 }
 
 #else
 
 static inline int best_loop(void) { return LOOP_PORTABLE; }
-static inline SpanLoop span_loop(int loop) { (void)loop; return portable_span; }
+static inline SpanLoop span_loop(int loop) { (void)loop; return portable_spans; }
 
 #endif
 #endif

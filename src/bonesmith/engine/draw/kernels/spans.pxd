@@ -11,9 +11,13 @@ cdef extern from "spans.h" nogil:
     ctypedef struct Brush:
         Level level
         uint32_t light, dark
-        int32_t blend
+        int32_t blend, du, dv
 
-    ctypedef void (*SpanLoop)(uint32_t *, int, const Brush *, int32_t, int32_t, int32_t, int32_t) noexcept nogil
+    ctypedef struct Span:
+        uint32_t *pixels
+        int32_t count, u, v
+
+    ctypedef void (*SpanLoop)(const Brush *, const Span *, int) noexcept nogil
 
     int best_loop()
     SpanLoop span_loop(int loop)
