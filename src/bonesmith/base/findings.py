@@ -1,6 +1,6 @@
 """The one way that every tool reports a problem."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -30,6 +30,12 @@ def escape(token: str | int) -> str:
 def is_within(pointer: str, ancestor: str) -> bool:
     """Whether a JSON Pointer names `ancestor` or something inside it."""
     return pointer == ancestor or pointer.startswith(ancestor + "/")
+
+
+def is_within_any(pointer: str, ancestors: Container[str]) -> bool:
+    while pointer and pointer not in ancestors:
+        pointer = pointer.rpartition("/")[0]
+    return pointer in ancestors
 
 
 class Finding(Struct, frozen=True):

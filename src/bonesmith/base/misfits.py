@@ -1,13 +1,14 @@
 """Walks data against a msgspec type, names each misfit, and repairs it so that checks can go on."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec import inspect as types
 
 from bonesmith.base.codes import FIELD_MISSING, FIELD_UNKNOWN, FIELD_VALUE, JSON_SYNTAX
-from bonesmith.base.findings import Finding, Place
+from bonesmith.base.findings import Finding, Place, is_within_any
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.names import listed, nearest, suggest
 
@@ -27,20 +28,26 @@ _MISFIT = object()
 
 
 class Repair:
-    def __init__(self, file: JsonFile) -> None:
+    def __init__(self, file: JsonFile, explained: Iterable[tuple[Finding, str]] = ()) -> None:
         self._file = file
         self.findings: list[Finding] = list(file.findings)
         # The parser has already reported the words that it read as null.
         self.damaged = {found.pointer or "" for found in file.findings if found.code == JSON_SYNTAX.name}
+        self.misspelt: dict[str, str] = {}
+        self._guessed: set[str] = set()
+        for finding, pointer in explained:
+            self._report(finding)
+            self.damaged.add(pointer)
 
     def run(self, wanted: type) -> Any:
         """Data that converts to `wanted`."""
         return self._kept(self._file.data, types.type_info(wanted), self._file.root)
 
     def _report(self, finding: Finding) -> object:
-        if finding.pointer not in self.damaged:
+        pointer = finding.pointer or ""
+        if not is_within_any(pointer, self.damaged) and pointer not in self._guessed:
             self.findings.append(finding)
-            self.damaged.add(finding.pointer or "")
+        self.damaged.add(pointer)
         return _MISFIT
 
     def _kept(self, value: Any, wanted: types.Type, at: Place) -> Any:
@@ -56,7 +63,7 @@ class Repair:
         if isinstance(kind, types.StructType):
             return self._struct(value, [c for c in candidates if isinstance(c, types.StructType)], at)
         if isinstance(kind, types.DictType):
-            return {key: self._kept(item, kind.value_type, at / key) for key, item in value.items()}
+            return self._table(value, kind, at)
         if isinstance(kind, types.ListType) and _within(len(value), kind.min_length, kind.max_length):
             return [self._kept(item, kind.item_type, at / i) for i, item in enumerate(value)]
         if isinstance(kind, types.TupleType) and len(value) == len(kind.item_types):
@@ -64,28 +71,32 @@ class Repair:
         for candidate in candidates:
             if _scalar_fits(value, candidate):
                 return int(value) if isinstance(candidate, types.IntType) else value
-        return self._report(_wrong_value(value, options, at))
+        return self._report(_wrong_value(value, wanted, at))
+
+    def _table(self, value: dict[str, Any], table: types.DictType, at: Place) -> dict[str, Any]:
+        keys = table.key_type
+        repaired = {}
+        for key, item in value.items():
+            if isinstance(keys, types.LiteralType) and key not in keys.values:
+                names = [str(name) for name in keys.values]
+                self._report(_unknown(key, nearest(key, names), names, at))
+            else:
+                repaired[key] = self._kept(item, table.value_type, at / key)
+        return repaired
 
     def _struct(self, value: dict[str, Any], structs: list[types.StructType], at: Place) -> Any:
-        struct = structs[0]
-        repaired: dict[str, Any] = {}
-        if struct.tag_field is not None:
-            tags = types.LiteralType(tuple(str(option.tag) for option in structs))
-            if struct.tag_field in value:
-                tag = self._fit(value[struct.tag_field], tags, at / struct.tag_field)
-            elif len(structs) > 1:
-                tag = self._report(_missing(struct.tag_field, tags, at))
-            else:
-                tag = struct.tag
-            if tag is _MISFIT:
-                self.damaged.add(at.pointer or "")
-                return _MISFIT
-            struct = next(option for option in structs if option.tag == tag)
-            repaired[struct.tag_field] = tag
+        struct, tag_key = self._variant(value, structs, at)
+        if struct is None:
+            self.damaged.add(at.pointer or "")
+            return _MISFIT
+        repaired: dict[str, Any] = {struct.tag_field: struct.tag} if struct.tag_field else {}
         fields = {field.encode_name: field for field in struct.fields}
         for key, item in value.items():
-            name = key if key in fields else self._unknown(key, value, struct, at)
-            if name is None or name in repaired:
+            name: str | None = key
+            if key not in fields:
+                is_stray = struct.forbid_unknown_fields and key != tag_key
+                name = self._stray(key, value, struct, at) if is_stray else None
+            if name is None:
                 continue
             fitted = self._fit(item, fields[name].type, at / key)
             if fitted is not _MISFIT:
@@ -98,17 +109,67 @@ class Repair:
                 repaired[key] = _stand_in(field.type)
         return repaired
 
-    def _unknown(self, key: str, value: dict[str, Any], struct: types.StructType, at: Place) -> str | None:
+    def _variant(
+        self, value: dict[str, Any], structs: list[types.StructType], at: Place
+    ) -> tuple[types.StructType | None, str | None]:
+        """The member of a tagged union that `value` is, and the key that says so."""
+        name = structs[0].tag_field
+        if name is None or (name not in value and len(structs) == 1):
+            return structs[0], None
+        tags = types.LiteralType(tuple(str(option.tag) for option in structs))
+        key = name if name in value else nearest(name, [key for key in value if value[key] in tags.values])
+        if key is None:
+            self._report(_missing(name, tags, at))
+            return None, None
+        if key != name:
+            self._guess(key, name, at)
+        tag = self._fit(value[key], tags, at / key)
+        return next((option for option in structs if option.tag == tag), None), key
+
+    def _stray(self, key: str, value: dict[str, Any], struct: types.StructType, at: Place) -> str | None:
         """Reports a key that the struct lacks, and returns the field that it was meant to be."""
-        if key == struct.tag_field or not struct.forbid_unknown_fields:
+        if is_within_any((at / key).pointer or "", self.damaged):
             return None
-        names = [field.encode_name for field in struct.fields]
-        meant = nearest(key, [name for name in names if name not in value])
-        fix = f'did you mean "{meant}"?' if meant else f"remove it; the keys here are {', '.join(names)}"
-        self._report(FIELD_UNKNOWN.fail(f'unknown key "{key}"', at / key, found=key, fix=fix))
-        if meant is not None:
-            self.damaged.add((at / meant).pointer or "")
+        fields = [field for field in struct.fields if not isinstance(_options(field.type)[0], types.AnyType)]
+        absent = [
+            field
+            for field in struct.fields
+            if field.encode_name not in value and (at / field.encode_name).pointer not in self.misspelt
+        ]
+        meant = _meant(key, value[key], absent)
+        if meant is None:
+            self._report(_unknown(key, None, [field.encode_name for field in fields], at))
+        else:
+            self._guess(key, meant, at)
         return meant
+
+    def _guess(self, key: str, meant: str, at: Place) -> None:
+        written = (at / key).pointer or ""
+        if not is_within_any(written, self.damaged):
+            self.findings.append(_unknown(key, meant, [], at))
+        self.misspelt[(at / meant).pointer or ""] = written
+        self._guessed.add(written)
+
+
+def _meant(key: str, value: Any, absent: list[types.Field]) -> str | None:
+    """A field that is spelt like `key`, or is its initial, or is the one required field that it could be."""
+    names = [field.encode_name for field in absent]
+    alike = nearest(key, names) or (key[0] if len(key) > 1 and key[0] in names else None)
+    needed = [
+        field.encode_name
+        for field in absent
+        if field.required and any(type(value) in _json_types(option) for option in _options(field.type))
+    ]
+    return alike or (needed[0] if len(needed) == 1 else None)
+
+
+def _json_types(wanted: types.Type) -> tuple[type, ...]:
+    return _JSON_KINDS.get(type(wanted), ((), ""))[0]
+
+
+def _unknown(key: str, meant: str | None, names: list[str], at: Place) -> Finding:
+    fix = f'did you mean "{meant}"?' if meant else f"remove it; the keys here are {', '.join(names)}"
+    return FIELD_UNKNOWN.fail(f'unknown key "{key}"', at / key, found=key, required=meant, fix=fix)
 
 
 def _options(wanted: types.Type) -> list[types.Type]:
@@ -198,7 +259,15 @@ def _missing(name: str, wanted: types.Type, at: Place) -> Finding:
     )
 
 
-def _wrong_value(value: Any, options: list[types.Type], at: Place) -> Finding:
+def _title(wanted: types.Type) -> str | None:
+    """How a type describes itself, where its constraints would make a poor description."""
+    if not isinstance(wanted, types.Metadata):
+        return None
+    return (wanted.extra_json_schema or {}).get("title") or _title(wanted.type)
+
+
+def _wrong_value(value: Any, wanted: types.Type, at: Place) -> Finding:
+    options = _options(wanted)
     kinds = {type(option) for option in options}
     words = [
         str(word) for option in options if isinstance(option, types.LiteralType) for word in option.values
@@ -207,13 +276,13 @@ def _wrong_value(value: Any, options: list[types.Type], at: Place) -> Finding:
     if numeric and not isinstance(value, int | float):
         # The range of a number is noise beside the news that this is no number at all.
         options = [type(option)() if isinstance(option, types.FloatType) else option for option in options]
-    required = _required(options)
+    required = _title(wanted) or _required(options)
     fix = f"write {required}"
-    if isinstance(value, str) and words:
+    if isinstance(value, str) and words and types.ListType not in kinds:
         fix = suggest(value, words, "value")
     elif isinstance(value, str) and numeric:
         fix = "write the number without quotes, with a point for decimals"
-    elif types.ListType in kinds and not isinstance(value, list | dict) and value is not None:
+    elif _fits_in_brackets(value, options):
         fix = f"put it in brackets: [{_brief(value)}]"
     parent, _, last = (at.pointer or "").rpartition("/")
     subject = f'item {last} of "{parent.rpartition("/")[2]}"' if last.isdigit() else f'"{last}"'
@@ -221,6 +290,12 @@ def _wrong_value(value: Any, options: list[types.Type], at: Place) -> Finding:
     found = value if isinstance(value, str | float) or value is None else _brief(value)
     found = value if isinstance(value, int) and abs(value) < 2**63 else found
     return FIELD_VALUE.fail(message, at, found=found, required=required, fix=fix)
+
+
+def _fits_in_brackets(value: Any, options: list[types.Type]) -> bool:
+    items = [option.item_type for option in options if isinstance(option, types.ListType)]
+    kinds = [kind for item in items for option in _options(item) for kind in _json_types(option)]
+    return type(value) in kinds and not isinstance(value, list | dict)
 
 
 def _brief(value: Any) -> str:

@@ -1,43 +1,67 @@
 """Turns parsed JSON into msgspec types, reporting every misfit rather than the first."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
 import msgspec
 
-from bonesmith.base.findings import Finding
+from bonesmith.base.findings import Finding, is_within_any
 from bonesmith.base.jsonfile import JsonFile
 
 T = TypeVar("T")
+
+Screen = Callable[[JsonFile], Iterable[tuple[Finding, str]]]
+"""Finds the misfits that a format can explain better than its types can.
+
+With each finding goes the pointer of what it accounts for; nothing more is said about that.
+"""
 
 
 class Shaped(msgspec.Struct, Generic[T]):
     """A typed value that later checks can run on even when `findings` is not empty.
 
     A misfit is replaced by a stand-in, so that indices keep their meaning, and its pointer goes
-    into `damaged`. A misspelt key is read as the key that it resembles.
+    into `damaged`. A misspelt key is read as the key that it resembles: `misspelt` maps the pointer
+    that it should have had to the one that it has.
     """
 
     file: str
     value: T
     findings: list[Finding] = []
     damaged: set[str] = set()
+    misspelt: dict[str, str] = {}
+
+    def as_written(self, pointer: str) -> str:
+        """A pointer into `value` as a pointer into the file."""
+        if not self.misspelt:
+            return pointer
+        written = ""
+        for step in pointer.split("/")[1:]:
+            written = self.misspelt.get(f"{written}/{step}", f"{written}/{step}")
+        return written
+
+    def is_stand_in(self, pointer: str) -> bool:
+        return bool(self.damaged) and is_within_any(self.as_written(pointer), self.damaged)
 
     def without_echoes(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Drops later findings that are about a stand-in rather than about what the author wrote."""
-        return [finding for finding in findings if not self._is_echo(finding)]
+        """Later findings as the file spells them, less those about a stand-in or a guessed key."""
+        kept = []
+        for finding in findings:
+            if finding.file == self.file and finding.pointer is not None:
+                written = self.as_written(finding.pointer)
+                is_guess = written.rpartition("/")[2] != finding.pointer.rpartition("/")[2]
+                if is_guess or self.is_stand_in(finding.pointer):
+                    continue
+                finding = msgspec.structs.replace(finding, pointer=written)
+            kept.append(finding)
+        return kept
 
-    def _is_echo(self, finding: Finding) -> bool:
-        pointer = finding.pointer
-        if finding.file != self.file or pointer is None:
-            return False
-        while pointer and pointer not in self.damaged:
-            pointer = pointer.rpartition("/")[0]
-        return pointer in self.damaged
 
+def shape(file: JsonFile, wanted: type[T], screen: Screen | None = None) -> Shaped[T]:
+    """The file's data as `wanted`, with the faults of parsing and of shape as findings.
 
-def shape(file: JsonFile, wanted: type[T]) -> Shaped[T]:
-    """The file's data as `wanted`, with the faults of parsing and of shape as findings."""
+    `screen` runs only if the data does not fit.
+    """
     if not file.findings:
         try:
             return Shaped(file.name, msgspec.convert(file.data, wanted))
@@ -45,6 +69,6 @@ def shape(file: JsonFile, wanted: type[T]) -> Shaped[T]:
             pass
     from bonesmith.base.misfits import Repair
 
-    repair = Repair(file)
+    repair = Repair(file, screen(file) if screen else ())
     value = msgspec.convert(repair.run(wanted), wanted)
-    return Shaped(file.name, value, repair.findings, repair.damaged)
+    return Shaped(file.name, value, repair.findings, repair.damaged, repair.misspelt)

@@ -1,0 +1,175 @@
+"""The images that specs name, and the atlas that gives each a page of its own."""
+
+import os
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from bonesmith.base.files import locate, missing, shown
+from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.images import ImageInfo, image_info
+from bonesmith.base.names import nearest, suggest
+from bonesmith.compiler.codes import CE_DUPLICATE_REGION, CE_IMAGE_MISSING, CE_UNSAFE_NAME
+from bonesmith.compiler.context import Context
+from bonesmith.formats.meta import relative_path
+from bonesmith.formats.spine.atlas import Page, Region
+from bonesmith.formats.spine.codes import A08_REGION_NAMES_MATCH_ATTACHMENTS
+from bonesmith.formats.spine.write import atlas_fault
+
+ImageCache = dict[Path, ImageInfo]
+
+# Finding the nearest file name is slow, and nobody reads the thousandth suggestion.
+_MOST_SUGGESTIONS = 50
+
+
+class Picture(Struct, frozen=True):
+    """An image in the atlas. `info` is None if a fault kept it out."""
+
+    region: str
+    info: ImageInfo | None
+
+
+def region_name(image: str) -> str:
+    return PurePosixPath(image.replace("\\", "/")).stem
+
+
+class Art:
+    def __init__(self, context: Context, out: Path, cache: ImageCache) -> None:
+        """Page paths are relative to `out`."""
+        self.pages: list[Page] = []
+        self.regions: list[Region] = []
+        self._context = context
+        self._report = context.report
+        self._out = out
+        self._cache = cache
+        self._names = context.names("region")
+        self._files: dict[str, Path] = {}
+        self._page_indices: dict[Path, int] = {}
+        self._borrowed: list[tuple[str, str, Place]] = []
+        self._has_lost_images = False
+        self._reported: set[Path] = set()
+        self._folder = self._images_folder()
+
+    def _images_folder(self) -> Path | None:
+        specs = self._context.specs
+        if specs.images is None:
+            return locate(specs.rig.path.parent, self._context.rig.images or "")
+        if not os.path.isdir(specs.images):  # noqa: PTH112 (Path.is_dir raises on an over-long name)
+            raise missing(specs.images, "folder")
+        return specs.images
+
+    def rig_image(self, image: str, region: str, user: str, at: Place, named_at: Place) -> Picture:
+        """Adds an image of the rig spec, written at `at`, as the region that is named at `named_at`."""
+        context = self._context
+        is_located = context.specs.images is not None or self._report.is_sound(context.rig_at / "images")
+        if is_located and self._folder is not None and self._folder.is_dir():
+            return self.image(self._folder, image, region, user, at, named_at)
+        if is_located:
+            beside = shown(context.specs.rig.path.parent)
+            message = f'there is no images folder "{context.rig.images}" in "{beside}"'
+            fix = 'make "images" relative to the rig spec, or pass --images'
+            self._report.add(
+                CE_IMAGE_MISSING.fail(message, context.rig_at / "images", found=context.rig.images, fix=fix)
+            )
+        return self.lost(region)
+
+    def image(self, folder: Path, image: str, region: str, user: str, at: Place, named_at: Place) -> Picture:
+        path = find_image(folder, image)
+        if path is None:
+            self._report_missing(folder, image, user, at)
+            return self.lost(region)
+        info = self._measure(path, at)
+        real = path.resolve()
+        if info is None or not self._is_nameable(region, real, user, named_at):
+            return self.lost(region)
+        if region not in self._files:
+            page = self._page(path, real, info, at)
+            if page is None:
+                return self.lost(region)
+            self._files[region] = real
+            self._names.declare(region, named_at)
+            size = {"width": info.width, "height": info.height}
+            self.regions.append(
+                Region(region, page, 0, **size, original_width=info.width, original_height=info.height)
+            )
+            self._context.meta.sources.regions[region] = self._context.origin(at, "whole")
+        return Picture(region, info)
+
+    def lost(self, region: str) -> Picture:
+        """A region whose image a fault keeps out of the atlas."""
+        self._has_lost_images = True
+        return Picture(region, None)
+
+    def borrow(self, region: str, user: str, at: Place) -> Picture:
+        """A region for an attachment with no image, which another attachment's image must supply."""
+        self._borrowed.append((region, user, at))
+        return Picture(region, None)
+
+    def settle(self) -> None:
+        for rank, (region, user, at) in enumerate(() if self._has_lost_images else self._borrowed):
+            if region not in self._files:
+                fix = f'add "image": "{region}.png"'
+                if self._files and rank < _MOST_SUGGESTIONS:
+                    fix += f', or share a region through "path": {suggest(region, self._files, "region")}'
+                message = f'{user} has no image, and no other attachment supplies region "{region}"'
+                self._report.add(A08_REGION_NAMES_MATCH_ATTACHMENTS.fail(message, at, found=region, fix=fix))
+
+    def _measure(self, path: Path, at: Place) -> ImageInfo | None:
+        if path not in self._cache:
+            try:
+                self._cache[path] = image_info(path)
+            except Refused as refusal:
+                fault = refusal.findings[0]
+                moved = Finding(
+                    fault.code, "fail", fault.message, at.file, at.pointer, None, shown(path), None, fault.fix
+                )
+                self._report_once(path, moved)
+        return self._cache.get(path)
+
+    def _is_nameable(self, region: str, real: Path, user: str, at: Place) -> bool:
+        if fault := atlas_fault(region):
+            message = f'{user} would be region "{region}", and an atlas cannot hold a name with {fault}'
+            self._report_once(real, CE_UNSAFE_NAME.fail(message, at, found=region, fix="rename it"))
+            return False
+        if self._files.get(region, real) != real:
+            first = self._names.places[region].pointer
+            message = f'duplicate region name "{region}": {user} and {first} are different images'
+            fix = 'rename one file, or name its region with "path", such as "left/hand"'
+            self._report_once(real, CE_DUPLICATE_REGION.fail(message, at, found=region, fix=fix))
+            return False
+        return True
+
+    def _page(self, path: Path, real: Path, info: ImageInfo, at: Place) -> int | None:
+        if real not in self._page_indices:
+            name = relative_path(path, self._out)
+            if fault := atlas_fault(name):
+                message = f'the atlas would name its page "{name}", and cannot hold a path with {fault}'
+                fix = "rename the file or folder, or put --out where the path to the image avoids it"
+                culprit = path.parent if atlas_fault(f"{name.rpartition('/')[0]}/") else real
+                self._report_once(culprit, CE_UNSAFE_NAME.fail(message, at, found=name, fix=fix))
+                return None
+            self._page_indices[real] = len(self.pages)
+            self.pages.append(Page(name, 0, info.width, info.height))
+        return self._page_indices[real]
+
+    def _report_missing(self, folder: Path, image: str, user: str, at: Place) -> None:
+        wanted = PurePosixPath(image.replace("\\", "/"))
+        fix = "add the file, or correct the name or the folder that it is looked for in"
+        holder = locate(folder, str(wanted.parent))
+        if holder is not None and len(self._reported) < _MOST_SUGGESTIONS:
+            files = sorted(shown(name) for name in next(os.walk(holder), ("", [], []))[2])
+            stems = {PurePosixPath(name).stem: name for name in files if not name.endswith(".json")}
+            if close := nearest(wanted.stem, stems):
+                fix = f'did you mean "{wanted.parent / stems[close]}"?'
+        message = f'image "{image}" of {user} is not on disk in "{shown(folder)}"'
+        self._report_once(folder / wanted, CE_IMAGE_MISSING.fail(message, at, found=image, fix=fix))
+
+    def _report_once(self, culprit: Path, finding: Finding) -> None:
+        if culprit not in self._reported:
+            self._report.add(finding)
+        self._reported.add(culprit)
+
+
+def find_image(folder: Path, image: str) -> Path | None:
+    path = locate(folder, image)
+    return path if path is not None and path.is_file() else None

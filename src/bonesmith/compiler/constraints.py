@@ -1,0 +1,121 @@
+"""The constraint list: the rig's constraints in their order, then the motion spec's physics."""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import UNSET
+
+from bonesmith.base.findings import Place
+from bonesmith.compiler.codes import CE_CONSTRAINT_SETTING, CE_DUPLICATE_NAME, CE_TWO_AUTHORS
+from bonesmith.compiler.context import OUTPUT, Context, Json, declared
+from bonesmith.formats.spec.constraints import Ik, Spring, Transform
+
+_MIXES = {
+    "rotate": "mixRotate",
+    "x": "mixX",
+    "y": "mixY",
+    "scaleX": "mixScaleX",
+    "scaleY": "mixScaleY",
+    "shearY": "mixShearY",
+}
+
+
+def compile_constraints(context: Context) -> list[Json]:
+    home, table_home, report = context.rig_at / "constraints", context.motion_at / "physics", context.report
+    for kind in _CHECKS:
+        homes = (home, table_home) if kind == "physics" else (home,)
+        context.constraints[kind] = context.names(f"{kind} constraint", *homes)
+    emitted: list[Json] = []
+
+    def emit(name: str, kind: str, constraint: Any, at: Place, *, is_named: bool) -> None:
+        is_resolved = _CHECKS[kind](context, constraint, f'{kind} constraint "{name}"', at)
+        if is_named and is_resolved:
+            context.trace(OUTPUT / "constraints" / len(emitted), at)
+            emitted.append({"name": name, "type": kind} | declared(constraint))
+
+    for index, constraint in enumerate(context.rig.constraints):
+        at, kind = home / index, str(constraint.__struct_config__.tag)
+        if not report.is_readable(at):
+            for table in context.constraints.values():
+                table.declare_unreadable()
+            continue
+        is_named = context.constraints[kind].declare(constraint.name, at / "name")
+        emit(constraint.name, kind, constraint, at, is_named=is_named)
+    physics = context.constraints["physics"]
+    for name, spring in context.motion.physics.items():
+        at, is_new = table_home / name, name not in physics
+        if is_new:
+            physics.declare(name, at, is_key=True)
+        else:
+            message = f'physics constraint "{name}" is declared both here and in the rig'
+            report.add(CE_TWO_AUTHORS.fail(message, at, found=name, fix="remove one of the two"))
+        emit(name, "physics", spring, at, is_named=is_new)
+    return emitted
+
+
+def _bone_list(context: Context, bones: list[str], user: str, at: Place) -> bool:
+    seen = set()
+    for index, bone in enumerate(bones):
+        if context.bones.resolve(bone, user, at / index) and bone in seen:
+            message = f'{user} lists bone "{bone}" twice'
+            context.report.add(CE_DUPLICATE_NAME.fail(message, at / index, found=bone, fix="list it once"))
+        seen.add(bone)
+    return context.report.is_sound(at)
+
+
+def _ik(context: Context, ik: Ik, user: str, at: Place) -> bool:
+    has_bones = _bone_list(context, ik.bones, user, at / "bones")
+    if not context.bones.resolve(ik.target, user, at / "target") or not has_bones:
+        return False
+    first, child = ik.bones[0], context.placed[ik.bones[-1]]
+    if len(ik.bones) == 2 and child.parent != first and child.frame is not None:
+        message = f'{user} bends "{first}" and "{ik.bones[1]}", which is not its child, so it will miss'
+        fix = "list the parent, then its direct child"
+        context.report.add(CE_CONSTRAINT_SETTING.warn(message, at / "bones", found=ik.bones, fix=fix))
+    above: str | None = ik.target
+    while above is not None and above != first:
+        above = context.placed[above].parent
+    if above is not None and context.placed[ik.target].frame is not None:
+        message = f'the target of {user} moves with "{first}", the bone that reaches for it'
+        fix = "parent the target outside the chain, to the root for example"
+        context.report.add(CE_CONSTRAINT_SETTING.warn(message, at / "target", found=ik.target, fix=fix))
+    return True
+
+
+def _transform(context: Context, transform: Transform, user: str, at: Place) -> bool:
+    has_bones = _bone_list(context, transform.bones, user, at / "bones")
+    has_source = context.bones.resolve(transform.source, user, at / "source")
+    if context.report.is_sound(at):
+        _check_mixes(context, transform, user, at)
+    return has_bones and has_source
+
+
+def _check_mixes(context: Context, transform: Transform, user: str, at: Place) -> None:
+    def warn(trouble: str, place: Place, fix: str) -> None:
+        context.report.add(CE_CONSTRAINT_SETTING.warn(f"{user} {trouble}", place, fix=fix))
+
+    sources = {} if transform.properties is UNSET else transform.properties
+    driven: set[str] = {name for source in sources.values() for name in source.to}
+    if not driven:
+        warn("drives no property, so it does nothing", at, 'add "properties": {"x": {"to": {"x": {}}}}, say')
+        return
+    stated = declared(transform)
+    for name, mix in _MIXES.items():
+        if name not in driven and stated.get(mix):
+            warn(f'has "{mix}", which is never read: nothing drives "{name}"', at / mix, "remove it")
+    for leader, follower in (("x", "y"), ("scaleX", "scaleY")):
+        if follower in driven and leader not in driven and _MIXES[follower] not in stated:
+            trouble = f'drives "{follower}" but not "{leader}", so its "{_MIXES[follower]}" loads as 0'
+            warn(trouble, at / "properties", f'add "{_MIXES[follower]}": 1')
+
+
+def _physics(context: Context, spring: Spring, user: str, at: Place) -> bool:
+    return context.bones.resolve(spring.bone, user, at / "bone")
+
+
+# For each type: resolves its names, warns of its traps, and says whether it can be emitted.
+_CHECKS: dict[str, Callable[[Context, Any, str, Place], bool]] = {
+    "ik": _ik,
+    "transform": _transform,
+    "physics": _physics,
+}

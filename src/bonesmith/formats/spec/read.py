@@ -1,0 +1,160 @@
+"""Reading specs. Whatever is wrong with a file, the result is a typed value and findings."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from bonesmith.base.codes import FIELD_MISSING
+from bonesmith.base.files import shown
+from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.jsonfile import JsonFile, read_json
+from bonesmith.base.names import nearest
+from bonesmith.base.shapes import Screen, Shaped, shape
+from bonesmith.formats.spec.codes import CE_WRONG_SPEC
+from bonesmith.formats.spec.manifest import Manifest
+from bonesmith.formats.spec.motion import Motion
+from bonesmith.formats.spec.paths import ATTACHMENTS, objects
+from bonesmith.formats.spec.rig import Rig
+from bonesmith.formats.spec.screen import screen_motion, screen_rig
+from bonesmith.formats.spine.document import mode_name
+
+T = TypeVar("T")
+
+_NOUNS = {"rigc-rig/1": "a rig spec", "rigc-motion/1": "a motion spec"}
+_MESH_KEYS = ("uvs", "triangles", "vertices", "weights", "generator")
+
+
+class Spec(Struct, Generic[T]):
+    """One file. `implied` points at each tag that was left out, and filled in with its default."""
+
+    path: Path
+    file: JsonFile
+    shaped: Shaped[T]
+    implied: set[str]
+
+    @property
+    def value(self) -> T:
+        return self.shaped.value
+
+    @property
+    def root(self) -> Place:
+        return self.file.root
+
+
+class Specs(Struct):
+    """Everything that one build is compiled from. `images` overrides the rig's own folder."""
+
+    rig: Spec[Rig]
+    motion: Spec[Motion]
+    manifest: Spec[Manifest] | None = None
+    images: Path | None = None
+
+    @property
+    def files(self) -> list[Spec[Any]]:
+        return [self.rig, self.motion, *([self.manifest] if self.manifest else [])]
+
+
+def read_specs(rig: Path, motion: Path, manifest: Path | None = None, images: Path | None = None) -> Specs:
+    """Raises `Misuse` if a path is missing. Any other fault is in a spec's `shaped.findings`."""
+    return Specs(read_rig(rig), read_motion(motion), read_manifest(manifest) if manifest else None, images)
+
+
+def read_rig(path: Path) -> Spec[Rig]:
+    return _read(path, Rig, "a rig spec", _tidy_rig, screen_rig)
+
+
+def read_motion(path: Path) -> Spec[Motion]:
+    return _read(path, Motion, "a motion spec", _tidy_motion, screen_motion)
+
+
+def read_manifest(path: Path) -> Spec[Manifest]:
+    return _read(path, Manifest, "a cut manifest", _tidy_manifest, None)
+
+
+def _read(
+    path: Path, wanted: type[T], noun: str, tidy: Callable[[JsonFile], set[str]], screen: Screen | None
+) -> Spec[T]:
+    try:
+        file = read_json(path)
+        _check_kind(file, noun)
+    except Misuse:
+        raise
+    except Refused as refusal:
+        # All of it is a stand-in, so that the other files can still be checked.
+        file = JsonFile(shown(path), "{}", {})
+        return Spec(path, file, Shaped(file.name, shape(file, wanted).value, refusal.findings, {""}), set())
+    implied = tidy(file)
+    return Spec(path, file, shape(file, wanted, screen), implied)
+
+
+def _check_kind(file: JsonFile, noun: str) -> None:
+    if not isinstance(file.data, dict):
+        return
+    found = _NOUNS.get(str(file.data.get("spec")))
+    header = file.data.get("skeleton")
+    if "spec" not in file.data and isinstance(header, dict) and "spine" in header:
+        found = "a Spine skeleton"
+    elif "spec" not in file.data and "crop" in file.data and "parts" in file.data:
+        found = "a cut manifest"
+    if found not in (None, noun):
+        fix = f"give {noun} here; check the order of the paths"
+        message = f"this is {found}, and {noun} is required"
+        raise Refused(
+            *file.with_lines([CE_WRONG_SPEC.fail(message, file.root, found=found, required=noun, fix=fix)])
+        )
+
+
+def _tidy_rig(file: JsonFile) -> set[str]:
+    _drop_notes(
+        file, "skins", "skins/*", "skins/*/*", "constraints/*/properties", "constraints/*/properties/*/to"
+    )
+    for where, key in (("bones/*", "inherit"), ("slots/*", "blend"), ("constraints/*", "scaleY")):
+        for value, _ in objects(file.data, file.root, where):
+            if isinstance(value.get(key), str):
+                value[key] = mode_name(value[key])
+    implied = set()
+    for attachment, at in objects(file.data, file.root, ATTACHMENTS):
+        if "type" in attachment or _has_misspelt_type(attachment):
+            continue
+        mesh_key = next((key for key in _MESH_KEYS if key in attachment), None)
+        if mesh_key:
+            file.findings.append(_untyped_mesh(mesh_key, at))
+        attachment["type"] = "mesh" if mesh_key else "region"
+        implied.add(f"{at.pointer}/type")
+    return implied
+
+
+def _has_misspelt_type(attachment: dict[str, Any]) -> bool:
+    keys = [key for key, value in attachment.items() if value in ("region", "mesh")]
+    return bool(keys) and nearest("type", keys) is not None
+
+
+def _untyped_mesh(key: str, at: Place) -> Finding:
+    message = f'this attachment has "{key}" but no "type", which makes it a region'
+    return FIELD_MISSING.fail(message, at / "type", required="mesh", fix='add "type": "mesh"')
+
+
+def _tidy_motion(file: JsonFile) -> set[str]:
+    _drop_notes(file, "animations", "easings", "groups", "setup", "physics")
+    return set()
+
+
+def _tidy_manifest(file: JsonFile) -> set[str]:
+    _drop_notes(file, "anchors", "state_machine")
+    implied = set()
+    for mesh, at in objects(file.data, file.root, "parts/*/mesh"):
+        if "kind" not in mesh:
+            mesh["kind"] = "ring"
+            implied.add(f"{at.pointer}/kind")
+    return implied
+
+
+def _drop_notes(file: JsonFile, *tables: str) -> None:
+    """In a table of named things, text under "note" is a note. Anything else there is a thing so named."""
+    for where in tables:
+        for table, _ in objects(file.data, file.root, where):
+            for key in ("note", "$schema"):
+                if isinstance(table.get(key), str):
+                    del table[key]
