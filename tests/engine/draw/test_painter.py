@@ -88,6 +88,13 @@ def test_every_missing_or_damaged_page_is_reported(tmp_path):
     assert broken.code == "IMAGE_UNREADABLE"
 
 
+def test_the_pages_together_have_a_limit(tmp_path):
+    pages = WHITE | {"large.png": np.zeros((4096, 4096), np.uint8)}
+    skeleton = write_rig(tmp_path, ATLAS + "\nlarge.png\nsize:4096,4096\n" * 64, pages, [])
+    with pytest.raises(Refused, match=r"LIMIT_EXCEEDED.*pages"):
+        posed(skeleton)
+
+
 @pytest.mark.parametrize("winding", [1, -1])
 @pytest.mark.parametrize(
     ("outline", "fields", "area"),

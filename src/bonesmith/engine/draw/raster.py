@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 from msgspec import Struct
@@ -105,10 +106,14 @@ def _share(job: Job, bands: int, threads: int) -> None:
         for first in firsts:
             rasteriser.draw(first, min(first + helping, bands))
 
-    others = [threading.Thread(target=work, args=(Rasteriser(job),)) for _ in range(threads - 1)]
-    for thread in others:
-        thread.start()
+    others: list[threading.Thread] = []
     try:
+        # If the system refuses a thread, those that did start take its share.
+        with suppress(RuntimeError):
+            for _ in range(threads - 1):
+                thread = threading.Thread(target=work, args=(Rasteriser(job),))
+                thread.start()
+                others.append(thread)
         work(Rasteriser(job))
     finally:
         for thread in others:

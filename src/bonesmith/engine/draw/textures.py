@@ -1,6 +1,7 @@
 """Images made ready to sample: premultiplied once, and halved for drawing small."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +9,7 @@ from PIL import Image
 
 from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.images import image_info
 from bonesmith.base.pixels import Pixels, read_pixels
 from bonesmith.engine.draw.kernels._raster import TextureTable
 from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
@@ -45,6 +47,7 @@ def premultiplied(straight: Pixels) -> Pixels:
 
 def page_textures(export: Export) -> Textures:
     """An atlas's pages, in order. Raises `Refused` with a finding for each that is missing or damaged."""
+    limits.ATLAS_PIXELS.check(_area(export), Place(export.atlas.file), "use fewer or smaller pages")
     findings: list[Finding] = []
 
     def pages() -> Iterable[Pixels]:
@@ -60,6 +63,17 @@ def page_textures(export: Export) -> Textures:
     if findings:
         raise Refused(*findings)
     return textures
+
+
+def _area(export: Export) -> int:
+    """The pixels in all readable pages, by their headers. Decoding reports the rest."""
+    area = 0
+    for index in range(len(export.atlas.pages)):
+        if path := export.page_path(index):
+            with suppress(Refused):
+                info = image_info(path)
+                area += info.width * info.height
+    return area
 
 
 def _page_pixels(export: Export, index: int) -> Pixels:
