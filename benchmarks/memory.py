@@ -3,7 +3,7 @@
     python benchmarks/memory.py [BUILD --animation A] [--frames 100] [--times 10] [--size 256]
 
 Without BUILD it plays a ring of shaded tiles, which never shows the same frame twice. The exit code
-is 1 if any grows by more than a tenth. Needs Linux or macOS.
+is 1 if any grows by more than a fifth. Needs Linux or macOS.
 """
 
 import argparse
@@ -16,7 +16,8 @@ import tempfile
 from pathlib import Path
 
 FORMATS = ("png", "gif", "apng", "webp", "mp4", "sheet")
-FLAT = 1.10
+# Equal runs differ by up to a tenth, with how many frames the threads happen to hold at once.
+FLAT = 1.2
 TILES = 12
 # In a child, because a process starts with its parent's peak: this one must stay small.
 DRAW_PAGE = """

@@ -14,7 +14,7 @@ def test_the_sheet_is_bounded_for_any_length_and_shape(count, shape):
     width, height = (max(1, round(side * grid.tile / max(shape))) for side in shape)
     tile = np.full((height, width, 4), 255, np.uint8)
     sheet = contact_sheet("a", 12, count, [(index, tile) for index in range(tiles)], grid.columns)
-    assert max(sheet.shape) <= 1568
+    assert max(sheet.shape) <= 1536
     assert (sheet == 255).all(axis=2).sum() == tiles * width * height
 
 

@@ -36,7 +36,7 @@ def grid_for(tiles: int, width: int, height: int) -> Grid:
     """The grid that shows pictures of this shape largest."""
 
     def scale(columns: int) -> float:
-        across = _ROOM[0] / columns - _RULE
+        across = (_ROOM[0] - _RULE) / columns - _RULE
         down = (_ROOM[1] - _TITLE) / math.ceil(tiles / columns) - _LABEL - _RULE
         return min(across / width, down / height, _LARGEST_TILE / max(width, height))
 
