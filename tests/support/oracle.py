@@ -45,7 +45,7 @@ def ask(command, *files, **options):
 def assert_close(worst, tolerance=TOLERANCE):
     """Checks what `against` or `compare` answered."""
     assert worst["frames"] > 0
-    assert worst["mismatches"] == []
+    assert worst["mismatches"] == [], worst["mismatches"]
     assert worst["bone"]["value"] <= tolerance, worst["bone"]
     assert worst["vertex"]["value"] <= tolerance, worst["vertex"]
     assert worst["color"]["value"] <= 1e-4, worst["color"]

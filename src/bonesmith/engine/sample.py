@@ -29,11 +29,17 @@ class Frame(Struct):
 
 def sample_frames(poser: Poser, animation: str | None, fps: float, *, seek: bool = True) -> Iterator[Frame]:
     """The frames at t = i / fps, not looped, with physics starting at rest. `Poser.play` explains `seek`."""
-    bones = [(index, bone.name) for index, bone in enumerate(poser.model.bones) if poser.plan.active[index]]
     for poses in poser.play(animation, fps, seek=seek):
         for row in range(poses.count):
-            world = {name: poses.bone(row, index) for index, name in bones}
-            yield Frame((poses.first_frame + row) / fps, world, list(_drawn(poses, row)))
+            yield frame_of(poser, poses, row, (poses.first_frame + row) / fps)
+
+
+def frame_of(poser: Poser, poses: Poses, row: int, time: float) -> Frame:
+    active = poser.plan.active
+    bones = {
+        bone.name: poses.bone(row, index) for index, bone in enumerate(poser.model.bones) if active[index]
+    }
+    return Frame(time, bones, list(_drawn(poses, row)))
 
 
 def _drawn(poses: Poses, row: int) -> Iterator[SampledSlot]:

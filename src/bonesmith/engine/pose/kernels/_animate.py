@@ -68,6 +68,20 @@ def _segment_at(curve: cython.pointer[Curve], time: cython.double) -> cython.poi
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def apply_swaps(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cython.void:
+    """Applies a layer's attachment keys alone."""
+    rig = pose.rig
+    animation = rig.animations + layer.animation
+    index: cython.int
+    for index in range(animation.first_channel, animation.first_channel + animation.channel_count):
+        channel, curve = rig.channels + index, rig.curves + index
+        if channel.blend == BLEND_ATTACHMENT and layer.time >= curve.start:
+            _show(pose, channel.target, cython.cast(cython.int, _segment_at(curve, layer.time).value))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def apply_layer(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cython.void:
     rig = pose.rig
     animation = rig.animations + layer.animation
@@ -131,6 +145,8 @@ def _restore(pose: cython.pointer[Pose], channel: cython.pointer[Channel]) -> cy
     """Before its first key, a channel of the base layer undoes any earlier one on the same target."""
     if channel.blend <= BLEND_SWITCH:
         pose.values[channel.target] = pose.rig.setup[channel.target]
+    elif channel.blend == BLEND_ATTACHMENT:
+        _show(pose, channel.target, pose.rig.slots[channel.target].placeholder)
     elif channel.blend == BLEND_FOLDER:
         _reorder_folder(pose, pose.rig.orders + channel.subject, channel.target)
 
@@ -147,7 +163,7 @@ def _apply_to_slots(
 ) -> cython.void:
     rig, slot = pose.rig, channel.target
     if channel.blend == BLEND_ATTACHMENT:
-        _show(pose, slot, pose.filled[cython.cast(cython.int, value)] if value >= 0 else -1)
+        _show(pose, slot, cython.cast(cython.int, value))
     elif channel.blend == BLEND_ORDER:
         memcpy(
             pose.order,
@@ -168,7 +184,8 @@ def _apply_to_slots(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _show(pose: cython.pointer[Pose], slot: cython.int, attachment: cython.int) -> cython.void:
+def _show(pose: cython.pointer[Pose], slot: cython.int, placeholder: cython.int) -> cython.void:
+    attachment = pose.filled[placeholder] if placeholder >= 0 else -1
     before, rows = pose.attachments[slot], pose.rig.attachments
     if before == attachment:
         return

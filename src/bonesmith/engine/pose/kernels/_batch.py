@@ -7,6 +7,7 @@ from typing import Any
 import cython
 from cython.cimports.bonesmith.engine.pose.kernels._curves import bake, most_segments
 from cython.cimports.bonesmith.engine.pose.kernels._solve import solve
+from cython.cimports.bonesmith.engine.pose.kernels.maths import RADIANS, turn_by
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Affine,
     Animation,
@@ -15,6 +16,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Channel,
     Constraint,
     Curve,
+    Heading,
     Influence,
     Key,
     Layer,
@@ -114,6 +116,7 @@ class Tables:
         self._share_arrays(model)
         self._copy_rows(model)
         self._weigh_influences(model)
+        self._note_headings()
         self._bake_curves(len(model.channels))
 
     @cython.cfunc
@@ -179,10 +182,29 @@ class Tables:
         stated = cython.cast(cython.pointer[Influence], self.memory.hold(model.influences, 0))
         self.rig.pulls = cython.cast(cython.pointer[Pull], self.memory.zeros(count, cython.sizeof(Pull)))
         index: cython.Py_ssize_t
-        for index in range(count):
-            weight: cython.double = stated[index].weight
-            bone = cython.cast(cython.Py_ssize_t, stated[index].bone)
-            self.rig.pulls[index] = Pull(stated[index].x * weight, stated[index].y * weight, weight, bone)
+        vertex: cython.int
+        for first_span, vertex_count in {(row.first_span, row.vertex_count) for row in model.attachments}:
+            for vertex in range(vertex_count if first_span >= 0 else 0):
+                span = self.rig.spans + cython.cast(cython.int, first_span) + vertex
+                for index in range(span[0], span[1]):
+                    weight: cython.double = stated[index].weight
+                    x, y = stated[index].x * weight, stated[index].y * weight
+                    self.rig.pulls[index] = Pull(
+                        x, y, weight, cython.cast(cython.int, stated[index].bone), vertex
+                    )
+
+    @cython.cfunc
+    def _note_headings(self) -> None:
+        rig = cython.address(self.rig)
+        rig.headings = cython.cast(
+            cython.pointer[Heading], self.memory.zeros(rig.bone_count, cython.sizeof(Heading))
+        )
+        setup = cython.cast(cython.pointer[Local], rig.setup)
+        bone: cython.int
+        for bone in range(rig.bone_count):
+            degrees = setup[bone].rotation + setup[bone].shear_x
+            turn = turn_by(degrees * RADIANS)
+            rig.headings[bone] = Heading(degrees, turn.cos, turn.sin)
 
     @cython.cfunc
     def _bake_curves(self, channel_count: cython.Py_ssize_t) -> None:

@@ -10,6 +10,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.maths import (
     EPSILON,
     QUARTER_EXCESS,
     RADIANS,
+    Turn,
     angle_of,
     determinant,
     is_finite,
@@ -31,6 +32,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     STEP_BONE,
     WORLD_ONLY,
     Affine,
+    Heading,
     Local,
     Pose,
     note_fault,
@@ -42,9 +44,10 @@ from cython.cimports.libc.math import fabs
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _axes(local: cython.pointer[Local], rotation: cython.double) -> Affine:
+def _axes(local: cython.pointer[Local], rotation: cython.double, setup: cython.pointer[Heading]) -> Affine:
     """The bone's own axes, with `rotation` degrees in place of its rotation."""
-    x_axis = turn_by((rotation + local.shear_x) * RADIANS)
+    degrees = rotation + local.shear_x
+    x_axis = Turn(setup.cos, setup.sin) if degrees == setup.degrees else turn_by(degrees * RADIANS)
     if local.shear_x == local.shear_y:  # The usual case needs only one sine and cosine.
         y_cos = -x_axis.sin - QUARTER_EXCESS * x_axis.cos
         y_sin = x_axis.cos - QUARTER_EXCESS * x_axis.sin
@@ -80,7 +83,7 @@ def place_bones(pose: cython.pointer[Pose], step: cython.int) -> cython.int:
         parent = pose.world + parent_index if parent_index >= 0 else cython.address(stage)
         origin = transformed(parent, local.x, local.y)
         if local.inherit == INHERIT_NORMAL or parent_index < 0:
-            axes = _axes(local, local.rotation)
+            axes = _axes(local, local.rotation, pose.rig.headings + bone)
             multiply_axes(parent, cython.address(axes), world)
         else:
             _inherit_partly(pose, bone, parent)
@@ -105,12 +108,12 @@ def _inherit_partly(
             rotation += angle_of(parent.d, parent.b) * DEGREES - 90
     elif local.inherit != INHERIT_ONLY_TRANSLATION:
         basis, rotation = _unit_basis(pose, parent, local), 0
-    axes = _axes(local, rotation)
+    axes = _axes(local, rotation, pose.rig.headings + bone)
     multiply_axes(cython.address(basis), cython.address(axes), cython.address(axes))
     stretch_axes(cython.address(axes), pose.placement.scale_x, pose.placement.scale_y)
     if not is_sound(cython.address(axes)):
         note_fault(pose, bone)
-        axes = _axes(local, local.rotation)
+        axes = _axes(local, local.rotation, pose.rig.headings + bone)
         stretch_axes(cython.address(axes), pose.placement.scale_x, pose.placement.scale_y)
     world[0] = axes
 

@@ -4,6 +4,7 @@
 import cython
 from cython.cimports.bonesmith.engine.pose.kernels.maths import transformed
 from cython.cimports.bonesmith.engine.pose.kernels.tables import Affine, Pose, Pull, Vector
+from cython.cimports.libc.string import memset
 
 
 @cython.cfunc
@@ -42,10 +43,12 @@ def _skin(pose: cython.pointer[Pose], slot: cython.int, out: cython.pointer[Vect
     count = attachment.vertex_count
     offsets = cython.cast(cython.pointer[Vector], pose.deform + rig.slots[slot].first_deform)
     if attachment.first_span >= 0:
-        spans = rig.spans + attachment.first_span
-        _blend(pose.world, rig.pulls, spans, count, out)
+        first = rig.spans[attachment.first_span]
+        pull_count: cython.int = rig.spans[attachment.first_span + count] - first
+        memset(out, 0, count * cython.sizeof(Vector))
+        _blend(pose.world, rig.pulls + first, pull_count, out)
         if pose.deformed[slot]:
-            _add_offsets(pose.world, rig.pulls, spans, count, offsets, out)
+            _add_offsets(pose.world, rig.pulls + first, pull_count, offsets, out)
         return
     picture = pose.pictures[slot]
     points = rig.points + (rig.pictures[picture].first_point if picture >= 0 else attachment.first_point)
@@ -65,23 +68,16 @@ def _skin(pose: cython.pointer[Pose], slot: cython.int, out: cython.pointer[Vect
 @cython.nogil
 @cython.exceptval(check=False)
 def _blend(
-    world: cython.pointer[Affine],
-    pulls: cython.pointer[Pull],
-    spans: cython.pointer[cython.int],
-    count: cython.int,
-    out: cython.pointer[Vector],
+    world: cython.pointer[Affine], pulls: cython.pointer[Pull], count: cython.int, out: cython.pointer[Vector]
 ) -> cython.void:
-    pull = pulls + spans[0]
+    """One flat loop: a loop for each vertex would be too short for the branch predictor."""
     index: cython.int
     for index in range(count):
-        x, y = 0.0, 0.0
-        stop = pulls + spans[index + 1]
-        while pull < stop:
-            bone = world + pull.bone
-            x += bone.a * pull.x + bone.b * pull.y + bone.x * pull.weight
-            y += bone.c * pull.x + bone.d * pull.y + bone.y * pull.weight
-            pull += 1
-        out[index] = Vector(x, y)
+        pull = pulls + index
+        bone, vertex = world + pull.bone, out + pull.vertex
+        x = bone.a * pull.x + bone.b * pull.y + bone.x * pull.weight
+        y = bone.c * pull.x + bone.d * pull.y + bone.y * pull.weight
+        vertex[0] = Vector(vertex.x + x, vertex.y + y)
 
 
 @cython.cfunc
@@ -91,21 +87,15 @@ def _blend(
 def _add_offsets(
     world: cython.pointer[Affine],
     pulls: cython.pointer[Pull],
-    spans: cython.pointer[cython.int],
     count: cython.int,
     offsets: cython.pointer[Vector],
     out: cython.pointer[Vector],
 ) -> cython.void:
     """A weighted deform has an offset for each influence, in that influence's bone."""
-    pull = pulls + spans[0]
     index: cython.int
     for index in range(count):
-        x, y = out[index].x, out[index].y
-        stop = pulls + spans[index + 1]
-        while pull < stop:
-            bone = world + pull.bone
-            x += (bone.a * offsets.x + bone.b * offsets.y) * pull.weight
-            y += (bone.c * offsets.x + bone.d * offsets.y) * pull.weight
-            pull += 1
-            offsets += 1
-        out[index] = Vector(x, y)
+        pull, offset = pulls + index, offsets + index
+        bone, vertex = world + pull.bone, out + pull.vertex
+        x = (bone.a * offset.x + bone.b * offset.y) * pull.weight
+        y = (bone.c * offset.x + bone.d * offset.y) * pull.weight
+        vertex[0] = Vector(vertex.x + x, vertex.y + y)

@@ -2,7 +2,7 @@
 """One whole pose: animations, then bones and constraints in the plan's order, then vertices."""
 
 import cython
-from cython.cimports.bonesmith.engine.pose.kernels._animate import apply_layer, start_from_setup
+from cython.cimports.bonesmith.engine.pose.kernels._animate import apply_layer, apply_swaps, start_from_setup
 from cython.cimports.bonesmith.engine.pose.kernels._bones import edit_local, place_bones, read_local
 from cython.cimports.bonesmith.engine.pose.kernels._ik import solve_ik
 from cython.cimports.bonesmith.engine.pose.kernels._path import solve_path
@@ -37,6 +37,9 @@ def solve(
     pose.fault = -1
     start_from_setup(pose)
     number: cython.int
+    # A lower layer can deform an attachment that a higher one shows.
+    for number in range(1, layer_count):
+        apply_swaps(pose, layers + number)
     for number in range(layer_count):
         apply_layer(pose, layers + number)
     pose.clock[0] += seconds

@@ -112,7 +112,11 @@ cdef struct Influence:
 # An influence as skinning wants it: the position is already multiplied by the weight.
 cdef struct Pull:
     double x, y, weight
-    Py_ssize_t bone
+    int bone, vertex
+
+# The direction of a bone's x axis at setup, which most bones keep on most frames.
+cdef struct Heading:
+    double degrees, cos, sin
 
 # A straight piece of a channel's curve, from `start` until the next piece starts.
 cdef struct Segment:
@@ -130,6 +134,7 @@ cdef struct Rig:
     int bone_count, slot_count, value_count, vertex_count
     double reference_scale
     Bone* bones
+    Heading* headings
     Slot* slots
     Attachment* attachments
     Picture* pictures
