@@ -26,7 +26,7 @@ LONGEST_LEAD_IN = 30.0
 class Take(Struct, frozen=True):
     """`count` frames of an animation, or of the setup pose if that is None, at t = i / fps.
 
-    Only every `stride`th is shown, and the last. `loop` and `lead_in` are as for `Poser.play`.
+    Only every `stride`th is shown, and the last. `loop`, `lead_in` and `seek` are as for `Poser.play`.
     """
 
     animation: str | None
@@ -35,6 +35,7 @@ class Take(Struct, frozen=True):
     loop: bool = False
     lead_in: float = 0.0
     stride: int = 1
+    seek: bool = False
 
     @property
     def shown(self) -> int:
@@ -47,7 +48,9 @@ class Take(Struct, frozen=True):
         return [row for row, index in indices if index % self.stride == 0 or index == self.count - 1]
 
     def play(self, poser: Poser) -> Iterator[Poses]:
-        return poser.play(self.animation, self.fps, count=self.count, loop=self.loop, lead_in=self.lead_in)
+        return poser.play(
+            self.animation, self.fps, count=self.count, loop=self.loop, lead_in=self.lead_in, seek=self.seek
+        )
 
 
 def plain_take(poser: Poser, animation: str | None, fps: float) -> Take:

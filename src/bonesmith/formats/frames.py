@@ -26,7 +26,8 @@ class FrameSet(Struct, frozen=True, omit_defaults=True, rename="camel"):
     """One animation, or the setup pose if that is None, sampled at t = i / fps.
 
     Of the `sampled` frames, `written` are in the folder `dir`: every `stride`th, and the last.
-    `duration` is the last one's time. `loop` and `lead_in` are set only where they changed the frames.
+    `duration` is the last one's time. `loop` and `lead_in` are set only where they changed the frames,
+    and so is `played`: that each physics reset key fired once, not on every frame from its time on.
     """
 
     dir: str
@@ -38,6 +39,7 @@ class FrameSet(Struct, frozen=True, omit_defaults=True, rename="camel"):
     duration: float
     loop: bool = False
     lead_in: Annotated[float, Meta(ge=0, le=limits.DURATION.most)] | None = None
+    played: bool = False
 
 
 class Frames(Struct, omit_defaults=True):

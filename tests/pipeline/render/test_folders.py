@@ -236,3 +236,16 @@ def test_like_lines_up_with_the_official_renderer(cli, tmp_path):
         reference, frame = pixels_of(path), pixels_of(ours / "run" / path.name)
         drawn = ((reference != GREY) | (frame != GREY)).any(axis=2)
         assert np.abs(reference.astype(int) - frame)[drawn][:, :3].mean() <= 1.0
+
+
+def test_like_holds_reset_keys_only_for_frames_that_were_drawn_that_way(cli, tmp_path):
+    skeleton = shared_data("spine/4.3/cloud-pot/cloud-pot.json")
+    played, again, held = tmp_path / "played", tmp_path / "again", tmp_path / "held"
+    cli("render", skeleton, "--out", played, "--animation", "rain", "--size", 128)
+    cli("render", skeleton, "--out", again, "--like", played)
+    frames = described(played)
+    assert frames["sets"][0].pop("played") is True
+    (tmp_path / "frames.json").write_text(json.dumps(frames))
+    cli("render", skeleton, "--out", held, "--like", tmp_path / "frames.json")
+    first, second, third = (pixels_of(folder / "rain/f0005.png") for folder in (played, again, held))
+    assert (first == second).all() and (first != third).any()

@@ -12,6 +12,8 @@ from bonesmith.base.findings import Refused
 from bonesmith.base.names import folded
 from bonesmith.base.output import inside
 from bonesmith.base.pixels import Pixels
+from bonesmith.engine.layout import Blend
+from bonesmith.engine.model import Model
 from bonesmith.engine.shot import Shot, bounds
 from bonesmith.formats.frames import (
     CONTACT_FILE,
@@ -64,12 +66,22 @@ def _contact_sheet(shot: Shot, job: Job) -> Pixels:
     return contact.contact_sheet(job.title, take.fps, take.count, small.frames(take), grid.columns)
 
 
-def frame_set(job: Job, has_physics: bool) -> FrameSet:
+def frame_set(job: Job, model: Model) -> FrameSet:
     take = job.take
     last = (take.count - 1) / take.fps
-    lead_in = take.lead_in if has_physics and take.lead_in else None
+    lead_in = take.lead_in if model.spring_count and take.lead_in else None
+    played = not take.seek and any(channel.blend == Blend.RESET for channel in model.channels)
     return FrameSet(
-        job.name, take.animation, take.fps, take.count, take.shown, take.stride, last, take.loop, lead_in
+        job.name,
+        take.animation,
+        take.fps,
+        take.count,
+        take.shown,
+        take.stride,
+        last,
+        take.loop,
+        lead_in,
+        played,
     )
 
 

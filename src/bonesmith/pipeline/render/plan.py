@@ -85,7 +85,13 @@ class Planner:
         names = safe_names([each.dir for each in like.sets], self._taken)
         takes = {
             names[each.dir]: Take(
-                each.animation, each.fps, each.sampled, each.loop, each.lead_in or 0.0, each.stride
+                each.animation,
+                each.fps,
+                each.sampled,
+                each.loop,
+                each.lead_in or 0.0,
+                each.stride,
+                not each.played,
             )
             for _, each in sets
         }

@@ -154,7 +154,7 @@ def _write_frames(out: Path, shot: Shot, jobs: list[Job], tick: Callable[[], Non
     from bonesmith.pipeline.render.folders import earlier_sets, frame_files, frame_set, write_folder
 
     model = shot.poser.model
-    sets = [frame_set(job, model.spring_count > 0) for job in jobs]
+    sets = [frame_set(job, model) for job in jobs]
     frames = Frames(FRAMES_SPEC, shot.background, shot.viewport, sets, shot.poser.skin)
     earlier = earlier_sets(out, frames, {each.name for each in model.animations})
     with staged(out, is_sealed, frame_files(out, sets + earlier.dropped)) as stage:
