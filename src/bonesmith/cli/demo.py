@@ -26,7 +26,7 @@ def command(folder: Path, as_json: bool) -> int:
     """
     from bonesmith.learn.demo import demo
 
-    with progress("frame") as advance:
+    with progress("drawing") as advance:
         made, findings = demo(folder, advance)
     return report(findings, made, "\n".join(map(printable, _summary(made))), as_json=as_json)
 

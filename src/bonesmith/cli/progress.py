@@ -7,10 +7,11 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 QUIET_SECONDS = 2.0
+_BAR = "{desc} {percentage:3.0f}% |{bar:30}|"
 
 
 @contextmanager
-def progress(unit: str) -> Iterator[Callable[[int, int], None]]:
+def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with the work done and the total. Short work never imports tqdm."""
     started = time.monotonic()
     bars: list[Any] = []
@@ -21,7 +22,10 @@ def progress(unit: str) -> Iterator[Callable[[int, int], None]]:
 
             # In a log, each refresh is a line that someone has to read.
             interval = 0.1 if sys.stderr.isatty() else 5
-            bars.append(stack.enter_context(tqdm(total=total, initial=done, unit=unit, mininterval=interval)))
+            bar = tqdm(
+                total=total, initial=done, desc=doing, mininterval=interval, bar_format=_BAR, leave=False
+            )
+            bars.append(stack.enter_context(bar))
         for bar in bars:
             bar.total = total
             bar.update(done - bar.n)

@@ -65,7 +65,7 @@ def command(build: Path, out: Path, as_json: bool, **flags: Any) -> int:
     """
     from bonesmith.pipeline.render.run import render
 
-    with progress("frame") as advance:
+    with progress("drawing") as advance:
         rendered, findings = render(build, out, Options(**flags), advance)
     return report(findings, rendered, summary(rendered), as_json=as_json)
 

@@ -51,7 +51,7 @@ def command(
     # Frames are streamed, so that memory does not grow with their number.
     out = sys.stdout.buffer
     out.write((b'{"ok":true,"findings":[],"result":' if as_json else b"") + head[:-1] + b',"frames":[')
-    with progress("frame") as advance:
+    with progress("posing") as advance:
         total = frame_count(poser.duration(animation), fps)
         for index, frame in enumerate(chain([first], frames)):
             out.write((b"," if index else b"") + msgspec.json.encode(frame))
