@@ -99,7 +99,7 @@ class Cut(_Record):
     base_plates: list[str] = []
 
 
-class Origin(Struct, array_like=True, omit_defaults=True, frozen=True):
+class Origin(Struct, array_like=True, frozen=True):
     """Where something in the output was written: `pointer` into the file `SourceMap.specs[spec]`.
 
     `below` says what becomes of a pointer to something inside it. "same": the rest is appended.

@@ -173,6 +173,10 @@ class _Reader:
         self._fields.add(name)
         if name == "size" or (not is_page and name in _REGION_FIELDS):
             self._numbers(name, values, at)
+        elif is_page and name == "filter":
+            if len(values) < 2 or not all(values[:2]):
+                message = f'page "{item.name}" needs two filters, for shrinking and enlarging; runtimes throw'
+                self._misshapen(message, at, 'write "filter: Linear, Linear"')
         elif isinstance(item, Page) and name == "pma":
             if values[0] not in ("true", "false"):
                 self._bad_value(name, values, "true or false", at)

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from bonesmith.base import limits
 from bonesmith.base.findings import Place
 from bonesmith.formats.spine.document import DEFAULT_SKIN, Attachment, Document
+
+MOST_DIGITS = 20
+"""In the frame number of a sequence's region."""
 
 Address = tuple[str, str, str]
 """Skin, slot and placeholder."""
@@ -29,7 +33,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def name(self) -> str:
-        return self.attachment.name or self.placeholder
+        return self.placeholder if self.attachment.name is None else self.attachment.name
 
     @property
     def label(self) -> str:
@@ -51,7 +55,10 @@ class Entry(Struct, frozen=True):
         frames = self.attachment.sequence
         if frames is None:
             return [path]
-        return [path + str(frames.start + index).rjust(frames.digits, "0") for index in range(frames.count)]
+        # The gate also asks this of a sequence that `soundness` has refused.
+        count = min(frames.count, limits.SEQUENCE_FRAMES.most)
+        digits = max(0, min(frames.digits, MOST_DIGITS))
+        return [path + str(frames.start + index).rjust(digits, "0") for index in range(count)]
 
 
 def entries(document: Document, root: Place) -> dict[Address, Entry]:

@@ -172,5 +172,6 @@ def _offsets(offsets: list[Offset], slots: dict[str, int], user: str, at: Place)
             message = f'{user}: slot "{move.slot}" {trouble}'
             yield A31_DRAW_ORDER_OFFSETS_RESOLVE.fail(message, at / index, found=move.slot, fix=fix)
         moved.add(move.slot)
-        landed[end] = move.slot
+        if not trouble:
+            landed[end] = move.slot
         previous = max(previous, start)

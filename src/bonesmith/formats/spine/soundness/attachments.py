@@ -6,7 +6,7 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Code, Finding
 from bonesmith.base.names import suggest
 from bonesmith.formats.spine.atlas import Atlas, Region
-from bonesmith.formats.spine.attachments import Entry, geometry_of, influences
+from bonesmith.formats.spine.attachments import MOST_DIGITS, Entry, geometry_of, influences
 from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A03_REGION_WIDTH_HEIGHT_FINITE,
@@ -16,8 +16,6 @@ from bonesmith.formats.spine.codes import (
     A33_VERTEX_ATTACHMENT_GEOMETRY,
 )
 from bonesmith.formats.spine.soundness.scope import Scope, is_colour, resolves
-
-_MOST_DIGITS = 20
 
 
 def check_attachments(scope: Scope, atlas: Atlas) -> Iterator[Finding]:
@@ -42,9 +40,9 @@ def _sequence(entry: Entry) -> Iterator[Finding]:
     if frames is None:
         return
     limits.SEQUENCE_FRAMES.check(frames.count, at / "count", "split the sequence")
-    in_range = 0 <= frames.setup <= limits.SEQUENCE_FRAMES.most and 0 <= frames.digits <= _MOST_DIGITS
+    in_range = 0 <= frames.setup <= limits.SEQUENCE_FRAMES.most and 0 <= frames.digits <= MOST_DIGITS
     if frames.count < 1 or not in_range:
-        required = f"count at least 1, setup the index of a frame, digits from 0 to {_MOST_DIGITS}"
+        required = f"count at least 1, setup the index of a frame, digits from 0 to {MOST_DIGITS}"
         message = f"{entry.label} has a sequence that names no frame"
         yield A00_ROUNDTRIP_PARSE.fail(message, at, required=required, fix=f"write {required}")
 
