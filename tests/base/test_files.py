@@ -57,6 +57,7 @@ def test_locate_accepts_backslashes_and_either_normal_form(tmp_path):
 
 def test_suggestions():
     assert suggest("Lft-arm", ["left-arm", "leg"], "bone") == 'did you mean "left-arm"?'
+    assert suggest("bnoe1500", [f"bone{i}" for i in range(2000)], "bone") == 'did you mean "bone1500"?'
     assert suggest("zzz", ["a", "b"], "bone") == 'use one of "a", "b"'
     assert "different Unicode forms" in suggest("e\u0301", ["\xe9"], "bone")
     assert listed(list("abcdefghij")).endswith('"h" and 2 more')

@@ -2,11 +2,15 @@
 
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import islice
 
 LISTED = 8
-# Each comparison is slow, so a file with thousands of bad names must not compare them all with all.
-MOST_COMPARED = 500
+# A file with thousands of bad names must not compare them all with all. Of those that are compared,
+# only the few that share the most letters go on to the slow measure.
+MOST_COMPARED = 2000
+_SHORTLIST = 24
+_LETTERS_READ = 100
 
 
 def folded(name: str) -> str:
@@ -22,8 +26,17 @@ def nearest(name: str, real: Iterable[str]) -> str | None:
     wanted = folded(name)
     if wanted in by_fold:
         return by_fold[wanted]
-    close = get_close_matches(wanted[:100], by_fold, n=1, cutoff=0.6)
+    pieces = _pieces(wanted)
+    shortlist = sorted(by_fold, key=lambda other: len(pieces ^ _pieces(other)))[:_SHORTLIST]
+    close = get_close_matches(wanted[:_LETTERS_READ], shortlist, n=1, cutoff=0.6)
     return by_fold[close[0]] if close else None
+
+
+@lru_cache(maxsize=2 * MOST_COMPARED)
+def _pieces(name: str) -> frozenset[str]:
+    """Its letters, and its pairs of letters."""
+    name = name[:_LETTERS_READ]
+    return frozenset(name).union(name[index : index + 2] for index in range(len(name)))
 
 
 def listed(names: Collection[str]) -> str:

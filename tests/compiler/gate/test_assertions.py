@@ -253,6 +253,11 @@ def test_a_page_that_is_no_image(specimen):
     the_finding(specimen.gate("spine-html"), "A06_ATLAS_PAGE_SIZE_MATCHES_PNG", "not a PNG")
 
 
+def test_an_empty_atlas_is_one_finding_not_one_for_each_attachment(specimen):
+    specimen.atlas = ""
+    the_finding(specimen.gate(), "A08_REGION_NAMES_MATCH_ATTACHMENTS", "no regions")
+
+
 def test_a_second_compile_that_differs(specimen):
     specimen.emits = ({"skeleton.atlas": b"a"}, {"skeleton.atlas": b"b"})
     the_finding(specimen.gate(), "A18_DETERMINISTIC_EMIT", '"skeleton.atlas"')

@@ -3,8 +3,10 @@ import pytest
 from bonesmith.formats.spine.atlas import Page, Region, parse_atlas
 from support.needs import each_shared, shared_data
 
-CURRENT = "a.png\n\tsize: 64, 32\n\tpma: true\n\tscale: 0.5\narm\n\tbounds: 1, 2, 8, 4\n\toffsets: 1, 3, 12, 10\n\trotate: 90\n"
-OLD = "\na.png\nsize: 64,32\nformat: RGBA8888\narm\n  rotate: true\n  xy: 1, 2\n  size: 8, 4\n  orig: 12, 10\n  offset: 1, 3\n  index: -1\n"
+CURRENT = "a.png\n\tsize: 64, 32\n\tpma: true\n\tscale: 0.5\n"
+CURRENT += "arm\n\tbounds: 1, 2, 8, 4\n\toffsets: 1, 3, 12, 10\n\trotate: 90\n"
+OLD = "\na.png\nsize: 64,32\nformat: RGBA8888\n"
+OLD += "arm\n  rotate: true\n  xy: 1, 2\n  size: 8, 4\n  orig: 12, 10\n  offset: 1, 3\n  index: -1\n"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from bonesmith.base.findings import Misuse, Refused
@@ -44,6 +46,13 @@ def test_what_runtimes_throw_on_is_read_with_a_warning(tmp_path, name, prefix, e
     export = read_export(tmp_path)
     assert (export.sound_document(), export.atlas) == (plain.document, plain.atlas)
     assert [(each.code[:3], each.severity) for each in export.findings] == [("A00", "warn")] * warns
+
+
+def test_whole_numbers_written_with_a_point_mean_the_same(tmp_path):
+    specimen = Specimen(tmp_path)
+    plain = specimen.export().sound_document()
+    specimen.skeleton = json.loads(json.dumps(specimen.skeleton), parse_int=float)
+    assert specimen.export().sound_document() == plain
 
 
 def test_reading_refuses_only_what_cannot_be_posed(tmp_path):

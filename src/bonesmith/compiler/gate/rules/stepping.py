@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bonesmith.compiler.gate.codes import A10_NO_NAN_AFTER_STEPPING
-from bonesmith.compiler.gate.rules.causes import likely_cause
+from bonesmith.compiler.gate.rules.causes import Cause, likely_cause
 from bonesmith.compiler.gate.subject import Outcome, Remark, Skip, Subject
 from bonesmith.formats.spine.document import DEFAULT_SKIN, Document
 from bonesmith.formats.spine.timelines import Timeline, float32
@@ -28,13 +28,16 @@ def stays_finite(subject: Subject) -> Iterator[Outcome]:
         yield Remark(f"stepped at one in {stride} of the frames and keys, and at each scale key of 0")
         moments = {name: _thinned(times, stride, subject.timelines[name]) for name, times in moments.items()}
     blamed, deferred = set(), None
+    causes: dict[tuple[str | None, int], Cause] = {}
     for skin in skins:
         poser = bare if skin is None else bare.wearing(skin)
         for animation, times in [(None, [0.0]), *moments.items()]:
             if (fault := poser.first_fault(animation, times)) is None:
                 continue
             time, bone = fault
-            cause = likely_cause(subject, animation, time, bone)
+            if (animation, bone) not in causes:
+                causes[animation, bone] = likely_cause(subject, animation, time, bone)
+            cause = causes[animation, bone]
             if cause.reported_by:
                 deferred = cause.reported_by
             elif cause.place not in blamed:

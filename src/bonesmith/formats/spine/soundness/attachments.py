@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bonesmith.base import limits
-from bonesmith.base.findings import Code, Finding
+from bonesmith.base.findings import Code, Finding, Place
 from bonesmith.base.names import suggest
 from bonesmith.formats.spine.atlas import Atlas, Region
 from bonesmith.formats.spine.attachments import MOST_DIGITS, Entry, geometry_of, influences
@@ -20,11 +20,15 @@ from bonesmith.formats.spine.soundness.scope import Scope, is_colour, resolves
 
 def check_attachments(scope: Scope, atlas: Atlas) -> Iterator[Finding]:
     regions = atlas.by_name()
+    if not regions and any(entry.attachment.is_drawn for entry in scope.entries.values()):
+        message = "the atlas has no regions, and the skeleton has attachments that need them"
+        fix = "export the atlas again, or choose another with --atlas"
+        yield A08_REGION_NAMES_MATCH_ATTACHMENTS.fail(message, Place(atlas.file, line=1), fix=fix)
     for entry in scope.entries.values():
         attachment = entry.attachment
         if attachment.is_drawn:
             yield from is_colour(attachment.color, entry.label, entry.place / "color")
-            yield from list(_sequence(entry)) or _regions(entry, regions)
+            yield from list(_sequence(entry)) or (_regions(entry, regions) if regions else ())
         if attachment.type == "region":
             yield from _region_size(entry)
         elif attachment.is_linked:
