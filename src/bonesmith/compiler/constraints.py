@@ -30,6 +30,7 @@ def compile_constraints(context: Context) -> list[Json]:
     def emit(name: str, kind: str, constraint: Any, at: Place, *, is_named: bool) -> None:
         is_resolved = _CHECKS[kind](context, constraint, f'{kind} constraint "{name}"', at)
         if is_named and is_resolved:
+            context.emitted_constraints.add((kind, name))
             context.trace(OUTPUT / "constraints" / len(emitted), at)
             emitted.append({"name": name, "type": kind} | declared(constraint))
 

@@ -46,6 +46,8 @@ class Context:
         self.animations = self.names("animation", self.motion_at / "animations")
         self.constraints: dict[str, Names] = {}
         """By type."""
+        self.emitted_constraints: set[tuple[str, str]] = set()
+        """As type and name. One whose bones do not resolve is left out."""
         self.placed: dict[str, PlacedBone] = {}
         self.slot_bones: dict[str, str] = {}
         """Only for slots whose bone resolves."""

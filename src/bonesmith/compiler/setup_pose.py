@@ -59,6 +59,8 @@ def child_frame(parent: Frame, bone: Mapping[str, Any]) -> Frame:
     basis = _inherited(parent, inherit, math.radians(rotation))
     if inherit.startswith("noScale"):
         rotation = 0  # The basis has taken it.
+    elif inherit == "noRotationOrReflection":
+        rotation -= basis.degrees
     a, c = basis.turned(*_polar(bone.get("scaleX", 1), rotation + bone.get("shearX", 0)))
     b, d = basis.turned(*_polar(bone.get("scaleY", 1), rotation + 90 + bone.get("shearY", 0)))
     x, y = parent.turned(bone.get("x", 0), bone.get("y", 0))
@@ -76,8 +78,9 @@ def _inherited(parent: Frame, inherit: str, radians: float) -> Frame:
     if inherit == "onlyTranslation":
         return Frame()
     if inherit == "noRotationOrReflection":
-        width = math.hypot(parent.a, parent.c)
-        return Frame(width, 0, 0, abs(parent.area) / width)
+        # The parent's x axis, and a y axis square to it that keeps the area.
+        ratio = abs(parent.area) / (parent.a * parent.a + parent.c * parent.c)
+        return Frame(parent.a, -parent.c * ratio, parent.c, parent.a * ratio)
     x, y = parent.turned(math.cos(radians), math.sin(radians))
     x, y = x / math.hypot(x, y), y / math.hypot(x, y)
     hand = -1 if inherit == "noScale" and parent.area < 0 else 1

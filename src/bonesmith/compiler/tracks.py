@@ -215,7 +215,9 @@ def _table(context: Context, kind: str) -> dict[str, Place]:
 def _resolve(context: Context, kind: str, name: str, user: str, at: Place) -> bool:
     if kind == "slot":
         return resolve_emitted(context, name, user, at)
-    return (context.bones if kind == "bone" else context.constraints[kind]).resolve(name, user, at)
+    if kind == "bone":
+        return context.bones.resolve(name, user, at)
+    return context.constraints[kind].resolve(name, user, at) and (kind, name) in context.emitted_constraints
 
 
 def _other_kind(context: Context, names: list[str], kind: str) -> str | None:

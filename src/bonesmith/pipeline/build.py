@@ -15,12 +15,14 @@ from bonesmith.compiler.compile import SKELETON_FILE, Compiled, compile_specs
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport
 from bonesmith.compiler.gate.run import profile_named, run_gate
+from bonesmith.compiler.invariants import WAIVABLE
+from bonesmith.compiler.report import Report
 from bonesmith.formats.meta import digest, encode_meta, meta_path, read_meta, traced
 from bonesmith.formats.spec.read import Specs
 from bonesmith.formats.spine.document import Document
 
 # These compare the skeleton with the specs as a whole, so a skeleton with parts left out breaks them.
-_NEED_A_WHOLE_SKELETON = ("A08", "A09", "A10", "A18", "A19", "A26")
+_NEED_A_WHOLE_SKELETON: tuple[str, ...] = ("A08", "A09", "A10", "A18", "A19", "A26")
 
 
 class Outcome(Struct, frozen=True):
@@ -54,7 +56,7 @@ def build(specs: Specs, out: Path, profile: str = DEFAULT_PROFILE) -> Outcome:
     verdict = traced(gate.findings, compiled.meta.sources, names, export.source.name, export.atlas)
     if not is_whole:
         # The gate still judges what did compile, so that one run shows every mistake.
-        report.add(*_independent(verdict, compiled, names))
+        report.add(*_independent(verdict, report, specs))
         return Outcome(report.findings(), None, None)
     report.add(*verdict)
     findings = report.findings()
@@ -66,15 +68,21 @@ def build(specs: Specs, out: Path, profile: str = DEFAULT_PROFILE) -> Outcome:
         return Outcome(findings + refusal.findings, gate, export.document)
 
 
-def _independent(findings: Iterable[Finding], compiled: Compiled, specs: list[str]) -> list[Finding]:
+def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> list[Finding]:
     """The gate's findings that no fault of compiling can have caused."""
-    report = compiled.report
+    files = [spec.file.name for spec in specs.files]
+    doubted = _NEED_A_WHOLE_SKELETON
+    if not report.is_sound(specs.rig.root / "invariants" / "waive"):
+        doubted += tuple(WAIVABLE)
+    # A constraint may seem muted throughout only because the track that raises its mix was left out.
+    has_every_track = report.is_sound(specs.motion.root / "animations")
     return [
         finding
         for finding in findings
-        if finding.file in specs
-        and not finding.code.startswith(_NEED_A_WHOLE_SKELETON)
+        if finding.file in files
+        and not finding.code.startswith(doubted)
         and report.is_sound(Place(finding.file, finding.pointer))
+        and (has_every_track or not (finding.pointer or "").endswith("/mix"))
     ]
 
 
