@@ -24,6 +24,9 @@ CREATURE = [
     ("/rig/skeleton/width", "400", "FIELD_VALUE"),
     ("/rig/skeleton/spine", "4.3", "FIELD_UNKNOWN"),
     ("/rig/images", "art", "CE_IMAGE_MISSING"),
+    ("/rig/images", ..., "CE_IMAGE_MISSING"),
+    ("/rig/bones/5/length", "30", "FIELD_VALUE"),
+    ("/rig/constraints/0/type", ..., "FIELD_MISSING"),
     ("/rig/bones", [], "FIELD_VALUE"),
     ("/rig/bones/1/x", "1,5", "FIELD_VALUE"),
     ("/rig/bones/1/y", 1e300, "FIELD_VALUE"),
@@ -40,6 +43,7 @@ CREATURE = [
     ("/rig/bones/-", {"name": "jaw", "parent": "root"}, "CE_DUPLICATE_NAME", "/rig/bones/8/name"),
     ("/rig/bones/-", {"name": "__proto__", "parent": "root"}, "CE_UNSAFE_NAME", "/rig/bones/8/name"),
     ("/rig/bones/2/from", {"anchor": "hip"}, "CE_NEEDS_MANIFEST"),
+    ("/rig/bones/2/from", {}, "CE_BONE_FROM"),
     ("/rig/slots/1/bone", "chest", "CE_UNKNOWN_NAME"),
     ("/rig/slots/1/name", 7, "FIELD_VALUE"),
     ("/rig/slots/1/attachment", ..., "CE_NO_SETUP_POSE", "/rig/slots/1"),
@@ -153,6 +157,8 @@ CUT = [
     (f"{PART}/0/image", "art/none.png", "CE_IMAGE_MISSING"),
     (f"{PART}/0/mesh", {"kind": "ribbon", "rows": 3, "chain": ["tip"]}, "CE_MANIFEST"),
     (f"{PART}/1/size", [21, 10], "CE_MANIFEST", f"{PART}/1/states/half"),
+    (f"{PART}/1/rig_slot", "eyes", "CE_UNKNOWN_NAME"),
+    (f"{PART}/3/mesh/kind", ..., "FIELD_MISSING"),
     (f"{PART}/2/draw_order", -1, "CE_MANIFEST"),
     (f"{PART}/2/polygon", ..., "CE_MANIFEST", f"{PART}/2/mesh"),
     (f"{PART}/2/polygon/0", [150, 65], "CE_GENERATOR"),
@@ -211,7 +217,7 @@ def test_a_doubt_is_said_and_still_builds(make, pointer, value, code, tmp_path):
 
 def subject(case):
     """The bone, attachment, track or the like that a case spoils."""
-    steps = case[0].split("/")
+    steps = case[0].replace("/motion/physics/sway", "/rig/constraints/2").split("/")
     return "/".join(
         steps[: {"skins": 5, "animations": 6 if "/wave/tracks" in case[0] else 4}.get(steps[2], 4)]
     )
@@ -377,6 +383,7 @@ def test_mutated_specs_get_findings_and_never_an_exception(make, tmp_path):
             project.edit(pointer, chance.choice(chance.choice([ODD, alike])))
         outcome = project.build()
         greens += outcome.ok
+        assert outcome.ok == (outcome.gate is not None and outcome.gate.ok)
         for finding in outcome.findings:
             assert finding.file.startswith(str(tmp_path)) and finding.line and finding.fix, finding
     assert 10 < greens < 190

@@ -119,12 +119,24 @@ class Repair:
         tags = types.LiteralType(tuple(str(option.tag) for option in structs))
         key = name if name in value else nearest(name, [key for key in value if value[key] in tags.values])
         if key is None:
-            self._report(_missing(name, tags, at))
-            return None, None
+            return self._untagged(value, structs, tags, at), None
         if key != name:
             self._guess(key, name, at)
         tag = self._fit(value[key], tags, at / key)
         return next((option for option in structs if option.tag == tag), None), key
+
+    def _untagged(
+        self, value: dict[str, Any], structs: list[types.StructType], tags: types.LiteralType, at: Place
+    ) -> types.StructType | None:
+        """The member whose keys `value` has most of. Only one with `is_default` may go without its tag."""
+        shared = [sum(field.encode_name in value for field in struct.fields) for struct in structs]
+        likely = [struct for struct, count in zip(structs, shared, strict=True) if count == max(shared)]
+        for struct in likely:
+            if getattr(struct.cls, "is_default", False):
+                return struct
+        named = types.LiteralType((str(likely[0].tag),)) if len(likely) == 1 else tags
+        self._report(_missing(structs[0].tag_field or "", named, at))
+        return likely[0] if len(likely) == 1 else None
 
     def _stray(self, key: str, value: dict[str, Any], struct: types.StructType, at: Place) -> str | None:
         """Reports a key that the struct lacks, and returns the field that it was meant to be."""

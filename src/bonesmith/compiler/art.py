@@ -8,7 +8,7 @@ from msgspec import Struct
 from bonesmith.base.files import locate, missing, shown
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.images import ImageInfo, image_info
-from bonesmith.base.names import nearest, suggest
+from bonesmith.base.names import listed, nearest, suggest
 from bonesmith.compiler.codes import CE_DUPLICATE_REGION, CE_IMAGE_MISSING, CE_UNSAFE_NAME
 from bonesmith.compiler.context import Context
 from bonesmith.formats.meta import relative_path
@@ -48,6 +48,8 @@ class Art:
         self._borrowed: list[tuple[str, str, Place]] = []
         self._has_lost_images = False
         self._reported: set[Path] = set()
+        self._missing: dict[Path, dict[str, Finding]] = {}
+        self._fruitful: set[Path] = set()
         self._folder = self._images_folder()
 
     def _images_folder(self) -> Path | None:
@@ -78,6 +80,7 @@ class Art:
         if path is None:
             self._report_missing(folder, image, user, at)
             return self.lost(region)
+        self._fruitful.add(folder)
         info = self._measure(path, at)
         real = path.resolve()
         if info is None or not self._is_nameable(region, real, user, named_at):
@@ -106,6 +109,12 @@ class Art:
         return Picture(region, None)
 
     def settle(self) -> None:
+        """Reports what can be told only once every image is known."""
+        for folder, missed in self._missing.items():
+            if len(missed) > 1 and folder not in self._fruitful:
+                self._report_wrong_folder(folder, missed)
+            else:
+                self._report.add(*missed.values())
         for rank, (region, user, at) in enumerate(() if self._has_lost_images else self._borrowed):
             if region not in self._files:
                 fix = f'add "image": "{region}.png"'
@@ -153,16 +162,29 @@ class Art:
         return self._page_indices[real]
 
     def _report_missing(self, folder: Path, image: str, user: str, at: Place) -> None:
+        missed = self._missing.setdefault(folder, {})
+        if image in missed or not self._report.is_readable(at):
+            return
         wanted = PurePosixPath(image.replace("\\", "/"))
         fix = "add the file, or correct the name or the folder that it is looked for in"
         holder = locate(folder, str(wanted.parent))
-        if holder is not None and len(self._reported) < _MOST_SUGGESTIONS:
+        if holder is not None and len(missed) < _MOST_SUGGESTIONS:
             files = sorted(shown(name) for name in next(os.walk(holder), ("", [], []))[2])
             stems = {PurePosixPath(name).stem: name for name in files if not name.endswith(".json")}
             if close := nearest(wanted.stem, stems):
                 fix = f'did you mean "{wanted.parent / stems[close]}"?'
+                self._fruitful.add(folder)
         message = f'image "{image}" of {user} is not on disk in "{shown(folder)}"'
-        self._report_once(folder / wanted, CE_IMAGE_MISSING.fail(message, at, found=image, fix=fix))
+        missed[image] = CE_IMAGE_MISSING.fail(message, at, found=image, fix=fix)
+
+    def _report_wrong_folder(self, folder: Path, missed: dict[str, Finding]) -> None:
+        first = next(iter(missed.values()))
+        at, fix = Place(first.file, first.pointer), "make the paths relative to the manifest"
+        if first.file == self._context.rig_at.file:
+            fix = 'set "images" to their folder, relative to the rig spec, or pass the folder as --images'
+            at = at if self._context.specs.images else self._context.rig_at / "images"
+        message = f'none of the {len(missed)} images is in "{shown(folder)}": {listed(missed)}'
+        self._report.add(CE_IMAGE_MISSING.fail(message, at, found=shown(folder), fix=fix))
 
     def _report_once(self, culprit: Path, finding: Finding) -> None:
         if culprit not in self._reported:

@@ -111,7 +111,11 @@ def _check_mixes(context: Context, transform: Transform, user: str, at: Place) -
 
 
 def _physics(context: Context, spring: Spring, user: str, at: Place) -> bool:
-    return context.bones.resolve(spring.bone, user, at / "bone")
+    if not context.bones.resolve(spring.bone, user, at / "bone"):
+        return False
+    if not context.report.is_omitted(context.placed[spring.bone].at, "length"):
+        context.report.distrust(at)  # The gate would find that the bone has no length.
+    return True
 
 
 # For each type: resolves its names, warns of its traps, and says whether it can be emitted.

@@ -26,7 +26,10 @@ class Measurements:
             return
         for name in context.manifest.anchors:
             self._anchors.declare(name, at / "anchors" / name, is_key=True)
+        slots = {slot.name for slot in context.rig.slots}
         for index, part in enumerate(context.manifest.parts):
+            if (part.image or any(part.states.values())) and (part.rig_slot or part.slot) not in slots:
+                self._parts.declare_unreadable()  # It will be reported, and may be the one that is named.
             for key, name in (("rig_slot", part.rig_slot), ("slot", part.slot)):
                 if name and name not in self._parts and self._parts.declare(name, at / "parts" / index / key):
                     self._part_indices[name] = index
@@ -64,6 +67,9 @@ class Measurements:
         if len(positions) > 1:
             message = f"{user} takes its position from {' and '.join(positions)}"
             self._report.add(CE_BONE_FROM.fail(message, at / "from", found=positions, fix="keep one"))
+        if not stated and self._report.is_sound(at / "from"):
+            fix = 'name an "anchor", a "slotWindow", a "meshCenter" or a "rotation", or remove it'
+            self._report.add(CE_BONE_FROM.fail(f'{user} has an empty "from"', at / "from", fix=fix))
         return len(positions) <= 1 and bool(stated)
 
     def _ask_for_manifest(self, user: str, at: Place) -> None:

@@ -1,6 +1,6 @@
 """The attachments of a rig spec, and the generators that make meshes."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import UNSET, UnsetType
 
@@ -77,6 +77,8 @@ class Drawn(SpineNode, tag_field="type", kw_only=True):
 
 class Region(Drawn, tag="region"):
     """A rectangle centred on x, y. An attachment with no `type` is one."""
+
+    is_default: ClassVar[bool] = True
 
     x: Annotated[MaybeNumber, doc("The centre, in the bone's space. Default 0.")] = UNSET
     y: Annotated[MaybeNumber, doc("The centre, in the bone's space. Default 0.")] = UNSET

@@ -4,7 +4,7 @@ Points are crop pixels with y down, angles are screen degrees (clockwise), and p
 the manifest.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, UnsetType, field
 
@@ -52,6 +52,8 @@ class Stroke(Node):
 
 class RingMesh(Node, tag_field="kind", tag="ring"):
     """The ring generator on the part's `polygon`. A mesh with no `kind` is one."""
+
+    is_default: ClassVar[bool] = True
 
     center: Annotated[Point, doc("A point that sees the whole polygon.")]
     inner: Annotated[Inner, doc("The size of the moving ring, as a fraction of the polygon.")]

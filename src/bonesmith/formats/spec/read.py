@@ -6,14 +6,13 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from bonesmith.base.codes import FIELD_MISSING
 from bonesmith.base.files import shown
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Misuse, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, read_json
-from bonesmith.base.names import nearest
 from bonesmith.base.shapes import Screen, Shaped, shape
+from bonesmith.formats.spec.attachments import Region
 from bonesmith.formats.spec.codes import CE_WRONG_SPEC
-from bonesmith.formats.spec.manifest import Manifest
+from bonesmith.formats.spec.manifest import Manifest, RingMesh
 from bonesmith.formats.spec.motion import Motion
 from bonesmith.formats.spec.paths import ATTACHMENTS, objects
 from bonesmith.formats.spec.rig import Rig
@@ -23,7 +22,6 @@ from bonesmith.formats.spine.document import mode_name
 T = TypeVar("T")
 
 _NOUNS = {"rigc-rig/1": "a rig spec", "rigc-motion/1": "a motion spec"}
-_MESH_KEYS = ("uvs", "triangles", "vertices", "weights", "generator")
 
 
 class Spec(Struct, Generic[T]):
@@ -114,26 +112,7 @@ def _tidy_rig(file: JsonFile) -> set[str]:
         for value, _ in objects(file.data, file.root, where):
             if isinstance(value.get(key), str):
                 value[key] = mode_name(value[key])
-    implied = set()
-    for attachment, at in objects(file.data, file.root, ATTACHMENTS):
-        if "type" in attachment or _has_misspelt_type(attachment):
-            continue
-        mesh_key = next((key for key in _MESH_KEYS if key in attachment), None)
-        if mesh_key:
-            file.findings.append(_untyped_mesh(mesh_key, at))
-        attachment["type"] = "mesh" if mesh_key else "region"
-        implied.add(f"{at.pointer}/type")
-    return implied
-
-
-def _has_misspelt_type(attachment: dict[str, Any]) -> bool:
-    keys = [key for key, value in attachment.items() if value in ("region", "mesh")]
-    return bool(keys) and nearest("type", keys) is not None
-
-
-def _untyped_mesh(key: str, at: Place) -> Finding:
-    message = f'this attachment has "{key}" but no "type", which makes it a region'
-    return FIELD_MISSING.fail(message, at / "type", required="mesh", fix='add "type": "mesh"')
+    return _imply(file, ATTACHMENTS, Region)
 
 
 def _tidy_motion(file: JsonFile) -> set[str]:
@@ -143,11 +122,18 @@ def _tidy_motion(file: JsonFile) -> set[str]:
 
 def _tidy_manifest(file: JsonFile) -> set[str]:
     _drop_notes(file, "anchors", "state_machine")
+    return _imply(file, "parts/*/mesh", RingMesh)
+
+
+def _imply(file: JsonFile, where: str, default: type[Struct]) -> set[str]:
+    """Tags the objects that are plainly a `default`, since msgspec's fast path needs every tag."""
+    key, tag = default.__struct_config__.tag_field or "", default.__struct_config__.tag
+    fields = set(default.__struct_encode_fields__)
     implied = set()
-    for mesh, at in objects(file.data, file.root, "parts/*/mesh"):
-        if "kind" not in mesh:
-            mesh["kind"] = "ring"
-            implied.add(f"{at.pointer}/kind")
+    for value, at in objects(file.data, file.root, where):
+        if value.keys() <= fields:
+            value[key] = tag
+            implied.add(f"{at.pointer}/{key}")
     return implied
 
 
