@@ -7,7 +7,7 @@ from bonesmith.compiler.codes import CE_DUPLICATE_NAME, CE_GENERATOR
 from bonesmith.compiler.context import Context, Json
 from bonesmith.compiler.setup_pose import Frame, Point
 from bonesmith.formats.meta import GeneratedMesh
-from bonesmith.formats.spec.attachments import Generator, Ring
+from bonesmith.formats.spec.generators import Generator, Ring
 from bonesmith.formats.spine.numbers import rounded
 from bonesmith.geometry.generated import Generated, Shares, Unmeshable
 from bonesmith.geometry.ribbon import ribbon

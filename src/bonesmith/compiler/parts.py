@@ -14,7 +14,7 @@ from bonesmith.compiler.generators import Built, Request, generate
 from bonesmith.compiler.setup_pose import Point
 from bonesmith.compiler.slots import fill_slot, lose_fill
 from bonesmith.formats.meta import Cut
-from bonesmith.formats.spec.attachments import Ribbon, Ring
+from bonesmith.formats.spec.generators import Ribbon, Ring
 from bonesmith.formats.spec.manifest import Manifest, Part, RibbonMesh, RingMesh
 from bonesmith.formats.spine.document import DEFAULT_SKIN
 from bonesmith.formats.spine.numbers import rounded

@@ -8,7 +8,6 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import UNSET, Meta, UnsetType, field
 
-from bonesmith.formats.spec.attachments import Bias
 from bonesmith.formats.spec.fields import (
     Inner,
     MaybeName,
@@ -25,6 +24,7 @@ from bonesmith.formats.spec.fields import (
     Size,
     doc,
 )
+from bonesmith.formats.spec.generators import Bias
 
 
 class Box(Node, kw_only=True):
