@@ -24,8 +24,8 @@ class Measurements:
         self._part_indices: dict[str, int] = {}
         if context.manifest is None:
             return
-        for name in context.manifest.anchors:
-            self._anchors.declare(name, at / "anchors" / name, is_key=True)
+        for anchor in context.manifest.anchors:
+            self._anchors.declare(anchor, at / "anchors" / anchor, is_key=True)
         slots = {slot.name for slot in context.rig.slots}
         for index, part in enumerate(context.manifest.parts):
             if (part.image or any(part.states.values())) and (part.rig_slot or part.slot) not in slots:
