@@ -10,7 +10,7 @@ from bonesmith.base.names import suggest
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile, short_code
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.rulebook import RULES, Rule
-from bonesmith.compiler.gate.subject import Emits, Ineffective, Remark, Skip, Subject
+from bonesmith.compiler.gate.subject import Emits, Remark, Skip, Subject, Waivable
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 
@@ -57,7 +57,7 @@ def _judge(
             if isinstance(outcome, Remark):
                 detail = outcome.text
                 continue
-            finding = _weighed(outcome, subject) if isinstance(outcome, Ineffective) else outcome
+            finding = _weighed(outcome, subject) if isinstance(outcome, Waivable) else outcome
             if subject.export.is_echo(finding):
                 detail, skipped = "a field that it reads has the wrong type", True
             else:
@@ -75,7 +75,7 @@ def _judge(
     return Verdict(name, "WARN" if warned else "WAIVED", detail), findings
 
 
-def _weighed(ineffective: Ineffective, subject: Subject) -> Finding:
+def _weighed(ineffective: Waivable, subject: Subject) -> Finding:
     """Editors ship constraints that do nothing, so one fails only in a spec that has not waived it."""
     finding, target = ineffective.finding, ineffective.target
     if subject.meta is None:

@@ -31,14 +31,14 @@ class Remark(Struct, frozen=True):
     text: str
 
 
-class Ineffective(Struct, frozen=True):
+class Waivable(Struct, frozen=True):
     """Yielded by a "does nothing" rule: a finding that a waiver for `target` can lift."""
 
     target: str
     finding: Finding
 
 
-Outcome = Finding | Remark | Ineffective
+Outcome = Finding | Remark | Waivable
 Emits = tuple[Mapping[str, bytes], Mapping[str, bytes]]
 """The files of two compiles of the same specs, by name."""
 

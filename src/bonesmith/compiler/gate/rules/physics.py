@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from bonesmith.base.findings import Finding, Place, Severity
 from bonesmith.compiler.gate.codes import A23_PHYSICS_CONSTRAINT_EFFECTIVE
-from bonesmith.compiler.gate.subject import Ineffective, Subject
+from bonesmith.compiler.gate.subject import Subject, Waivable
 from bonesmith.formats.spine.document import PhysicsConstraint
 
 
-def effective(subject: Subject) -> Iterator[Ineffective]:
+def effective(subject: Subject) -> Iterator[Waivable]:
     # The target "" is the timeline that sets every constraint whose mix is global.
     raised = {line.target for _, line in subject.keyed("physics", ("mix",)) if max(line.columns()[0]) > 0}
     lengths = {bone.name: bone.length for bone in subject.document.bones}
     for spring, at in subject.springs:
         is_raised = spring.name in raised or (spring.mix_global and "" in raised)
         for finding in _faults(spring, at, is_raised, lengths.get(spring.bone)):
-            yield Ineffective(spring.name, finding)
+            yield Waivable(spring.name, finding)
 
 
 def _faults(spring: PhysicsConstraint, at: Place, is_raised: bool, length: float | None) -> Iterator[Finding]:
