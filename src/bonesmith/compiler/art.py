@@ -1,7 +1,9 @@
 """The images that specs name, and the atlas that gives each a page of its own."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -11,15 +13,23 @@ from bonesmith.base.images import ImageInfo, image_info
 from bonesmith.base.names import listed, nearest, suggest
 from bonesmith.compiler.codes import CE_DUPLICATE_REGION, CE_IMAGE_MISSING, CE_UNSAFE_NAME
 from bonesmith.compiler.context import Context
+from bonesmith.compiler.trim import Box, art_box, fitted, keep, whole
 from bonesmith.formats.meta import relative_path
 from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.codes import A08_REGION_NAMES_MATCH_ATTACHMENTS
 from bonesmith.formats.spine.write import atlas_fault
 
-ImageCache = dict[Path, ImageInfo]
+T = TypeVar("T")
 
 # Finding the nearest file name is slow, and nobody reads the thousandth suggestion.
 _MOST_SUGGESTIONS = 50
+
+
+class ImageCache(Struct):
+    """What has been measured of each image file: its header, and the bounds of its art."""
+
+    infos: dict[Path, ImageInfo] = {}
+    boxes: dict[Path, Box] = {}
 
 
 class Picture(Struct, frozen=True):
@@ -81,7 +91,7 @@ class Art:
             self._report_missing(folder, image, user, at)
             return self.lost(region)
         self._fruitful.add(folder)
-        info = self._measure(path, at)
+        info = self._read(path, self._cache.infos, image_info, at)
         real = path.resolve()
         if info is None or not self._is_nameable(region, real, user, named_at):
             return self.lost(region)
@@ -122,18 +132,35 @@ class Art:
                     fix += f', or share a region through "path": {suggest(region, self._files, "region")}'
                 message = f'{user} has no image, and no other attachment supplies region "{region}"'
                 self._report.add(A08_REGION_NAMES_MATCH_ATTACHMENTS.fail(message, at, found=region, fix=fix))
+        self._trim()
 
-    def _measure(self, path: Path, at: Place) -> ImageInfo | None:
-        if path not in self._cache:
+    def _trim(self) -> None:
+        table, regions = self._context.rig.trim, {region.name: region for region in self.regions}
+        if self._has_lost_images:
+            self._names.admit_unknown()
+        for name, (left, top, width, height) in table.items() if isinstance(table, dict) else ():
+            at = self._context.rig_at / "trim" / name
+            if not self._names.resolve(name, '"trim"', at, is_key=True) or not self._report.is_sound(at):
+                continue
+            region, stated = regions[name], Box(left, top, left + width, top + height)
+            if stated == whole(region):
+                continue
+            if (art := self._read(self._files[name], self._cache.boxes, art_box, at)) is not None:
+                box, note = fitted(region, stated, art, at)
+                keep(region, box)
+                self._report.add(*([note] if note else []))
+
+    def _read(self, path: Path, cache: dict[Path, T], reader: Callable[[Path], T], at: Place) -> T | None:
+        if path not in cache:
             try:
-                self._cache[path] = image_info(path)
+                cache[path] = reader(path)
             except Refused as refusal:
                 fault = refusal.findings[0]
                 moved = Finding(
                     fault.code, "fail", fault.message, at.file, at.pointer, None, shown(path), None, fault.fix
                 )
                 self._report_once(path, moved)
-        return self._cache.get(path)
+        return cache.get(path)
 
     def _is_nameable(self, region: str, real: Path, user: str, at: Place) -> bool:
         if fault := atlas_fault(region):

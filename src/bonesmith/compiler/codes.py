@@ -45,6 +45,10 @@ CE_IMAGE_MISSING = Code("CE_IMAGE_MISSING", "An image that a spec names is not o
 CE_DUPLICATE_REGION = Code(
     "CE_DUPLICATE_REGION", "Two different images would have one name in the atlas, and one would be lost."
 )
+CE_TRIM = Code(
+    "CE_TRIM",
+    "A `trim` rectangle no longer fits its image. It is changed just enough that no art is lost.",
+)
 CE_REGION_SIZE = Code(
     "CE_REGION_SIZE", "A region has no default size: it needs an image to measure, or a width and a height."
 )

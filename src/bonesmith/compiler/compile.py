@@ -47,7 +47,7 @@ def compile_specs(specs: Specs, out: Path, images: ImageCache | None = None) -> 
     `images` keeps measurements between calls. Raises `Misuse` if `specs.images` is not a folder.
     """
     context = Context(specs)
-    art = Art(context, out, {} if images is None else images)
+    art = Art(context, out, images or ImageCache())
     _check_archetype(context)
     header = _header(context)
     bones = compile_bones(context)

@@ -46,7 +46,7 @@ def build(specs: Specs, out: Path, profile: str = DEFAULT_PROFILE) -> Outcome:
     profile_named(profile)
     if os.path.lexists(out) and not out.is_dir():
         raise missing(out, "folder")
-    images: ImageCache = {}
+    images = ImageCache()
     compiled = compile_specs(specs, out, images)
     report, export = compiled.report, compiled.export()
     is_whole = not report.has_faults

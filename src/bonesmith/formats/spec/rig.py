@@ -26,6 +26,8 @@ from bonesmith.formats.spec.fields import (
 Inherit = Literal["normal", "onlyTranslation", "noRotationOrReflection", "noScale", "noScaleOrReflection"]
 Blend = Literal["normal", "additive", "multiply", "screen"]
 Extent = Positive | UnsetType | None
+Pixel = Annotated[int, Meta(ge=0, le=limits.IMAGE_SIDE.most)]
+Window = tuple[Pixel, Pixel, Pixel, Pixel]
 
 
 class Header(SpineNode):
@@ -123,4 +125,8 @@ class Rig(SpineNode):
     constraints: Annotated[
         list[Constraint], Meta(max_length=limits.CONSTRAINTS.most), doc("Applied in this order.")
     ] = []
+    trim: Annotated[
+        dict[str, Window] | bool,
+        doc("Region name to the [left, top, width, height] that it keeps in every build. false: never trim."),
+    ] = True
     invariants: Annotated[Invariants, doc("Facts for the gate.")] = field(default_factory=Invariants)
