@@ -36,7 +36,11 @@ def compile_attachment(context: Context, art: Art, attachment: Attachment, site:
         return None
     context.trace(site.output, site.at)
     fields = _COMPILERS[type(attachment)](context, art, attachment, site)
-    if fields is None or f"{site.at.pointer}/type" in context.specs.rig.implied:
+    if (
+        fields is None
+        or f"{(Place() / 'skins' / site.skin / 'attachments' / site.slot / site.placeholder).pointer}/type"
+        in context.specs.rig.implied
+    ):
         return fields
     return {"type": attachment.__struct_config__.tag} | fields
 

@@ -13,7 +13,9 @@ WAIVABLE = {"A23_PHYSICS_CONSTRAINT_EFFECTIVE": "physics"}
 
 def compile_invariants(context: Context) -> Invariants:
     stated, at = context.rig.invariants, context.rig_at / "invariants"
-    fields = declared(stated, "detached", "waive")
+    fields = declared(
+        stated, "detached", "waive", "deformMayFold", "consumerDrivenMix", "axes", "deformSliderCombinations"
+    )
     for key in ("axisBone", "massBone"):
         if key in fields and not context.bones.resolve(fields[key], f"invariants.{key}", at / key):
             del fields[key]

@@ -42,7 +42,7 @@ def _skin(context: Context, art: Art, skin: str, at: Place, output: Place) -> Js
     report, emitted = context.report, {}
     if report.is_faulty(at):
         lose_fill(context)
-    for slot, attachments in context.rig.skins[skin].items():
+    for slot, attachments in context.rig.skins[skin].attachments.items():
         is_readable = not report.is_faulty(at / slot)
         is_known = context.slots.resolve(slot, f'skin "{skin}"', at / slot, is_key=True)
         if not is_known:

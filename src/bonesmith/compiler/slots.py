@@ -82,7 +82,7 @@ def compile_slots(context: Context, slots: DeclaredSlots) -> list[Json]:
         output = OUTPUT / "slots" / len(emitted)
         context.trace(output, at)
         context.emitted_slots[slot.name] = len(emitted)
-        fields = declared(slot, "keep") | _setup_pose(context, slot, at, output)
+        fields = declared(slot, "keep", "external") | _setup_pose(context, slot, at, output)
         if slot.name not in context.slot_bones:
             fields["bone"] = next(iter(context.placed), "")  # A stand-in, so that the gate can go on.
         if fields.get("attachment", "") is None:

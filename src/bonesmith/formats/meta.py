@@ -22,7 +22,9 @@ from bonesmith.formats.spine.atlas import Atlas
 META_SPEC: Final = "bonesmith-meta/1"
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 # What a motion spec calls the fields of an emitted key; it spells the others as Spine does.
-_KEY_FIELDS = {"time": "t"} | dict.fromkeys(("value", "x", "y", "color", "light", "dark", "name"), "v")
+_KEY_FIELDS = {"time": "t"} | dict.fromkeys(
+    ("value", "x", "y", "color", "light", "dark", "name", "inherit", "mixRotate", "mixX", "mixY"), "v"
+)
 
 
 class _Record(Struct, omit_defaults=True, rename="camel"):
@@ -57,6 +59,50 @@ class Waiver(_Record):
     why: str
 
 
+class MayFold(_Record):
+    slot: str
+    why: str
+
+
+class DrivenMix(_Record):
+    """A muted constraint that the game turns on. `type` is "ik" or "transform"."""
+
+    constraint: str
+    type: str
+    why: str
+
+
+class Reason(_Record):
+    why: str
+
+
+class BoneAxis(_Record):
+    """The x axes of `bones` follow the line through two bones' origins, to `tolerance` degrees."""
+
+    name: str
+    through: tuple[str, str]
+    bones: list[str]
+    tolerance: float
+
+
+class SliderInput(_Record):
+    """`value` is that of the slider's bone property, or its time if it has no bone."""
+
+    slider: str
+    value: float
+
+
+class SliderCombination(_Record):
+    inputs: list[SliderInput]
+
+
+class StageBox(_Record):
+    """The bounding box in the default skin that holds the stage's corners."""
+
+    slot: str
+    attachment: str
+
+
 class Invariants(_Record):
     """The rig spec's block of the same name."""
 
@@ -65,6 +111,11 @@ class Invariants(_Record):
     axis_bone: str | None = None
     mass_bone: str | None = None
     detached: list[Detached] = []
+    deform_may_fold: list[MayFold] = []
+    consumer_driven_mix: list[DrivenMix] = []
+    idle_drives_meshes: Reason | None = None
+    axes: list[BoneAxis] = []
+    deform_slider_combinations: list[SliderCombination] = []
     waive: list[Waiver] = []
 
 
@@ -104,7 +155,7 @@ class Origin(Struct, array_like=True, frozen=True):
 
     `below` says what becomes of a pointer to something inside it. "same": the rest is appended.
     "keys": it is a track's array of keys, so the index is kept and the field renamed (`time` to `t`,
-    a value to `v`). "whole", or any other word: the rest is dropped, as for a generated mesh.
+    a value to `v`). "timed": keys whose fields keep their names, but for `time`. "whole", or any other word: the rest is dropped, as for a generated mesh.
     """
 
     spec: _Count
@@ -131,9 +182,11 @@ class SourceMap(_Record):
             prefix = prefix.rpartition("/")[0]
         if (origin := self.skeleton.get(prefix)) is None:
             return None
-        steps = pointer[len(prefix) :].split("/")[1:] if origin.below in ("same", "keys") else []
+        steps = pointer[len(prefix) :].split("/")[1:] if origin.below in ("same", "keys", "timed") else []
         if origin.below == "keys" and len(steps) > 1:
             steps[1] = _KEY_FIELDS.get(steps[1], steps[1])
+        elif origin.below == "timed" and steps[1:2] == ["time"]:
+            steps[1] = "t"
         return Origin(origin.spec, "/".join([origin.pointer, *steps]))
 
 
@@ -147,6 +200,7 @@ class Meta(_Record):
     slots: list[str] = []
     meshes: list[GeneratedMesh] = []
     cut: Cut | None = None
+    stage_box: StageBox | None = None
     files: dict[str, str] = {}
     sources: SourceMap = field(default_factory=SourceMap)
 

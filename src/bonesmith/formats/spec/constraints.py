@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta, UnsetType, field
 
-from bonesmith.formats.spec.fields import MaybeFlag, MaybeNumber, Name, Names, SpineNode, doc
+from bonesmith.formats.spec.fields import MaybeFlag, MaybeName, MaybeNumber, Name, Names, SpineNode, doc
 
 Property = Literal["rotate", "x", "y", "scaleX", "scaleY", "shearY"]
 ScaleY = Literal["none", "uniform", "volume"] | UnsetType
@@ -100,4 +100,47 @@ class Physics(Spring, tag_field="type", tag="physics", kw_only=True):
     skin: Annotated[MaybeFlag, doc("Active only while a skin that lists it is worn. Default false.")] = UNSET
 
 
-Constraint = Ik | Transform | Physics
+class PathConstraint(BaseConstraint, tag="path", kw_only=True):
+    """Lays bones along the path attachment that a slot shows."""
+
+    bones: Annotated[Names, doc("The bones, in order along the path.")]
+    slot: Annotated[Name, doc("The slot that holds the path.")]
+    position_mode: Annotated[
+        Literal["fixed", "percent"] | UnsetType, doc("`position` is units, or 0 to 1. Default percent.")
+    ] = UNSET
+    spacing_mode: Annotated[
+        Literal["length", "fixed", "percent", "proportional"] | UnsetType,
+        doc("What `spacing` measures. Default length: units added to each bone's length."),
+    ] = UNSET
+    rotate_mode: Annotated[
+        Literal["tangent", "chain", "chainScale"] | UnsetType,
+        doc("Bones point along the path, or at the next bone. Default tangent."),
+    ] = UNSET
+    rotation: Annotated[MaybeNumber, doc("Degrees added to each bone. Default 0.")] = UNSET
+    position: Annotated[MaybeNumber, doc("Where the first bone sits. Default 0.")] = UNSET
+    spacing: Annotated[MaybeNumber, doc("Between one bone and the next. Default 0.")] = UNSET
+    mix_rotate: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_x: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_y: Annotated[MaybeNumber, doc("Default: mixX.")] = UNSET
+
+
+class Slider(BaseConstraint, tag="slider", kw_only=True):
+    """Applies an animation at one time: `time`, or to + (a bone's property - from) * scale."""
+
+    animation: Annotated[Name, doc("An animation of the motion spec.")]
+    mix: Annotated[MaybeNumber, doc("0 turns it off. Default 1.")] = UNSET
+    additive: Annotated[MaybeFlag, doc("Add to the pose, and to earlier sliders. Default false.")] = UNSET
+    loop: Annotated[MaybeFlag, doc("Times past the end wrap round. Default false.")] = UNSET
+    time: Annotated[MaybeNumber, doc("Seconds, when there is no `bone`. Default 0.")] = UNSET
+    bone: Annotated[MaybeName, doc("The bone that sets the time.")] = UNSET
+    property: Annotated[Property | UnsetType, doc("What is read of `bone`; required with it.")] = UNSET
+    from_value: Annotated[MaybeNumber, doc("The value at which the time is `to`. Default 0.")] = field(
+        name="from", default=UNSET
+    )
+    to: Annotated[MaybeNumber, doc("Seconds, at the value `from`. Default 0.")] = UNSET
+    scale: Annotated[MaybeNumber, doc("Seconds for each unit of the value. Default 1.")] = UNSET
+    max: Annotated[MaybeNumber, doc("The end of its range in the editor.")] = UNSET
+    local: Annotated[MaybeFlag, doc("Read the local value, not the world one. Default false.")] = UNSET
+
+
+Constraint = Ik | Transform | PathConstraint | Physics | Slider

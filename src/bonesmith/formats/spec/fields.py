@@ -25,6 +25,7 @@ Positive = Annotated[float, Meta(gt=0, le=LARGEST)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0, le=limits.DURATION.most)]
 Whole = Annotated[int, Meta(ge=-int(LARGEST), le=int(LARGEST))]
+Int32 = Annotated[int, Meta(ge=-(2**31), le=2**31 - 1)]
 Count = Annotated[int, Meta(ge=0, le=int(LARGEST))]
 Colour = Annotated[
     str, Meta(pattern=r"^#?(?:[0-9a-fA-F]{2}){3,4}$(?!\n)", title="hex digits as rrggbb or rrggbbaa")

@@ -2,13 +2,18 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, UnsetType, field
 
 from bonesmith.formats.spec.constraints import Spring
 from bonesmith.formats.spec.fields import (
     Fraction,
+    Int32,
+    MaybeColour,
+    MaybeCount,
     MaybeFlag,
     MaybeName,
+    MaybeNumber,
+    MaybeNumbers,
     MaybeText,
     Name,
     Names,
@@ -19,7 +24,7 @@ from bonesmith.formats.spec.fields import (
     doc,
 )
 
-Property = Literal[
+BoneProperty = Literal[
     "translate",
     "translatex",
     "translatey",
@@ -30,11 +35,14 @@ Property = Literal[
     "shear",
     "shearx",
     "sheary",
-    "rgba",
-    "attachment",
-    "mix",
-    "reset",
+    "inherit",
 ]
+SlotProperty = Literal["attachment", "rgba", "rgb", "alpha", "rgba2", "rgb2"]
+PhysicsProperty = Literal["mix", "reset", "inertia", "strength", "damping", "mass", "wind", "gravity"]
+Property = Literal[BoneProperty, SlotProperty, PhysicsProperty, "position", "spacing", "time"]
+SequenceMode = Literal["hold", "once", "loop", "pingpong", "onceReverse", "loopReverse", "pingpongReverse"]
+Value = list[Number] | str | None
+ALL_PHYSICS = "*"
 Handles = tuple[Number, Number, Number, Number]
 Rgba = tuple[Fraction, Fraction, Fraction, Fraction]
 
@@ -52,21 +60,103 @@ class EasedKey(SpineNode, kw_only=True):
 
 class Key(EasedKey):
     v: Annotated[
-        list[Number] | str | UnsetType | None, doc("A number for each channel; an attachment; or null.")
+        Value | dict[str, Value] | UnsetType,
+        doc("A number for each channel, an attachment, an inherit mode or null. On a group, also by member."),
     ] = UNSET
 
 
 class Track(SpineNode):
-    """Keys for one property. It names exactly one of `bone`, `slot`, `physics` and `group`."""
+    """Keys for one property. It names one of `bone`, `slot`, `physics`, `path`, `slider` and `group`."""
 
     property: Annotated[Property, doc("What is keyed.")]
     keys: Annotated[list[Key], doc("In time order.")]
     bone: Annotated[MaybeName, doc("The bone to key.")] = UNSET
     slot: Annotated[MaybeName, doc("The slot to key.")] = UNSET
-    physics: Annotated[MaybeName, doc("The physics constraint to key.")] = UNSET
+    physics: Annotated[MaybeName, doc('The physics constraint to key; "*" is the global timeline.')] = UNSET
+    path: Annotated[MaybeName, doc("The path constraint to key.")] = UNSET
+    slider: Annotated[MaybeName, doc("The slider to key.")] = UNSET
     group: Annotated[MaybeName, doc("An entry of `groups`: every member gets these keys.")] = UNSET
     lag: Annotated[Number, doc("Seconds added to every key.")] = 0
     stagger: Annotated[Number, doc("Seconds added again for each member of the group after the first.")] = 0
+    unbounded: Annotated[bool, doc("Lets an alpha or a physics mix go outside 0 to 1.")] = False
+
+
+class IkKey(EasedKey):
+    """A curve's channels are mix and softness."""
+
+    mix: Annotated[MaybeNumber, doc("0 to 1. Default 1.")] = UNSET
+    softness: Annotated[MaybeNumber, doc("Default 0.")] = UNSET
+    bend_positive: Annotated[MaybeFlag, doc("Default: the rig's.")] = UNSET
+    compress: Annotated[MaybeFlag, doc("Default: the rig's.")] = UNSET
+    stretch: Annotated[MaybeFlag, doc("Default: the rig's.")] = UNSET
+
+
+class IkTrack(SpineNode):
+    constraint: Annotated[Name, doc("The IK constraint to key.")]
+    keys: Annotated[list[IkKey], doc("In time order. All state the same fields.")]
+    unbounded: Annotated[bool, doc("Lets `mix` go outside 0 to 1.")] = False
+
+
+class TransformKey(EasedKey):
+    """A curve's channels are the six mixes, in this order."""
+
+    mix_rotate: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_x: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_y: Annotated[MaybeNumber, doc("Default: the key's mixX.")] = UNSET
+    mix_scale_x: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_scale_y: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+    mix_shear_y: Annotated[MaybeNumber, doc("Default 1.")] = UNSET
+
+
+class TransformTrack(SpineNode):
+    constraint: Annotated[Name, doc("The transform constraint to key.")]
+    keys: Annotated[list[TransformKey], doc("In time order. All state the same fields.")]
+
+
+class DeformKey(EasedKey):
+    """A curve has one channel, which runs from 0 at this key to 1 at the next."""
+
+    offset: Annotated[MaybeCount, doc("How many numbers are skipped before `vertices`. Default 0.")] = UNSET
+    from_vertex: Annotated[MaybeCount, doc("The first vertex that moves, in place of `offset`.")] = UNSET
+    vertices: Annotated[
+        MaybeNumbers | None,
+        doc("x, y moves from setup: a pair for each vertex, or each weight. None: setup."),
+    ] = UNSET
+
+
+class AttachmentTrack(SpineNode, kw_only=True):
+    skin: Annotated[MaybeName, doc('The skin that holds the attachment. Default: "default".')] = UNSET
+    slot: Annotated[Name, doc("The slot that holds it.")]
+    attachment: Annotated[Name, doc("Its placeholder.")]
+
+
+class DeformTrack(AttachmentTrack, kw_only=True):
+    """Moves the vertices of a mesh, bounding box, clipping or path."""
+
+    keys: Annotated[list[DeformKey], doc("In time order.")]
+
+
+class SequenceKey(SpineNode):
+    t: Annotated[Number, doc("Seconds; later than the key before.")]
+    mode: Annotated[SequenceMode | UnsetType, doc("How the frames advance. Default hold.")] = UNSET
+    index: Annotated[MaybeCount, doc("The frame to start on, counted from 0. Default 0.")] = UNSET
+    delay: Annotated[Seconds | UnsetType, doc("Seconds for each frame. Default: the last key's.")] = UNSET
+
+
+class SequenceTrack(AttachmentTrack, kw_only=True):
+    """Steps through the frames of an attachment's `sequence`."""
+
+    keys: Annotated[list[SequenceKey], doc("In time order.")]
+
+
+class EventKey(SpineNode):
+    t: Annotated[Number, doc("Seconds; not before the key before.")]
+    name: Annotated[Name, doc("One of the rig's `events`.")]
+    int_value: Annotated[Int32 | UnsetType, doc("Default: the event's.")] = field(name="int", default=UNSET)
+    float_value: Annotated[MaybeNumber, doc("Default: the event's.")] = field(name="float", default=UNSET)
+    string: Annotated[MaybeText, doc("Default: the event's.")] = UNSET
+    volume: Annotated[MaybeNumber, doc("Only for an event with `audio`.")] = UNSET
+    balance: Annotated[MaybeNumber, doc("Only for an event with `audio`.")] = UNSET
 
 
 class Offset(SpineNode):
@@ -79,11 +169,25 @@ class DrawOrderKey(SpineNode):
     offsets: Annotated[list[Offset] | UnsetType, doc("The slots that move. None: the setup order.")] = UNSET
 
 
+class Folder(SpineNode):
+    """Reorders some slots among the places that they hold, and leaves the others alone."""
+
+    slots: Annotated[Names, doc("The slots, back to front.")]
+    keys: Annotated[list[DrawOrderKey], doc("In time order. Offsets count places within `slots`.")]
+
+
 class Animation(SpineNode):
     duration: Annotated[Seconds, doc("The last key lands on it, or at most 1/60 s before.")]
     loop: Annotated[MaybeFlag, doc("A hint for players, kept in the meta file.")] = UNSET
     tracks: Annotated[list[Track], doc("One for each target and property.")] = []
+    ik: Annotated[list[IkTrack], doc("One for each IK constraint that is keyed.")] = []
+    transform: Annotated[list[TransformTrack], doc("One for each transform constraint that is keyed.")] = []
+    deform: Annotated[list[DeformTrack], doc("One for each attachment that is deformed.")] = []
+    sequence: Annotated[list[SequenceTrack], doc("One for each attachment whose frames are keyed.")] = []
     draw_order: Annotated[list[DrawOrderKey], doc("Changes to the order of the slots.")] = []
+    draw_order_folder: Annotated[list[Folder], doc("Changes to the order within sets of slots.")] = []
+    events: Annotated[list[EventKey], doc("In time order; several may share a time.")] = []
+    color: Annotated[MaybeColour, doc("Its colour in the editor.")] = UNSET
 
 
 class Setup(SpineNode):
@@ -106,7 +210,7 @@ class Motion(SpineNode):
     animations: Annotated[dict[str, Animation], doc("By name; empty for a static rig.")]
     cut: Annotated[MaybeText, doc("A label for the shot.")] = UNSET
     easings: Annotated[dict[str, Handles], doc("By name: x1, y1, x2, y2, as in CSS cubic-bezier.")] = {}
-    groups: Annotated[dict[str, Names], doc("By name: bones, slots or physics constraints.")] = {}
+    groups: Annotated[dict[str, Names], doc("By name: bones, slots or constraints of one type.")] = {}
     setup: Annotated[dict[str, Setup], doc("Setup poses, by slot.")] = {}
     physics: Annotated[dict[str, Spring], doc("Physics constraints by name, applied after the rig's.")] = {}
     mix: Annotated[Mix | UnsetType, doc("Cross-fade times.")] = UNSET

@@ -4,7 +4,7 @@ from typing import Any
 
 from bonesmith.base.findings import Place
 
-ATTACHMENTS = "skins/*/*/*"
+ATTACHMENTS = "skins/*/attachments/*/*"
 ANIMATIONS = "animations/*"
 TRACKS = "animations/*/tracks/*"
 KEYS = "animations/*/tracks/*/keys/*"

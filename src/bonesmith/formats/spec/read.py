@@ -17,6 +17,7 @@ from bonesmith.formats.spec.motion import Motion
 from bonesmith.formats.spec.paths import ATTACHMENTS, objects
 from bonesmith.formats.spec.rig import Rig
 from bonesmith.formats.spec.screen import screen_motion, screen_rig
+from bonesmith.formats.spec.skins import as_written, wrap_short_skins
 from bonesmith.formats.spine.document import mode_name
 
 T = TypeVar("T")
@@ -25,7 +26,10 @@ _NOUNS = {"rigc-rig/1": "a rig spec", "rigc-motion/1": "a motion spec"}
 
 
 class Spec(Struct, Generic[T]):
-    """One file. `implied` points at each tag that was left out, and filled in with its default."""
+    """One file. `implied` points at what was left out and filled in: tags, and short skins' "attachments".
+
+    `file.data` holds the filled-in form, and so do these pointers. All others are as the author wrote.
+    """
 
     path: Path
     file: JsonFile
@@ -60,7 +64,10 @@ def read_specs(rig: Path, motion: Path, manifest: Path | None = None, images: Pa
 
 
 def read_rig(path: Path) -> Spec[Rig]:
-    return _read(path, Rig, "a rig spec", _tidy_rig, screen_rig)
+    spec = _read(path, Rig, "a rig spec", _tidy_rig, screen_rig)
+    short = {pointer.removesuffix("/attachments") for pointer in spec.implied if pointer.count("/") == 3}
+    spec.shaped = as_written(spec.shaped, short)
+    return spec
 
 
 def read_motion(path: Path) -> Spec[Motion]:
@@ -105,19 +112,27 @@ def _check_kind(file: JsonFile, noun: str) -> None:
 
 
 def _tidy_rig(file: JsonFile) -> set[str]:
-    _drop_notes(
-        file, "skins", "skins/*", "skins/*/*", "constraints/*/properties", "constraints/*/properties/*/to"
-    )
-    for where, key in (("bones/*", "inherit"), ("slots/*", "blend"), ("constraints/*", "scaleY")):
-        for value, _ in objects(file.data, file.root, where):
-            if isinstance(value.get(key), str):
-                value[key] = mode_name(value[key])
-    return _imply(file, ATTACHMENTS, Region)
+    short = wrap_short_skins(file)
+    _drop_notes(file, "skins", "skins/*/attachments", "skins/*/attachments/*", "events")
+    _drop_notes(file, "constraints/*/properties", "constraints/*/properties/*/to")
+    _lower_modes(file, "bones/*", "inherit")
+    _lower_modes(file, "slots/*", "blend")
+    _lower_modes(file, "constraints/*", "scaleY", "positionMode", "spacingMode", "rotateMode")
+    return _imply(file, ATTACHMENTS, Region) | {f"{skin}/attachments" for skin in short}
 
 
 def _tidy_motion(file: JsonFile) -> set[str]:
     _drop_notes(file, "animations", "easings", "groups", "setup", "physics")
+    _lower_modes(file, "physics/*", "scaleY")
+    _lower_modes(file, "animations/*/sequence/*/keys/*", "mode")
     return set()
+
+
+def _lower_modes(file: JsonFile, where: str, *keys: str) -> None:
+    for value, _ in objects(file.data, file.root, where):
+        for key in keys:
+            if isinstance(value.get(key), str):
+                value[key] = mode_name(value[key])
 
 
 def _tidy_manifest(file: JsonFile) -> set[str]:

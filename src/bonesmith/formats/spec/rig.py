@@ -11,6 +11,7 @@ from bonesmith.base import limits
 from bonesmith.formats.spec.attachments import Attachment
 from bonesmith.formats.spec.constraints import Constraint
 from bonesmith.formats.spec.fields import (
+    Int32,
     MaybeColour,
     MaybeCount,
     MaybeFlag,
@@ -18,6 +19,8 @@ from bonesmith.formats.spec.fields import (
     MaybeNumber,
     MaybeText,
     Name,
+    Names,
+    Number,
     Positive,
     SpineNode,
     doc,
@@ -25,9 +28,17 @@ from bonesmith.formats.spec.fields import (
 
 Inherit = Literal["normal", "onlyTranslation", "noRotationOrReflection", "noScale", "noScaleOrReflection"]
 Blend = Literal["normal", "additive", "multiply", "screen"]
+Members = list[Name] | UnsetType
 Extent = Positive | UnsetType | None
 Pixel = Annotated[int, Meta(ge=0, le=limits.IMAGE_SIDE.most)]
 Window = tuple[Pixel, Pixel, Pixel, Pixel]
+
+
+class StageBox(SpineNode):
+    """Puts the stage's corners in the default skin, as a bounding box that a game can read."""
+
+    slot: Annotated[Name, doc("A slot on the root bone.")]
+    attachment: Annotated[Name, doc("The box's placeholder.")]
 
 
 class Header(SpineNode):
@@ -39,8 +50,11 @@ class Header(SpineNode):
     height: Annotated[Extent, doc("Default: the manifest's crop. Both sizes null: no stage.")] = UNSET
     fps: Annotated[Positive | UnsetType, doc("The editor's frame rate.")] = UNSET
     reference_scale: Annotated[Positive | UnsetType, doc("Scales wind and gravity. Default 100.")] = UNSET
-    images: Annotated[MaybeText, doc("The editor's images path, copied as it is.")] = UNSET
+    images: Annotated[
+        str | UnsetType | None, doc("The editor's images path. Default: the images folder, from the output.")
+    ] = UNSET
     audio: Annotated[str | UnsetType | None, doc("The editor's audio path, copied as it is.")] = UNSET
+    stage_box: Annotated[StageBox | UnsetType, doc("Also emits the stage as a bounding box (A50).")] = UNSET
 
 
 class Measured(SpineNode):
@@ -69,6 +83,9 @@ class Bone(SpineNode):
     skin: Annotated[MaybeFlag, doc("Active only while a skin that lists it is worn. Default false.")] = UNSET
     color: Annotated[MaybeColour, doc("Its colour in the editor.")] = UNSET
     icon: Annotated[MaybeText, doc("Its icon in the editor.")] = UNSET
+    icon_size: Annotated[MaybeNumber, doc("Scales its icon. Default 1.")] = UNSET
+    icon_rotation: Annotated[MaybeNumber, doc("Turns its icon, in degrees. Default 0.")] = UNSET
+    visible: Annotated[MaybeFlag, doc("Whether the editor shows it. Default true.")] = UNSET
     measured: Annotated[Measured | UnsetType, doc("Takes x, y or rotation from the cut manifest.")] = field(
         name="from", default=UNSET
     )
@@ -83,7 +100,11 @@ class Slot(SpineNode):
     color: Annotated[MaybeColour, doc("A tint. Default: white.")] = UNSET
     dark: Annotated[MaybeColour, doc("The colour that black becomes (two-colour tint).")] = UNSET
     blend: Annotated[Blend | UnsetType, doc("Default normal.")] = UNSET
+    visible: Annotated[MaybeFlag, doc("Whether the editor shows it. Default true.")] = UNSET
     keep: Annotated[bool, doc("Emit the slot even if nothing fills it.")] = False
+    external: Annotated[
+        list[Name], doc("Placeholders that no skin here has, because the game supplies them.")
+    ] = []
 
 
 class Detached(SpineNode):
@@ -98,6 +119,37 @@ class Waiver(SpineNode):
     why: Annotated[Name, doc("The reason, which the report prints.")]
 
 
+class MayFold(SpineNode):
+    slot: Annotated[Name, doc("The slot whose meshes may turn triangles over.")]
+    why: Annotated[Name, doc("The reason, which the report prints.")]
+
+
+class DrivenMix(SpineNode):
+    constraint: Annotated[Name, doc("A muted constraint that the game turns on.")]
+    type: Annotated[Literal["ik", "transform"], doc("Its type.")]
+    why: Annotated[Name, doc("The reason, which the report prints.")]
+
+
+class Reason(SpineNode):
+    why: Annotated[Name, doc("The reason, which the report prints.")]
+
+
+class BoneAxis(SpineNode):
+    name: Annotated[Name, doc("What findings call it.")]
+    through: Annotated[tuple[Name, Name], doc("The line runs through the origins of these two bones.")]
+    bones: Annotated[Names, doc("The bones whose x axes follow the line at setup.")]
+    tolerance: Annotated[float, Meta(gt=0, lt=90), doc("In degrees.")]
+
+
+class SliderInput(SpineNode):
+    slider: Annotated[Name, doc("A slider constraint.")]
+    value: Annotated[Number, doc("The value of its bone's property; its time, if it has no bone.")]
+
+
+class SliderCombination(SpineNode):
+    inputs: Annotated[list[SliderInput], Meta(min_length=1), doc("The sliders that are set together.")]
+
+
 class Invariants(SpineNode):
     """What the gate should hold the rig to, and the skeleton cannot say about itself."""
 
@@ -106,10 +158,42 @@ class Invariants(SpineNode):
     axis_bone: Annotated[MaybeName, doc("Bones under it move only along its x axis (A24).")] = UNSET
     mass_bone: Annotated[MaybeName, doc("Its movement counts toward the stroke (A29, A30).")] = UNSET
     detached: Annotated[list[Detached], doc("Parentage that is forbidden (A25).")] = []
+    deform_may_fold: Annotated[list[MayFold], doc("Slots whose meshes may fold (A39, A53).")] = []
+    consumer_driven_mix: Annotated[list[DrivenMix], doc("Constraints that may stay muted (A47, A48).")] = []
+    idle_drives_meshes: Annotated[Reason | UnsetType, doc('Lets "idle" key the bones of meshes (A15).')] = (
+        UNSET
+    )
+    axes: Annotated[list[BoneAxis], doc("Lines that bones lie along (A51).")] = []
+    deform_slider_combinations: Annotated[
+        list[SliderCombination], doc("Slider settings at which no mesh may fold (A53).")
+    ] = []
     waive: Annotated[list[Waiver], doc("Assertions excused for one target each.")] = []
 
 
-Skin = dict[str, dict[str, Attachment]]
+class Skin(SpineNode):
+    """A set of attachments. One with no other field may be written as its `attachments` alone."""
+
+    attachments: Annotated[
+        dict[str, dict[str, Attachment]], doc("Slot, then placeholder, then attachment.")
+    ] = {}
+    bones: Annotated[Members, doc('The bones that it turns on. Each has "skin": true.')] = UNSET
+    ik: Annotated[Members, doc("The IK constraints that it turns on.")] = UNSET
+    transform: Annotated[Members, doc("The transform constraints that it turns on.")] = UNSET
+    path: Annotated[Members, doc("The path constraints that it turns on.")] = UNSET
+    physics: Annotated[Members, doc("The physics constraints that it turns on.")] = UNSET
+    slider: Annotated[Members, doc("The sliders that it turns on.")] = UNSET
+    color: Annotated[MaybeColour, doc("Its colour in the editor.")] = UNSET
+
+
+class Event(SpineNode):
+    """Something that a game is told of during an animation. Its values are the defaults of its keys."""
+
+    int_value: Annotated[Int32 | UnsetType, doc("Default 0.")] = field(name="int", default=UNSET)
+    float_value: Annotated[MaybeNumber, doc("Default 0.")] = field(name="float", default=UNSET)
+    string: Annotated[MaybeText, doc("Default: empty.")] = UNSET
+    audio: Annotated[MaybeText, doc("A sound file, under the editor's audio path.")] = UNSET
+    volume: Annotated[MaybeNumber, doc("0 to 1. Needs `audio`.")] = UNSET
+    balance: Annotated[MaybeNumber, doc("-1 (left) to 1 (right). Needs `audio`.")] = UNSET
 
 
 class Rig(SpineNode):
@@ -121,7 +205,7 @@ class Rig(SpineNode):
         UNSET
     )
     skeleton: Annotated[Header, doc("The stage.")] = field(default_factory=Header)
-    skins: Annotated[dict[str, Skin], doc("Skin, then slot, then placeholder, then attachment.")] = {}
+    skins: Annotated[dict[str, Skin], doc("By name.")] = {}
     constraints: Annotated[
         list[Constraint], Meta(max_length=limits.CONSTRAINTS.most), doc("Applied in this order.")
     ] = []
@@ -129,4 +213,5 @@ class Rig(SpineNode):
         dict[str, Window] | bool,
         doc("Region name to the [left, top, width, height] that it keeps in every build. false: never trim."),
     ] = True
+    events: Annotated[dict[str, Event], doc("By name.")] = {}
     invariants: Annotated[Invariants, doc("Facts for the gate.")] = field(default_factory=Invariants)

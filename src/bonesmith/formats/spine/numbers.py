@@ -2,6 +2,7 @@
 
 import math
 import struct
+from functools import lru_cache
 
 from bonesmith.formats.spine.timelines import float32
 
@@ -20,18 +21,23 @@ def plain(value: float) -> float:
     return int(value) if value % 1 == 0 else value
 
 
+@lru_cache(maxsize=4096)  # The keys of a rig share a few times, on its frames.
 def key_time(seconds: float) -> float:
-    """The shortest decimal for the latest float32 that is not after `seconds`, which is not negative.
+    """A short decimal for the latest float32 that is not after `seconds`, which is not negative.
 
     Runtimes hold key times as float32. 0.1 would load as 0.10000000149, and a stepped key there would
-    show a frame late.
+    show a frame late. The decimal is never below its float32, so writing it again changes nothing.
     """
     held = float32(seconds)
     if held == seconds and seconds * 1024 % 1 == 0:
         return seconds
     if held > seconds:
         held = _FLOAT.unpack(_BITS.pack(_BITS.unpack(_FLOAT.pack(held))[0] - 1))[0]
-    return next(short for digits in (6, 7, 8, 9) if float32(short := float(f"{held:.{digits}g}")) == held)
+    for places in range(6, 16):
+        short = math.ceil(held * 10**places) / 10**places
+        if short >= held and float32(short) == held:
+            return float(short)
+    return held
 
 
 def channel_byte(channel: float) -> int:
