@@ -9,7 +9,8 @@ from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import suggest
 from bonesmith.engine.model import Model
-from bonesmith.engine.pose.kernels._batch import Bench, Tables, frame_times
+from bonesmith.engine.pose.kernels._batch import Bench, frame_times
+from bonesmith.engine.pose.kernels._rig import Tables
 from bonesmith.engine.pose.plan import plan_for
 from bonesmith.engine.pose.poses import Poses
 
