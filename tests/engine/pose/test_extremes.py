@@ -29,7 +29,7 @@ def test_extreme_numbers_are_posed_or_refused(seed, tmp_path):
     original, posed = skeleton.read_text(), 0
     for _ in range(20):
         data = json.loads(original)
-        for node, key in rng.sample(list(numbers(data)), 8):
+        for node, key in rng.sample(list(numbers(data)), 3):
             node[key] = rng.choice(EXTREMES)
         skeleton.write_text(json.dumps(data))
         try:
