@@ -20,6 +20,7 @@ class JsonFile(Struct):
 
     `findings` are the faults that parsing stepped over: a duplicate key keeps its first value, and
     a word such as NaN reads as null. `strict` is false if an ordinary parser would not read the same.
+    `text` is empty if the data did not come from text, and then nothing has a line.
     """
 
     name: str
@@ -38,7 +39,7 @@ class JsonFile(Struct):
         placed = []
         for finding in findings:
             pointer = finding.pointer
-            if finding.file == self.name and pointer is not None and finding.line is None:
+            if self.text and finding.file == self.name and pointer is not None and finding.line is None:
                 lines = lines or self._lines()
                 # A missing field has no line of its own, so it takes its object's.
                 while pointer and pointer not in lines:

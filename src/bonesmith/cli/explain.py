@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Finding, Place
+from bonesmith.base.findings import Place
 from bonesmith.cli.shell import PATH, atlas_option, json_option, printable, report
 from bonesmith.compiler.explain import AnimationRow, AttachmentRow, Explanation, explain_build, explain_specs
 from bonesmith.formats.spec.read import read_specs
@@ -35,12 +35,11 @@ def command(
 ) -> int:
     """Print a rig's bones, slots and keys as tables.
 
-    Give BUILD (any Spine 4.3 export), or --rig and --motion. It writes nothing and runs no gate.
+    Give BUILD (an export from Spine 3.8 to 4.3), or --rig and --motion. It writes nothing and runs no gate.
     World positions are those of the setup pose, before constraints.
     """
-    findings: list[Finding] = []
     if build is not None and not (rig or motion or images or manifest):
-        explanation = explain_build(build, atlas)
+        explanation, findings = explain_build(build, atlas)
     elif build is None and rig and motion and not atlas:
         explanation, findings = explain_specs(read_specs(rig, motion, manifest, images))
     else:

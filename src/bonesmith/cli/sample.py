@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import NAME, PATH, atlas_option, json_option, skin_option
+from bonesmith.cli.shell import NAME, PATH, atlas_option, finding_lines, json_option, skin_option
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser, frame_count
 from bonesmith.engine.sample import sample_frames
@@ -37,12 +37,13 @@ def command(
 
     The shape is {animation, skin, fps, frames: [{time, bones, slots}]}, in world units with y up.
     A bone is [a, b, c, d, x, y]. Slots are the drawn ones, back to front. With --json the same
-    object is the result.
+    object is the result. Warnings about converting an older file go to standard error.
 
     Each frame is what the official runtime shows with its track time set to that frame. That keeps a
     spring at rest from its first reset key on; --played lets it move again.
     """
-    poser = Poser(load(build, atlas)[0], skin)
+    model, export = load(build, atlas)
+    poser = Poser(model, skin)
     frames = sample_frames(poser, animation, fps, seek=not played)
     first = next(frames)  # Any refusal comes before the first byte is printed.
     head = msgspec.json.encode(
@@ -50,7 +51,12 @@ def command(
     )
     # Frames are streamed, so that memory does not grow with their number.
     out = sys.stdout.buffer
-    out.write((b'{"ok":true,"findings":[],"result":' if as_json else b"") + head[:-1] + b',"frames":[')
+    if as_json:
+        out.write(b'{"ok":true,"findings":' + msgspec.json.encode(export.caveats) + b',"result":')
+    else:
+        for line in finding_lines(export.caveats):
+            click.echo(line, err=True)
+    out.write(head[:-1] + b',"frames":[')
     with progress("posing") as advance:
         total = frame_count(poser.duration(animation), fps)
         for index, frame in enumerate(chain([first], frames)):

@@ -108,10 +108,11 @@ def explain_specs(specs: Specs) -> tuple[Explanation, list[Finding]]:
     return explain(export.document, compiled.meta), report.findings()
 
 
-def explain_build(build: Path, atlas: Path | None = None) -> Explanation:
+def explain_build(build: Path, atlas: Path | None = None) -> tuple[Explanation, list[Finding]]:
     """Raises `Refused` for an export that cannot be posed."""
     skeleton = find_skeleton(build)
-    return explain(read_export(skeleton, atlas).sound_document(), read_meta(skeleton))
+    export = read_export(skeleton, atlas)
+    return explain(export.sound_document(), read_meta(skeleton)), export.caveats
 
 
 def explain(document: Document, meta: Meta | None) -> Explanation:

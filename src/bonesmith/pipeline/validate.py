@@ -32,7 +32,7 @@ def validate(build: Path, profile: str = DEFAULT_PROFILE, atlas: Path | None = N
     Findings point into the specs if the files are as `build` wrote them and the specs are still there.
     """
     skeleton = find_skeleton(build)
-    export = read_export(skeleton, atlas)
+    export = read_export(skeleton, atlas, convert=False)
     atlas = atlas or find_atlas(skeleton)
     try:
         meta, findings = read_meta(skeleton), []

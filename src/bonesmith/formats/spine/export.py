@@ -21,7 +21,7 @@ from bonesmith.base.files import (
     read_bytes,
     shown,
 )
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
 from bonesmith.base.jsonfile import JsonFile, parse_json
 from bonesmith.base.names import listed
 from bonesmith.base.shapes import shape
@@ -29,14 +29,26 @@ from bonesmith.formats.spine.atlas import Atlas, parse_atlas
 from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A07_ATLAS_TEXT_SHAPE,
+    A08_REGION_NAMES_MATCH_ATTACHMENTS,
 )
 from bonesmith.formats.spine.document import Document
 from bonesmith.formats.spine.soundness.skeleton import soundness
-from bonesmith.formats.spine.versions import is_another_format, old_keys, version_label
+from bonesmith.formats.spine.versions import (
+    OLDER,
+    is_another_format,
+    label_of,
+    line_of,
+    old_keys,
+    version_label,
+)
 
-SKELETON_SUFFIXES = (".json", ".spinejson", ".skel")
+BINARY_SUFFIXES = (".skel", ".skel.bytes")
+SKELETON_SUFFIXES = (".json", ".spinejson", *BINARY_SUFFIXES)
 ATLAS_SUFFIXES = (".atlas", ".atlas.txt")
 _HEAD_BYTES = 4096
+# A binary file opens with a hash (8 bytes; a string before 4.0), then the label after its length.
+_BINARY_HEAD = re.compile(rb"(?:.{8}|[\x00-\x20][\w+/=]{0,31})[\x04-\x08\x0b-\x1f\t\n]\d\.\d+\.\d", re.DOTALL)
+_JSON_HEAD = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"[\w$]+"\s*:')
 # Pointers to what declares a name. If one is damaged, every use of the name would fail as an echo.
 _DECLARATION = re.compile(
     r"|/(bones|slots|constraints|skins)(/\d+(/name|/type)?)?|/events|/animations"
@@ -53,6 +65,9 @@ class Export(Struct):
 
     `document` is None if too little of the file made sense. Otherwise it may still be unsound, and
     hold stand-ins inside the objects that `damaged` points to: only `sound_document` is fit to pose.
+
+    `version` is the file's own label. If the file was converted, `source.data` is 4.3 data, and
+    `source.with_lines` turns findings about that into findings about the file.
     """
 
     source: JsonFile
@@ -61,6 +76,7 @@ class Export(Struct):
     folder: Path
     findings: list[Finding]
     damaged: set[str] = set()
+    version: str | None = None
 
     def is_echo(self, finding: Finding) -> bool:
         """Whether a later check's finding may be about a stand-in, rather than what the file says."""
@@ -77,6 +93,11 @@ class Export(Struct):
             for finding in self.findings
             if finding.severity == "fail" and finding.code != A07_ATLAS_TEXT_SHAPE.name
         ]
+
+    @property
+    def caveats(self) -> list[Finding]:
+        """The warnings of converting an older file."""
+        return [finding for finding in self.findings if finding.code.startswith("VERSION_")]
 
     def sound_document(self) -> Document:
         """The document, proved fit to pose. Raises `Refused` otherwise."""
@@ -96,43 +117,86 @@ class Export(Struct):
         return path if path is not None and path.is_file() else None
 
 
-def read_export(build: Path, atlas: Path | None = None) -> Export:
-    """Reads BUILD, a skeleton file or its folder. Raises `Misuse` if the files cannot be found."""
+def read_export(build: Path, atlas: Path | None = None, *, convert: bool = True) -> Export:
+    """Reads BUILD, a skeleton file or its folder. Raises `Misuse` if the files cannot be found.
+
+    With `convert`, an older version is read as 4.3 data, and loose images stand in for a missing atlas.
+    """
     skeleton = find_skeleton(build)
-    if skeleton.suffix.lower() == ".skel":
-        message = "binary skeletons cannot be read"
-        raise Refused(A00_ROUNDTRIP_PARSE.fail(message, Place(shown(skeleton)), fix="export it as JSON"))
+    data, file = read_bytes(skeleton, limits.TEXT_BYTES), shown(skeleton)
+    is_binary = _is_binary(skeleton, data)
+    source = _binary_source(data, file) if is_binary else _text_source(decode_text(data, file), file)
+    if atlas is None and not _atlases_beside(skeleton):
+        if convert:
+            return _export(source, None, skeleton.parent, convert=True)
+        if is_another_format(source):
+            raise Refused(*source.with_lines(version_label(source)))
     atlas = atlas or find_atlas(skeleton)
-    skeleton_bytes, atlas_bytes = (
-        read_bytes(skeleton, limits.TEXT_BYTES),
-        read_bytes(atlas, limits.TEXT_BYTES),
-    )
+    atlas_bytes = read_bytes(atlas, limits.TEXT_BYTES)
     regions = parse_atlas(decode_text(atlas_bytes, shown(atlas)), shown(atlas))
-    export = parse_export(
-        decode_text(skeleton_bytes, shown(skeleton)), shown(skeleton), regions, atlas.parent
-    )
+    export = _export(source, regions, atlas.parent, convert=convert)
     # Runtimes trim the first line of an atlas, and a UTF-8 mark with it.
-    for path, data in ((skeleton, skeleton_bytes), (atlas, atlas_bytes.removeprefix(BOM_UTF8))):
-        if not is_plain_utf8(data):
+    for path, text in ((skeleton, b"" if is_binary else data), (atlas, atlas_bytes.removeprefix(BOM_UTF8))):
+        if not is_plain_utf8(text):
             message = "the file has a byte-order mark or is not UTF-8; we read it, but runtimes throw on it"
             fix = "save it as UTF-8 without a BOM"
             export.findings.append(A00_ROUNDTRIP_PARSE.warn(message, Place(shown(path), line=1), fix=fix))
     return export
 
 
-def parse_export(text: str, file: str, atlas: Atlas, folder: Path) -> Export:
+def parse_export(text: str, file: str, atlas: Atlas, folder: Path, *, convert: bool = False) -> Export:
     """Reads a skeleton's text. Whatever is wrong with it becomes findings, never an exception."""
+    return _export(_text_source(text, file), atlas, folder, convert=convert)
+
+
+def _is_binary(path: Path, data: bytes) -> bool:
+    if _BINARY_HEAD.match(data):
+        return True
+    return path.name.lower().endswith(BINARY_SUFFIXES) and not _JSON_HEAD.match(data)
+
+
+def _binary_source(data: bytes, file: str) -> JsonFile:
+    from bonesmith.formats.spine.binary.read import read_binary
+
+    return JsonFile(file, "", read_binary(data, file))
+
+
+def _text_source(text: str, file: str) -> JsonFile:
+    """Text that cannot be parsed gives a file with no text, no data, and findings."""
     try:
-        source = parse_json(text, file)
+        return parse_json(text, file)
     except Refused as refusal:
-        faults = _as_parse_faults(refusal.findings)
-        return Export(JsonFile(file, "null", None), None, atlas, folder, faults + atlas.findings)
+        return JsonFile(file, "", None, refusal.findings)
+
+
+def _export(source: JsonFile, atlas: Atlas | None, folder: Path, *, convert: bool) -> Export:
+    """With no `atlas`, `folder` is the skeleton's, where the search for loose images starts."""
+    label = label_of(source.data)
+    export = Export(source, None, atlas or Atlas(shown(folder)), folder, [], version=label)
+    if source.data is None and not source.text:
+        export.findings = _as_parse_faults(source.findings)
+    elif convert and (line := line_of(label)) in OLDER:
+        from bonesmith.formats.spine.upgrade.run import upgrade
+
+        export.source, export.findings = upgrade(source, line)
+        _check(export, is_loose=atlas is None)
+    else:
+        _check(export, is_loose=atlas is None)
+    export.findings += export.atlas.findings
+    return export
+
+
+def _check(export: Export, *, is_loose: bool) -> None:
+    """Gives the export its document, if enough of the data makes sense, and the findings about it."""
+    source = export.source
     findings = [*version_label(source), *old_keys(source)]
     shaped = shape(source, Document)
-    export = Export(source, None, atlas, folder, [], {_holder(pointer) for pointer in shaped.damaged})
+    export.damaged = {_holder(pointer) for pointer in shaped.damaged}
     faults = _as_parse_faults(shaped.findings)
-    if not any(map(_DECLARATION.fullmatch, shaped.damaged)):
-        faults += [each for each in soundness(shaped.value, atlas, source.root) if not export.is_echo(each)]
+    # After a failed conversion, such as of a broken array of constraints, names may be missing too.
+    is_declared = not failed(export.findings) and not any(map(_DECLARATION.fullmatch, shaped.damaged))
+    if is_declared and not (is_loose and is_another_format(source)):
+        faults += [each for each in _unsound(export, shaped.value, is_loose) if not export.is_echo(each)]
         if all(fault.code != LIMIT_EXCEEDED.name for fault in faults):
             export.document = shaped.value
     if faults and is_another_format(source):
@@ -140,10 +204,20 @@ def parse_export(text: str, file: str, atlas: Atlas, folder: Path) -> Export:
         export.document, faults = None, []
     if not source.strict and not source.findings:
         message = "the file has comments or trailing commas; we read it, but runtimes throw on it"
-        faults.append(A00_ROUNDTRIP_PARSE.warn(message, Place(file), fix="remove them"))
+        faults.append(A00_ROUNDTRIP_PARSE.warn(message, Place(source.name), fix="remove them"))
     said = {finding.pointer for finding in findings}
-    export.findings = findings + [fault for fault in faults if fault.pointer not in said] + atlas.findings
-    return export
+    export.findings += findings + [fault for fault in faults if fault.pointer not in said]
+
+
+def _unsound(export: Export, document: Document, is_loose: bool) -> list[Finding]:
+    root = export.source.root
+    if not is_loose:
+        return list(soundness(document, export.atlas, root))
+    from bonesmith.formats.spine.loose import loose_atlas
+
+    export.atlas, export.folder, missing_images = loose_atlas(document, root, export.folder)
+    faults = soundness(document, export.atlas, root)
+    return missing_images + [each for each in faults if each.code != A08_REGION_NAMES_MATCH_ATTACHMENTS.name]
 
 
 def _holder(pointer: str) -> str:
@@ -170,11 +244,17 @@ def find_skeleton(build: Path) -> Path:
         return build / "skeleton.json"
     files = [path for path in _files_in(build) if _is_skeleton(path)]
     # A binary twin of a JSON export is the same skeleton.
-    texts = {path.stem for path in files if path.suffix.lower() != ".skel"}
-    files = [path for path in files if path.suffix.lower() != ".skel" or path.stem not in texts]
+    texts = {_stem(path) for path in files if not path.name.lower().endswith(BINARY_SUFFIXES)}
+    files = [
+        path for path in files if not path.name.lower().endswith(BINARY_SUFFIXES) or _stem(path) not in texts
+    ]
     return _only(
         files, build, "skeleton", "give the skeleton's own path", "give the folder that `build` wrote"
     )
+
+
+def _stem(skeleton: Path) -> str:
+    return Path(skeleton.stem).stem if skeleton.name.lower().endswith(".skel.bytes") else skeleton.stem
 
 
 def _is_file(path: Path) -> bool:
@@ -188,7 +268,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _is_skeleton(path: Path) -> bool:
-    if path.suffix.lower() not in SKELETON_SUFFIXES:
+    if not path.name.lower().endswith(SKELETON_SUFFIXES):
         return False
     if path.suffix.lower() != ".json":
         return True
@@ -203,12 +283,16 @@ def _is_skeleton(path: Path) -> bool:
 
 def find_atlas(skeleton: Path) -> Path:
     """The atlas named like the skeleton (less `-pro` or `-ess`), else its folder's only one."""
-    for stem in (skeleton.stem, skeleton.stem.removesuffix("-pro").removesuffix("-ess")):
+    for stem in (_stem(skeleton), _stem(skeleton).removesuffix("-pro").removesuffix("-ess")):
         for suffix in ATLAS_SUFFIXES:
             if _is_file(named := skeleton.with_name(stem + suffix)):
                 return named
-    files = [path for path in _files_in(skeleton.parent) if path.name.lower().endswith(ATLAS_SUFFIXES)]
+    files = _atlases_beside(skeleton)
     return _only(files, skeleton.parent, "atlas", "choose one with --atlas", "give its path with --atlas")
+
+
+def _atlases_beside(skeleton: Path) -> list[Path]:
+    return [path for path in _files_in(skeleton.parent) if path.name.lower().endswith(ATLAS_SUFFIXES)]
 
 
 def _only(files: list[Path], folder: Path, noun: str, choose: str, supply: str) -> Path:

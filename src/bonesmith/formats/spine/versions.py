@@ -17,8 +17,24 @@ from bonesmith.formats.spine.document import CONSTRAINT_TYPES
 VERSION = "4.3.13"
 """The label that we write: the runtime release that our output is tested in."""
 
+OLDER = ("3.8", "4.0", "4.1", "4.2")
+"""The earlier lines whose JSON we convert."""
+
+_LINE = re.compile(r"([0-9]+\.[0-9]+)(?:[.-].*)?", re.DOTALL)
 _LABEL = re.compile(r"4\.3(\.[0-9]+(-.+)?)?")
 _OLD_ANIMATION_KEYS = {"deform": "attachments", "draworder": "drawOrder", "paths": "path"}
+
+
+def label_of(data: Any) -> str | None:
+    """What a skeleton says its version is, such as "4.2.43"."""
+    label = _members(_members(data).get("skeleton")).get("spine")
+    return label if isinstance(label, str) else None
+
+
+def line_of(label: str | None) -> str | None:
+    """Such as "4.2". The format changes only from one line to the next."""
+    match = _LINE.fullmatch(label or "")
+    return match and match.group(1)
 
 
 def version_label(source: JsonFile) -> Iterator[Finding]:
@@ -29,18 +45,29 @@ def version_label(source: JsonFile) -> Iterator[Finding]:
         return
     message = f"this file is labelled Spine {label}, and Spine 4.3 is required"
     fix = "open it in the Spine 4.3 editor and export it again; changing the label alone converts nothing"
-    if "spec" in source.data and not isinstance(label, str):
+    if isinstance(label, str) and line_of(label) in OLDER:
+        message = f"this file is from Spine {label}, which is older than the Spine 4.3 that is required"
+        fix = "convert it with `bonesmith import` and build the specs; changing the label converts nothing"
+    elif isinstance(label, str):
+        message += f" (JSON from {OLDER[0]} to {OLDER[-1]} is converted)"
+        if _is_newer(label):
+            fix = "export it as JSON for version 4.3 from the editor that made it, or update bonesmith"
+    elif "spec" in source.data:
         message, fix = (
             "this is a spec, not a Spine skeleton",
             "run `bonesmith build` on it, and give the output",
         )
-    elif not isinstance(label, str):
+    else:
         message = "this file has no Spine version label, and Spine 4.3 is required"
         fix = f'if it is 4.3 data, set skeleton.spine to "{VERSION}"'
     found = label if isinstance(label, str) else None
     yield A16_SKELETON_VERSION_4_3.fail(
         message, source.root / "skeleton" / "spine", found=found, required="4.3", fix=fix
     )
+
+
+def _is_newer(label: str) -> bool:
+    return [float(part) for part in (line_of(label) or "0.0").split(".")] > [4, 3]
 
 
 def is_another_format(source: JsonFile) -> bool:

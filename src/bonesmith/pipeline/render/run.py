@@ -110,7 +110,8 @@ def _prepare(build: Path, options: Options) -> tuple[Shot, list[Job], list[Findi
     threads = options.threads or min(usable_cores(), _MOST_THREADS)
     shot = Shot(poser, Painter(model, export), viewport, background, options.supersample, threads)
     at = Place(export.source.name)
-    return shot, jobs, [*planner.findings, *_emptiness(shot, drawn, at), *_lost_blends(shot, jobs, at)]
+    findings = [*export.caveats, *planner.findings]
+    return shot, jobs, [*findings, *_emptiness(shot, drawn, at), *_lost_blends(shot, jobs, at)]
 
 
 def _background(options: Options, like: Frames | None) -> Colour:
