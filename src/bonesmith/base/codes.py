@@ -39,6 +39,11 @@ OUTPUT_UNWRITABLE = Code(
     "OUTPUT_UNWRITABLE",
     "The output could not be written, for lack of space or permission. The old one is kept.",
 )
+WORKER_DIED = Code(
+    "WORKER_DIED",
+    "The process that had one job of several ended without an answer, as when the system kills it for "
+    "lack of memory. The other jobs still ran.",
+)
 INTERNAL_ERROR = Code(
     "INTERNAL_ERROR", "A bug in bonesmith. Set BONESMITH_DEBUG=1 to see the traceback, and report it."
 )

@@ -58,7 +58,8 @@ def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iter
             path.unlink()
         for target, file in moves.items():
             file.replace(target)
-        for folder in {path.parent for path in leftovers} - {out}:
+        emptied = {out / folder for path in leftovers for folder in path.relative_to(out).parents[:-1]}
+        for folder in sorted(emptied, reverse=True):
             with suppress(OSError):  # Still holds files.
                 folder.rmdir()
 

@@ -44,16 +44,18 @@ def region_name(image: str) -> str:
 
 
 class Art:
-    def __init__(self, context: Context, out: Path, cache: ImageCache) -> None:
-        """Page paths are relative to `out`."""
+    def __init__(self, context: Context, out: Path, cache: ImageCache, *, in_place: bool = True) -> None:
+        """Page paths are relative to `out`. Unless `in_place`, those paths will not be written."""
         self.pages: list[Page] = []
         self.regions: list[Region] = []
+        self.files: dict[str, Path] = {}
+        """Each region's image, with links resolved."""
         self._context = context
         self._report = context.report
         self._out = out
         self._cache = cache
         self._names = context.names("region")
-        self._files: dict[str, Path] = {}
+        self._in_place = in_place
         self._page_indices: dict[Path, int] = {}
         self._borrowed: list[tuple[str, str, Place]] = []
         self._has_lost_images = False
@@ -95,11 +97,11 @@ class Art:
         real = path.resolve()
         if info is None or not self._is_nameable(region, real, user, named_at):
             return self.lost(region)
-        if region not in self._files:
+        if region not in self.files:
             page = self._page(path, real, info, at)
             if page is None:
                 return self.lost(region)
-            self._files[region] = real
+            self.files[region] = real
             self._names.declare(region, named_at)
             size = {"width": info.width, "height": info.height}
             self.regions.append(
@@ -126,13 +128,18 @@ class Art:
             else:
                 self._report.add(*missed.values())
         for rank, (region, user, at) in enumerate(() if self._has_lost_images else self._borrowed):
-            if region not in self._files:
+            if region not in self.files:
                 fix = f'add "image": "{region}.png"'
-                if self._files and rank < _MOST_SUGGESTIONS:
-                    fix += f', or share a region through "path": {suggest(region, self._files, "region")}'
+                if self.files and rank < _MOST_SUGGESTIONS:
+                    fix += f', or share a region through "path": {suggest(region, self.files, "region")}'
                 message = f'{user} has no image, and no other attachment supplies region "{region}"'
                 self._report.add(A08_REGION_NAMES_MATCH_ATTACHMENTS.fail(message, at, found=region, fix=fix))
         self._trim()
+
+    def pinned(self) -> set[str]:
+        """The regions that a packer may not trim as it likes."""
+        trim = self._context.rig.trim
+        return set(trim) if isinstance(trim, dict) else set() if trim else set(self.files)
 
     def _trim(self) -> None:
         table, regions = self._context.rig.trim, {region.name: region for region in self.regions}
@@ -145,7 +152,7 @@ class Art:
             region, stated = regions[name], Box(left, top, left + width, top + height)
             if stated == whole(region):
                 continue
-            if (art := self._read(self._files[name], self._cache.boxes, art_box, at)) is not None:
+            if (art := self._read(self.files[name], self._cache.boxes, art_box, at)) is not None:
                 box, note = fitted(region, stated, art, at)
                 keep(region, box)
                 self._report.add(*([note] if note else []))
@@ -167,7 +174,7 @@ class Art:
             message = f'{user} would be region "{region}", and an atlas cannot hold a name with {fault}'
             self._report_once(real, CE_UNSAFE_NAME.fail(message, at, found=region, fix="rename it"))
             return False
-        if self._files.get(region, real) != real:
+        if self.files.get(region, real) != real:
             first = self._names.places[region].pointer
             message = f'duplicate region name "{region}": {user} and {first} are different images'
             fix = 'rename one file, or name its region with "path", such as "left/hand"'
@@ -178,9 +185,11 @@ class Art:
     def _page(self, path: Path, real: Path, info: ImageInfo, at: Place) -> int | None:
         if real not in self._page_indices:
             name = relative_path(path, self._out)
-            if fault := atlas_fault(name):
+            if not self._in_place and atlas_fault(name):
+                name = str(len(self.pages))
+            elif fault := atlas_fault(name):
                 message = f'the atlas would name its page "{name}", and cannot hold a path with {fault}'
-                fix = "rename the file or folder, or put --out where the path to the image avoids it"
+                fix = "rename the file or folder, or build with --pack or --copy-images"
                 culprit = path.parent if atlas_fault(f"{name.rpartition('/')[0]}/") else real
                 self._report_once(culprit, CE_UNSAFE_NAME.fail(message, at, found=name, fix=fix))
                 return None

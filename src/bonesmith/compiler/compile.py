@@ -32,6 +32,10 @@ class Compiled(Struct):
     meta: Meta
     report: Report
     out: Path
+    images: dict[str, Path]
+    """Each region's image."""
+    pinned: set[str]
+    """The regions whose trimming the rig settles."""
 
     def export(self) -> Export:
         """The files, read back as any export is. They have names that no spec can have."""
@@ -41,13 +45,16 @@ class Compiled(Struct):
         )
 
 
-def compile_specs(specs: Specs, out: Path, images: ImageCache | None = None) -> Compiled:
+def compile_specs(
+    specs: Specs, out: Path, images: ImageCache | None = None, *, in_place: bool = True
+) -> Compiled:
     """Paths in the result are relative to `out`, which need not exist.
 
-    `images` keeps measurements between calls. Raises `Misuse` if `specs.images` is not a folder.
+    `images` keeps measurements between calls. `in_place` is false if the images are to be packed or
+    copied, so that an atlas need not be able to name them. Raises `Misuse` if `specs.images` is not a folder.
     """
     context = Context(specs)
-    art = Art(context, out, images or ImageCache())
+    art = Art(context, out, images or ImageCache(), in_place=in_place)
     _check_archetype(context)
     header = _header(context)
     bones = compile_bones(context)
@@ -64,7 +71,7 @@ def compile_specs(specs: Specs, out: Path, images: ImageCache | None = None) -> 
     skeleton |= {"constraints": constraints} if constraints else {}
     skeleton |= {"skins": skins, "animations": animations}
     files = {SKELETON_FILE: encode_skeleton(skeleton), ATLAS_FILE: encode_atlas(art.pages, art.regions)}
-    return Compiled(files, context.meta, context.report, out)
+    return Compiled(files, context.meta, context.report, out, art.files, art.pinned())
 
 
 def _check_archetype(context: Context) -> None:

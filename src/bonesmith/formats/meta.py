@@ -7,17 +7,19 @@ folder that holds the file.
 
 import os
 from collections.abc import Iterable
+from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Struct, field
 
 from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Finding, Refused
-from bonesmith.base.jsonfile import read_json
+from bonesmith.base.jsonfile import read_json, value_at
 from bonesmith.base.shapes import shape
 from bonesmith.formats.spine.atlas import Atlas
+from bonesmith.formats.spine.attachments import influences
 
 META_SPEC: Final = "bonesmith-meta/1"
 _Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -52,7 +54,7 @@ class Detached(_Record):
 
 
 class Waiver(_Record):
-    """Lets the constraint named `target` break a "does nothing" rule. `code` may be short, as "A23"."""
+    """Lets `target` break a rule in a way that runtimes play through. `code` may be short, as "A23"."""
 
     code: str
     target: str
@@ -155,7 +157,8 @@ class Origin(Struct, array_like=True, frozen=True):
 
     `below` says what becomes of a pointer to something inside it. "same": the rest is appended.
     "keys": it is a track's array of keys, so the index is kept and the field renamed (`time` to `t`,
-    a value to `v`). "timed": keys whose fields keep their names, but for `time`. "whole", or any other word: the rest is dropped, as for a generated mesh.
+    a value to `v`). "timed": keys whose fields keep their names, but for `time`. "weights": it is a weighted
+    run, whose vertices the spec lists one by one. "whole", or any other word: the rest is dropped, as for a generated mesh.
     """
 
     spec: _Count
@@ -175,19 +178,28 @@ class SourceMap(_Record):
     skeleton: dict[str, Origin] = {}
     regions: dict[str, Origin] = {}
 
-    def origin(self, pointer: str) -> Origin | None:
-        """The exact place in a spec of what `pointer` names in the skeleton."""
+    def origin(self, pointer: str, data: Any = None) -> Origin | None:
+        """The exact place in a spec of what `pointer` names in the skeleton, whose JSON is `data`."""
         prefix = pointer
         while prefix and prefix not in self.skeleton:
             prefix = prefix.rpartition("/")[0]
         if (origin := self.skeleton.get(prefix)) is None:
             return None
+        if origin.below == "weights" and data is not None and pointer != prefix:
+            vertex = _vertex_at(value_at(data, prefix), int(pointer.rpartition("/")[2]))
+            return Origin(origin.spec, f"{origin.pointer}/{vertex}")
         steps = pointer[len(prefix) :].split("/")[1:] if origin.below in ("same", "keys", "timed") else []
         if origin.below == "keys" and len(steps) > 1:
             steps[1] = _KEY_FIELDS.get(steps[1], steps[1])
         elif origin.below == "timed" and steps[1:2] == ["time"]:
             steps[1] = "t"
         return Origin(origin.spec, "/".join([origin.pointer, *steps]))
+
+
+def _vertex_at(run: list[float], position: int) -> int:
+    """The vertex that a position in a sound weighted run belongs to."""
+    ends = accumulate(1 + 4 * len(vertex) for vertex in influences(run))
+    return next(index for index, end in enumerate(ends) if position < end)
 
 
 class Meta(_Record):
@@ -201,6 +213,8 @@ class Meta(_Record):
     meshes: list[GeneratedMesh] = []
     cut: Cut | None = None
     stage_box: StageBox | None = None
+    target: str | None = None
+    """The older version of Spine, such as "4.2", that the skeleton was written for."""
     files: dict[str, str] = {}
     sources: SourceMap = field(default_factory=SourceMap)
 
@@ -252,19 +266,25 @@ def spec_paths(meta: Meta, folder: Path) -> list[Path]:
 
 
 def traced(
-    findings: Iterable[Finding], sources: SourceMap, specs: list[str], skeleton: str, atlas: Atlas
+    findings: Iterable[Finding],
+    sources: SourceMap,
+    specs: list[str],
+    skeleton: str,
+    atlas: Atlas,
+    data: Any = None,
 ) -> list[Finding]:
     """The findings, with those in the file `skeleton` or in the atlas moved to the author's specs.
 
     `specs` is how findings name the files of `sources.specs`. A moved finding has no line until
-    `JsonFile.with_lines` gives it one. A finding with no origin stays where it is.
+    `JsonFile.with_lines` gives it one. A finding with no origin stays where it is. With `data`, the
+    skeleton's JSON, one inside a weighted run moves to its own vertex.
     """
     by_line = _origins_by_line(sources, atlas)
     moved = []
     for finding in findings:
         origin = None
         if finding.file == skeleton and finding.pointer is not None:
-            origin = sources.origin(finding.pointer)
+            origin = sources.origin(finding.pointer, data)
         elif finding.file == atlas.file and finding.line is not None:
             line = finding.line
             while line > 0 and line not in by_line:

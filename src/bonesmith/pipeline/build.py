@@ -1,26 +1,35 @@
 """Compile, gate, then write: the one way that a build reaches the disk."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bonesmith.base.codes import OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing
 from bonesmith.base.findings import Finding, Place, Refused, failed
-from bonesmith.base.output import inside, staged
 from bonesmith.compiler.art import ImageCache
-from bonesmith.compiler.compile import SKELETON_FILE, Compiled, compile_specs
+from bonesmith.compiler.compile import ATLAS_FILE, SKELETON_FILE, Compiled, compile_specs
+from bonesmith.compiler.emit import BINARY_FILE, Advance, Emitted, Emitter, Output, check_output
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
-from bonesmith.compiler.gate.report import GateReport
+from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.run import profile_named, run_gate
+from bonesmith.compiler.gate.subject import Emits
 from bonesmith.compiler.invariants import WAIVABLE
 from bonesmith.compiler.report import Report
-from bonesmith.formats.meta import digest, encode_meta, meta_path, read_meta, traced
+from bonesmith.formats.meta import traced
 from bonesmith.formats.spec.read import Specs
+from bonesmith.formats.spine.atlas import Page, parse_atlas
+from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
 from bonesmith.formats.spine.document import Document
+from bonesmith.formats.spine.export import Export, parse_binary_export, parse_export
+from bonesmith.pipeline.build_files import put_files, write_build
 
+PLAIN = Output()
 # These compare the skeleton with the specs as a whole, so a skeleton with parts left out breaks them.
 _NEED_A_WHOLE_SKELETON: tuple[str, ...] = ("A08", "A09", "A10", "A18", "A19", "A26")
 
@@ -32,40 +41,114 @@ class Outcome(Struct, frozen=True):
     gate: GateReport | None
     document: Document | None
     files: list[Path] = []
+    pages: list[Page] = []
+    """Those of the atlas that was written."""
 
     @property
     def ok(self) -> bool:
         return not failed(self.findings)
 
 
-def build(specs: Specs, out: Path, profile: str = DEFAULT_PROFILE) -> Outcome:
-    """Writes the skeleton, its atlas and its meta file into `out`, unless any finding fails.
+def build(
+    specs: Specs,
+    out: Path,
+    profile: str = DEFAULT_PROFILE,
+    output: Output = PLAIN,
+    advance: Advance = lambda done, total: None,
+) -> Outcome:
+    """Writes the skeleton, its atlas, its meta file and what else `output` asks, unless any finding fails.
 
-    Findings point into the specs. Raises `Misuse` for an unknown profile or a path of the wrong kind.
+    Findings point into the specs. `advance` is told the work done and the total while packing. Raises
+    `Misuse` for an unknown profile, choices that cannot go together, or a path of the wrong kind.
     """
-    profile_named(profile)
+    check_output(output, profile_named(profile))
     if os.path.lexists(out) and not out.is_dir():
         raise missing(out, "folder")
-    images = ImageCache()
-    compiled = compile_specs(specs, out, images)
-    report, export = compiled.report, compiled.export()
-    is_whole = not report.has_faults
-    emits = (compiled.files, compile_specs(specs, out, images).files) if is_whole else None
-    gate = run_gate(export, compiled.meta, profile, emits=emits)
-    names = [spec.file.name for spec in specs.files]
-    verdict = traced(gate.findings, compiled.meta.sources, names, export.source.name, export.atlas)
-    if not is_whole:
+    compile_ = partial(compile_specs, specs, out, ImageCache(), in_place=not output.has_own_pages)
+    compiled = compile_()
+    report, loose = compiled.report, compiled.export()
+    if report.has_faults:
         # The gate still judges what did compile, so that one run shows every mistake.
-        report.add(*_independent(verdict, report, specs))
+        verdict = _gate_loose(compiled, loose, profile, output).findings
+        report.add(*_independent(_traced(verdict, specs, compiled, loose), report, specs))
         return Outcome(report.findings(), None, None)
-    report.add(*verdict)
-    findings = report.findings()
-    if failed(findings):
-        return Outcome(findings, gate, export.document)
+    again = compile_()
+    emitted = Emitted(compiled.files, compiled.files[SKELETON_FILE])
+    emits = compiled.files, again.files
+    if output != PLAIN and not loose.obstacles and compiled.files == again.files:
+        emitter = Emitter(output, profile_named(profile), advance)
+        emitted = emitter.emit(compiled, loose)
+        emits = emitted.files, emitter.emit(again, loose).files
+        report.add(*_traced(emitted.findings, specs, compiled, loose))
+    gate = None
     try:
-        return Outcome(findings, gate, export.document, _write(compiled))
+        if emitted.files == compiled.files or failed(emitted.findings):
+            gate, judged = _gate_loose(compiled, loose, profile, output, emits), loose
+        else:
+            gate, judged = _gate_emitted(compiled, emitted, profile, output, emits)
+        report.add(*_traced(gate.findings, specs, compiled, judged))
+        if failed(findings := report.findings()):
+            return Outcome(findings, gate, loose.document)
+        compiled.meta.target = output.target if output.is_older else None
+        return Outcome(findings, gate, loose.document, write_build(compiled, emitted), judged.atlas.pages)
     except Refused as refusal:
-        return Outcome(findings + refusal.findings, gate, export.document)
+        return Outcome(report.findings() + refusal.findings, gate, loose.document)
+
+
+def _traced(findings: list[Finding], specs: Specs, compiled: Compiled, export: Export) -> list[Finding]:
+    names = [spec.file.name for spec in specs.files]
+    return traced(findings, compiled.meta.sources, names, export.source.name, export.atlas)
+
+
+def _gate_loose(
+    compiled: Compiled, loose: Export, profile: str, output: Output, emits: Emits | None = None
+) -> GateReport:
+    gate = run_gate(loose, compiled.meta, profile, emits=emits)
+    if not output.has_own_pages:
+        return gate
+    # These pages were never meant to be written, and some have only a stand-in for a path.
+    name = A17_ATLAS_PAGE_FILES_EXIST.name
+    skipped = Verdict(name, "SKIP", "no pages were made")
+    verdicts = [skipped if verdict.code == name else verdict for verdict in gate.verdicts]
+    return replace(gate, verdicts=verdicts, findings=[each for each in gate.findings if each.code != name])
+
+
+def _gate_emitted(
+    compiled: Compiled, emitted: Emitted, profile: str, output: Output, emits: Emits
+) -> tuple[GateReport, Export]:
+    """Gates the 4.3 JSON and then what was made from it, read back. Returns the first that is red, if any."""
+    files = emitted.files
+    atlas = parse_atlas(files[ATLAS_FILE].decode(), f"<{ATLAS_FILE}>")
+    with _pages_folder(compiled.out, files, output) as folder:
+        export = parse_export(emitted.json.decode(), f"<{SKELETON_FILE}>", atlas, folder)
+        gate = run_gate(export, compiled.meta, profile, emits=emits)
+        if not gate.ok or not (output.binary or output.is_older):
+            return gate, export
+        if output.binary:
+            other = parse_binary_export(files[BINARY_FILE], f"<{BINARY_FILE}>", atlas, folder)
+        else:
+            name = f"<{output.target} {SKELETON_FILE}>"
+            other = parse_export(files[SKELETON_FILE].decode(), name, atlas, folder, convert=True)
+        second = run_gate(other, compiled.meta, profile, emits=emits)
+        return (gate, export) if second.ok else (second, other)
+
+
+@contextmanager
+def _pages_folder(out: Path, files: dict[str, bytes], output: Output) -> Iterator[Path]:
+    """The folder that the atlas's pages are relative to: a scratch one, if they have yet to be written."""
+    if not output.has_own_pages:
+        yield out.resolve()
+        return
+    from tempfile import TemporaryDirectory
+
+    try:
+        with TemporaryDirectory(prefix="bonesmith-") as scratch:
+            put_files(Path(scratch), files)
+            yield Path(scratch)
+    except OSError as error:
+        message = f"the pages cannot be written to the temporary folder: {error.strerror or error}"
+        fix = "free some space, or point TMPDIR at a folder that you can write to"
+        raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(), fix=fix)) from None
 
 
 def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> list[Finding]:
@@ -84,32 +167,3 @@ def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> l
         and report.is_sound(Place(finding.file, finding.pointer))
         and (has_every_track or not (finding.pointer or "").endswith("/mix"))
     ]
-
-
-def _write(compiled: Compiled) -> list[Path]:
-    out = compiled.out
-    meta_file = meta_path(out / SKELETON_FILE)
-    meta = replace(compiled.meta, files={name: digest(data) for name, data in compiled.files.items()})
-    files = compiled.files | {meta_file.name: encode_meta(meta)}
-    earlier = _earlier_files(out)
-
-    def is_ours(path: Path) -> bool:
-        if earlier is None:
-            return False
-        return path == meta_file or (path in earlier and earlier[path] == digest(path.read_bytes()))
-
-    with staged(out, is_ours, stale=earlier or ()) as stage:
-        for name, data in files.items():
-            (stage / name).write_bytes(data)
-    return [out / name for name in files]
-
-
-def _earlier_files(out: Path) -> dict[Path, str] | None:
-    """The digest of each file of the build that is in `out`, or None if there is no build of ours."""
-    try:
-        meta = read_meta(out / SKELETON_FILE)
-    except Refused:
-        return None
-    if meta is None:
-        return None
-    return {path: known for name, known in meta.files.items() if (path := inside(out, name))}

@@ -1,6 +1,5 @@
 """From a scene to pixels. Everything that bonesmith draws from triangles goes through here."""
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
+from bonesmith.base.cores import usable_cores
 from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.kernels._raster import Rasteriser, TextureTable, fastest_loop
@@ -92,10 +92,6 @@ def rasterise(
     worthwhile = pictures.size // 4 * supersample**2 // THREAD_SAMPLES
     _share(job, bands, max(1, min(threads or usable_cores(), bands, worthwhile)))
     return pictures
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _share(job: Job, bands: int, threads: int) -> None:

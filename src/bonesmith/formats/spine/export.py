@@ -149,6 +149,11 @@ def parse_export(text: str, file: str, atlas: Atlas, folder: Path, *, convert: b
     return _export(_text_source(text, file), atlas, folder, convert=convert)
 
 
+def parse_binary_export(data: bytes, file: str, atlas: Atlas, folder: Path) -> Export:
+    """Like `parse_export`, but raises `Refused` if the bytes are not a skeleton."""
+    return _export(_binary_source(data, file), atlas, folder, convert=False)
+
+
 def _is_binary(path: Path, data: bytes) -> bool:
     if _BINARY_HEAD.match(data):
         return True
@@ -176,10 +181,13 @@ def _export(source: JsonFile, atlas: Atlas | None, folder: Path, *, convert: boo
     if source.data is None and not source.text:
         export.findings = _as_parse_faults(source.findings)
     elif convert and (line := line_of(label)) in OLDER:
-        from bonesmith.formats.spine.upgrade.run import upgrade
+        from bonesmith.formats.spine.upgrade.run import reconcile, upgrade
 
         export.source, export.findings = upgrade(source, line)
         _check(export, is_loose=atlas is None)
+        if export.document is not None and not export.obstacles:
+            export.document, caveats = reconcile(export.source, export.document, line)
+            export.findings += caveats
     else:
         _check(export, is_loose=atlas is None)
     export.findings += export.atlas.findings

@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bonesmith.base import limits
+from bonesmith.base.cores import usable_cores
 from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import staged
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.painter import Painter, backdrop_slots
-from bonesmith.engine.draw.raster import usable_cores
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.shot import Shot, bounds, stable_bounds
