@@ -46,7 +46,7 @@ def version_label(source: JsonFile) -> Iterator[Finding]:
     message = f"this file is labelled Spine {label}, and Spine 4.3 is required"
     fix = "open it in the Spine 4.3 editor and export it again; changing the label alone converts nothing"
     if isinstance(label, str) and line_of(label) in OLDER:
-        message = f"this file is from Spine {label}, which is older than the Spine 4.3 that is required"
+        message = f"this file is old: it is from Spine {label}, and Spine 4.3 is required"
         fix = "convert it with `bonesmith import` and build the specs; changing the label converts nothing"
     elif isinstance(label, str):
         message += f" (JSON from {OLDER[0]} to {OLDER[-1]} is converted)"

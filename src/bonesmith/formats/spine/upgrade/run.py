@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable
 
+import msgspec
 from msgspec.structs import replace
 
 from bonesmith.base.findings import Finding
 from bonesmith.base.jsonfile import JsonFile
+from bonesmith.formats.spine.document import Constraint, Document
 from bonesmith.formats.spine.upgrade import from_3_8, from_4_0, from_4_1, from_4_2
+from bonesmith.formats.spine.upgrade.amends import Amends
 from bonesmith.formats.spine.upgrade.conversion import Conversion
+from bonesmith.formats.spine.upgrade.differences import differences
 from bonesmith.formats.spine.versions import OLDER, VERSION
 
 _STEPS = (from_3_8.to_4_0, from_4_0.to_4_1, from_4_1.to_4_2, from_4_2.to_4_3)
@@ -43,3 +47,16 @@ def upgrade(source: JsonFile, version: str) -> tuple[Upgraded, list[Finding]]:
         source.name, source.text, source.data, source.findings, source.strict, origin=conversion.origin
     )
     return upgraded, source.with_lines(conversion.findings)
+
+
+def reconcile(source: JsonFile, document: Document, version: str) -> tuple[Document, list[Finding]]:
+    """Makes up for what 4.3 computes differently, in `source.data` and its sound `document`.
+
+    Returns the new document, and a warning, placed in the file, for each difference that is left.
+    """
+    if not document.constraints:
+        return document, []
+    if Amends(document, version).apply(source.data):
+        constraints = msgspec.convert(source.data["constraints"], list[Constraint])
+        document = replace(document, constraints=constraints)
+    return document, source.with_lines(differences(document, version, source.root))

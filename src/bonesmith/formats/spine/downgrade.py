@@ -1,0 +1,110 @@
+"""Spine 4.3 data as 4.2 JSON, for a game that has not moved on: the inverse of `upgrade.from_4_2`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from bonesmith.base.findings import Finding, Place, failed
+from bonesmith.formats.spine import document as spine
+from bonesmith.formats.spine.downgrade_refusals import refusals
+from bonesmith.formats.spine.upgrade.conversion import Json, attachments
+from bonesmith.formats.spine.upgrade.differences import differences
+from bonesmith.formats.spine.upgrade.from_4_2 import KINDS, MIXES
+
+LABEL = "4.2.43"
+"""The last editor release on the 4.2 line that we have seen files from."""
+
+
+def to_4_2(data: Json, root: Place) -> tuple[Json, list[Finding]]:
+    """Converts sound 4.3 data, which is left as it is. Findings point into it, from `root`.
+
+    If one of them fails, 4.2 cannot say all of the data, and the result must not be written.
+    """
+    document = msgspec.convert(data, spine.Document)
+    findings = list(refusals(document, root))
+    if failed(findings):
+        return {}, findings
+    old: Json = msgspec.to_builtins(data)  # A deep copy.
+    old["skeleton"] = old.get("skeleton", {}) | {"spine": LABEL}
+    for skin in old.get("skins", ()):
+        skin.pop("slider", None)
+    for attachment in attachments(old):
+        _attachment(attachment)
+    transforms = {
+        each.name: each for each in document.constraints if isinstance(each, spine.TransformConstraint)
+    }
+    for animation in old.get("animations", {}).values():
+        _animation(animation, transforms, document.events)
+    return dict(_with_arrays(old, document)), list(differences(document, "4.2", root))
+
+
+def _with_arrays(old: Json, document: spine.Document) -> Iterator[tuple[str, Any]]:
+    """The top-level fields, with an array for each kind of constraint where the one list stood."""
+    for field, value in old.items():
+        if field != "constraints":
+            yield field, value
+            continue
+        arrays: dict[str, list[Json]] = {kind: [] for kind in KINDS}
+        for order, (stated, constraint) in enumerate(zip(value, document.constraints, strict=True)):
+            del stated["type"]
+            head = {"name": constraint.name, "order": order}
+            arrays[constraint.type].append(head | _constraint(stated, constraint))
+        yield from ((kind, array) for kind, array in arrays.items() if array)
+
+
+def _constraint(stated: Json, constraint: spine.Constraint) -> Json:
+    match constraint:
+        case spine.IkConstraint():
+            if spine.mode_name(stated.pop("scaleY", None) or "") == "uniform":
+                stated["uniform"] = True
+        case spine.TransformConstraint():
+            stated["target"] = stated.pop("source")
+            for field in ("localSource", "localTarget", "additive", "clamp", "properties"):
+                stated.pop(field, None)
+            flags = {"local": constraint.local_target, "relative": constraint.additive}
+            stated |= {flag: True for flag, is_set in flags.items() if is_set}
+            stated |= zip(MIXES, constraint.mixes(), strict=True)
+        case spine.PathConstraint():
+            stated["target"] = stated.pop("slot")
+        case spine.PhysicsConstraint():
+            stated.pop("scaleY", None)
+            stated |= {"inertia": constraint.inertia, "damping": constraint.damping}
+    return stated
+
+
+def _attachment(attachment: Json) -> None:
+    for field in ("slot", "convex", "inverse"):
+        attachment.pop(field, None)
+    if "source" in attachment:
+        attachment["parent"] = attachment.pop("source")
+
+
+def _animation(
+    animation: Json, transforms: dict[str, spine.TransformConstraint], events: dict[str, spine.Event]
+) -> None:
+    for field in ("slider", "drawOrderFolder"):
+        animation.pop(field, None)
+    for name, keys in animation.get("transform", {}).items():
+        for key in keys:
+            _transform_key(key, transforms[name])
+    for timelines in animation.get("physics", {}).values():
+        for key in timelines.get("mix", ()):
+            key.setdefault("value", 1)
+    for key in animation.get("events", ()):
+        # A 4.2 key does not fall back on its event for these.
+        event = events[key["name"]]
+        for field, value in (("volume", event.volume), ("balance", event.balance)):
+            if event.audio and value is not None:
+                key.setdefault(field, value)
+
+
+def _transform_key(key: Json, constraint: spine.TransformConstraint) -> None:
+    """4.2 maps every property, so one that 4.3 leaves unmapped must be mixed in by 0."""
+    key.setdefault("mixY", key.get("mixX", 1))
+    key.setdefault("mixScaleY", 1)
+    for index, (name, mix) in enumerate(zip(spine.PROPERTIES, MIXES, strict=True)):
+        if name not in constraint.properties or not constraint.properties[name].to:
+            key[mix] = 0
+            if isinstance(curve := key.get("curve"), list) and len(curve) >= 4 * index + 4:
+                curve[4 * index + 1] = curve[4 * index + 3] = 0
