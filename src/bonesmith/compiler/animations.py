@@ -4,52 +4,69 @@ from msgspec import UNSET
 
 from bonesmith.base.findings import Place
 from bonesmith.compiler.codes import CE_UNSAFE_NAME
-from bonesmith.compiler.context import OUTPUT, Context, Json
-from bonesmith.compiler.draw_order import compile_draw_order
-from bonesmith.compiler.timing import Clock, Easings
+from bonesmith.compiler.context import Context, Json, ordered
+from bonesmith.compiler.draw_order import add_draw_order, add_folder
+from bonesmith.compiler.editor import animation_order
+from bonesmith.compiler.events import compile_event_keys
+from bonesmith.compiler.keyed_attachments import add_deform, add_sequence
+from bonesmith.compiler.keyed_constraints import add_constraint_track
+from bonesmith.compiler.sheet import Sheet
+from bonesmith.compiler.timing import Easings
 from bonesmith.compiler.tracks import Groups, Tracks
 from bonesmith.formats import meta
 from bonesmith.formats.spec.motion import Animation
 
 # The order in which the editor writes them, and runtimes apply them.
-_GROUP_ORDER = ("slots", "bones", "physics", "drawOrder")
+_GROUP_ORDER = (
+    *("slots", "bones", "ik", "transform", "path", "physics", "slider", "attachments"),
+    *("drawOrder", "drawOrderFolder", "events"),
+)
+_ARRAYS = ("tracks", "ik", "transform", "deform", "sequence", "drawOrder", "drawOrderFolder", "events")
+
+
+def declare_animations(context: Context) -> None:
+    """Sliders name animations, and animations key sliders, so the names come first."""
+    for name in context.motion.animations:
+        context.animations.declare(name, context.motion_at / "animations" / name, is_key=True)
 
 
 def compile_animations(context: Context) -> Json:
-    home = context.motion_at / "animations"
     easings, groups = Easings(context), Groups(context)
     emitted = {}
     for name, animation in context.motion.animations.items():
-        context.animations.declare(name, home / name, is_key=True)
-        emitted[name] = _animation(context, easings, groups, name, animation)
+        emitted[name] = _animation(Sheet(context, easings, name), groups, animation)
         loop = None if animation.loop is UNSET else animation.loop
         context.meta.animations[name] = meta.AnimationMeta(animation.duration, loop)
-    _check_order(context, home)
+    _check_order(context, context.motion_at / "animations")
     context.meta.mix = _mix(context)
-    return emitted
+    return {name: emitted[name] for name in animation_order(context)}
 
 
-def _animation(context: Context, easings: Easings, groups: Groups, name: str, animation: Animation) -> Json:
-    at, output, user = (
-        context.motion_at / "animations" / name,
-        OUTPUT / "animations" / name,
-        f'animation "{name}"',
-    )
-    context.trace(output, at, "whole")
-    clock = Clock(context, animation.duration, user, at)
-    tracks = Tracks(context, easings, groups, clock, user)
+def _animation(sheet: Sheet, groups: Groups, animation: Animation) -> Json:
+    context, at = sheet.context, sheet.at
+    context.trace(sheet.output, at, "whole")
+    tracks = Tracks(sheet, groups)
     for index, track in enumerate(animation.tracks):
-        tracks.add(track, at / "tracks" / index, output)
-    timelines: Json = dict(tracks.timelines)
+        tracks.add(track, at / "tracks" / index)
+    for index, ik in enumerate(animation.ik):
+        add_constraint_track(sheet, ik, at / "ik" / index)
+    for index, transform in enumerate(animation.transform):
+        add_constraint_track(sheet, transform, at / "transform" / index)
+    for index, deform in enumerate(animation.deform):
+        add_deform(sheet, deform, at / "deform" / index)
+    for index, sequence in enumerate(animation.sequence):
+        add_sequence(sheet, sequence, at / "sequence" / index)
     if animation.draw_order:
-        timelines["drawOrder"] = compile_draw_order(
-            context, animation.draw_order, clock, user, at / "drawOrder"
-        )
-        context.trace(output / "drawOrder", at / "drawOrder", "keys")
-    if not context.report.is_omitted(at, "tracks", "drawOrder"):
-        clock.lose_keys()
-    clock.close()
-    return {group: timelines[group] for group in _GROUP_ORDER if timelines.get(group)}
+        add_draw_order(sheet, animation.draw_order, at / "drawOrder")
+    for index, folder in enumerate(animation.draw_order_folder):
+        add_folder(sheet, folder, at / "drawOrderFolder" / index)
+    if animation.events:
+        keys = compile_event_keys(context, animation.events, sheet.clock, sheet.user, at / "events")
+        sheet.put(("events",), keys, at / "events")
+    if not context.report.is_omitted(at, *_ARRAYS):
+        sheet.clock.lose_keys()
+    sheet.clock.close()
+    return ordered(sheet.timelines, _GROUP_ORDER) | ({"color": animation.color} if animation.color else {})
 
 
 def _check_order(context: Context, home: Place) -> None:

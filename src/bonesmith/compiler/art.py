@@ -72,6 +72,11 @@ class Art:
             raise missing(specs.images, "folder")
         return specs.images
 
+    def image_named(self, region: str) -> str:
+        """The file under the images folder that a region of this name stands for."""
+        names = [region + suffix for suffix in (".png", ".webp", ".jpg", ".jpeg")]
+        return next((name for name in names if self._folder and find_image(self._folder, name)), names[0])
+
     def rig_image(self, image: str, region: str, user: str, at: Place, named_at: Place) -> Picture:
         """Adds an image of the rig spec, written at `at`, as the region that is named at `named_at`."""
         context = self._context

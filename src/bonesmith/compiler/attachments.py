@@ -1,32 +1,27 @@
 """The attachments of the rig's skins: one function for each type."""
 
-from collections.abc import Callable
-from typing import Any
-
-from msgspec import UNSET, Struct
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from bonesmith.base.findings import Place
-from bonesmith.compiler.art import Art, region_name
-from bonesmith.compiler.codes import CE_MESH_GEOMETRY, CE_REGION_SIZE
-from bonesmith.compiler.context import Context, Json, declared
+from bonesmith.compiler.art import Art, Picture, region_name
+from bonesmith.compiler.codes import CE_LINK, CE_MESH_GEOMETRY, CE_REGION_SIZE, CE_SEQUENCE
+from bonesmith.compiler.context import Context, Json, Site, declared
 from bonesmith.compiler.generators import Built, Request, generate
 from bonesmith.compiler.meshes import GEOMETRY_KEYS, authored_geometry
-from bonesmith.formats.spec.attachments import Attachment, Drawn, Mesh, Region
+from bonesmith.compiler.polygons import compile_polygon
+from bonesmith.formats.spec.attachments import (
+    Attachment,
+    Drawn,
+    LinkedMesh,
+    Mesh,
+    PointAttachment,
+    Polygon,
+    Region,
+    Sequence,
+)
 
-
-class Site(Struct, frozen=True):
-    """Where an attachment goes: `at` in a spec, and `output` in the skeleton."""
-
-    skin: str
-    slot: str
-    placeholder: str
-    at: Place
-    output: Place
-
-    @property
-    def user(self) -> str:
-        return f'attachment "{self.placeholder}" of slot "{self.slot}"'
+_LINK_KEYS = ("slot", "skin", "timelines")
 
 
 def compile_attachment(context: Context, art: Art, attachment: Attachment, site: Site) -> Json | None:
@@ -35,14 +30,42 @@ def compile_attachment(context: Context, art: Art, attachment: Attachment, site:
         art.lost(site.placeholder)
         return None
     context.trace(site.output, site.at)
-    fields = _COMPILERS[type(attachment)](context, art, attachment, site)
-    if (
-        fields is None
-        or f"{(Place() / 'skins' / site.skin / 'attachments' / site.slot / site.placeholder).pointer}/type"
-        in context.specs.rig.implied
-    ):
-        return fields
-    return {"type": attachment.__struct_config__.tag} | fields
+    fields = _fields(context, art, attachment, site)
+    if fields is None:
+        return None
+    if attachment.name:
+        fields["name"] = attachment.name
+    long_form = Place() / "skins" / site.skin / "attachments" / site.slot / site.placeholder
+    if f"{long_form.pointer}/type" not in context.specs.rig.implied:
+        fields["type"] = attachment.__struct_config__.tag
+    return fields
+
+
+def _fields(context: Context, art: Art, attachment: Attachment, site: Site) -> Json | None:
+    if isinstance(attachment, Region):
+        return _region(context, art, attachment, site)
+    if isinstance(attachment, Polygon):
+        return compile_polygon(context, attachment, site)
+    if isinstance(attachment, PointAttachment):
+        return declared(attachment)
+    if isinstance(attachment, LinkedMesh) or attachment.source is not UNSET:
+        return _link(context, art, attachment, site)
+    if strays := [key for key in _LINK_KEYS if getattr(attachment, key) is not UNSET]:
+        if context.report.is_omitted(site.at, "source"):
+            message, fix = f'{site.user} has "{strays[0]}" but no "source"', 'add "source", or remove it'
+            context.report.add(CE_LINK.fail(message, site.at / strays[0], fix=fix))
+        art.lost(site.placeholder)
+        return None
+    return _mesh(context, art, attachment, site)
+
+
+def _link(context: Context, art: Art, link: LinkedMesh | Mesh, site: Site) -> Json | None:
+    fields, stated = _picture(context, art, link, site), declared(link)
+    if own := [key for key in stated if key in (*GEOMETRY_KEYS, "generator")]:
+        message = f'{site.user} has both a "source" and its own {", ".join(own)}, which runtimes would ignore'
+        context.report.add(CE_LINK.fail(message, site.at / own[0], fix="keep one or the other"))
+        return None
+    return fields | {key: stated[key] for key in ("color", "source", *_LINK_KEYS) if key in stated}
 
 
 def record_generated(context: Context, built: Built, site: Site, source: Place) -> None:
@@ -54,8 +77,8 @@ def record_generated(context: Context, built: Built, site: Site, source: Place) 
 
 def _region(context: Context, art: Art, region: Region, site: Site) -> Json | None:
     has_size = region.width is not UNSET and region.height is not UNSET
-    if region.image is UNSET and not has_size:
-        if context.report.is_omitted(site.at, "image", "width", "height"):
+    if region.image is UNSET and region.sequence is UNSET and not has_size:
+        if context.report.is_omitted(site.at, "image", "sequence", "width", "height"):
             fix = f'add "image": "{site.placeholder}.png", which is measured; or give "width" and "height"'
             message = f"{site.user} is a region with no image and no size"
             context.report.add(CE_REGION_SIZE.fail(message, site.at, required="width and height", fix=fix))
@@ -69,9 +92,7 @@ def _region(context: Context, art: Art, region: Region, site: Site) -> Json | No
 def _mesh(context: Context, art: Art, mesh: Mesh, site: Site) -> Json | None:
     fields = _picture(context, art, mesh, site) | ({"color": mesh.color} if mesh.color else {})
     if mesh.generator is UNSET:
-        if mesh.weights is not UNSET:
-            context.trace(site.output / "vertices", site.at / "weights", "whole")
-        geometry = authored_geometry(context, mesh, site.user, site.at)
+        geometry = authored_geometry(context, mesh, site)
         return None if geometry is None else fields | geometry
     if authored := [key for key in declared(mesh) if key in GEOMETRY_KEYS]:
         message = f"{site.user} has both a generator and its own {', '.join(authored)}"
@@ -88,18 +109,22 @@ def _mesh(context: Context, art: Art, mesh: Mesh, site: Site) -> Json | None:
 
 def _picture(context: Context, art: Art, drawn: Drawn, site: Site) -> Json:
     """The `path`, `width` and `height` that join an attachment to its region."""
-    at = site.at
+    at, name = site.at, drawn.name or site.placeholder
     named_at = at / "path" if drawn.path else at / "image" if drawn.image else at
-    if drawn.image:
+    if drawn.sequence:
+        picture = _frames(context, art, drawn, drawn.sequence, site)
+    elif drawn.image:
         region = drawn.path or region_name(drawn.image)
         picture = art.rig_image(drawn.image, region, site.user, at / "image", named_at)
-    elif context.report.is_omitted(at, "image", "path"):
-        picture = art.borrow(drawn.path or site.placeholder, site.user, named_at)
+    elif context.report.is_omitted(at, "image", "path", "name", "sequence"):
+        picture = art.borrow(drawn.path or name, site.user, named_at)
     else:
-        picture = art.lost(site.placeholder)
-    fields: Json = {"path": picture.region} if drawn.path or picture.region != site.placeholder else {}
+        picture = art.lost(name)
+    fields: Json = {"path": picture.region} if drawn.path or picture.region != name else {}
     if fields and not drawn.path:
         context.trace(site.output / "path", named_at)
+    if drawn.sequence:
+        fields["sequence"] = declared(drawn.sequence)
     for key in ("width", "height"):
         if (size := getattr(drawn, key)) is not UNSET:
             fields[key] = size
@@ -108,4 +133,25 @@ def _picture(context: Context, art: Art, drawn: Drawn, site: Site) -> Json:
     return fields
 
 
-_COMPILERS: dict[type, Callable[[Context, Art, Any, Site], Json | None]] = {Region: _region, Mesh: _mesh}
+def _frames(context: Context, art: Art, drawn: Drawn, sequence: Sequence, site: Site) -> Picture:
+    """Adds the image of every frame. The result has the name that they share, and the setup frame's size."""
+    report, at, stem = context.report, site.at / "sequence", drawn.path or drawn.name or site.placeholder
+    if other := next((key for key in ("image", "generator") if getattr(drawn, key, UNSET)), None):
+        message, fix = f'{site.user} has both "sequence" and "{other}"', f'remove "{other}"'
+        report.add(CE_SEQUENCE.fail(message, site.at / other, fix=f'{fix}; frames are "path" plus a number'))
+        return art.lost(stem)
+    if not (report.is_sound(at) and report.is_omitted(site.at, "path", "name")):
+        return art.lost(stem)
+    start, infos = 1 if sequence.start is UNSET else sequence.start, []
+    for number in range(start, start + sequence.count):
+        region = stem + str(number).zfill(sequence.digits or 0)
+        info = art.rig_image(art.image_named(region), region, site.user, at, at).info
+        if info is None:
+            return art.lost(stem)
+        infos.append(info)
+    if len({(info.width, info.height) for info in infos}) > 1 and not (drawn.width and drawn.height):
+        message = (
+            f"the frames of {site.user} differ in size, so they are stretched to that of the setup frame"
+        )
+        report.add(CE_SEQUENCE.warn(message, at, fix='pad them to one size, or give "width" and "height"'))
+    return Picture(stem, infos[min(sequence.setup or 0, len(infos) - 1)])

@@ -2,7 +2,7 @@
 
 from bonesmith.base.findings import Place
 from bonesmith.compiler.codes import CE_PARENT_ORDER, CE_SECOND_ROOT
-from bonesmith.compiler.context import OUTPUT, Context, Json, PlacedBone, declared
+from bonesmith.compiler.context import OUTPUT, Context, Json, PlacedBone, declared, ordered
 from bonesmith.compiler.measured import Measurements
 from bonesmith.compiler.setup_pose import Frame, child_frame
 from bonesmith.formats.spec.rig import Bone
@@ -32,7 +32,9 @@ def compile_bones(context: Context) -> list[Json]:
             parent = emitted[0]["name"]  # A stand-in, so that the gate can still look at the rest.
         context.placed[bone.name] = PlacedBone(len(emitted), parent, frame, at)
         context.trace(OUTPUT / "bones" / len(emitted), at)
-        emitted.append({"name": bone.name} | ({"parent": parent} if parent else {}) | fields)
+        emitted.append(
+            ordered(fields | ({"parent": parent} if parent else {}), Bone.__struct_encode_fields__)
+        )
     return emitted
 
 

@@ -116,3 +116,31 @@ CE_CURVE_LENGTH = Code(
 CE_DRAW_ORDER = Code(
     "CE_DRAW_ORDER", "A draw-order key moves each slot once, to its own place among the emitted slots."
 )
+CE_POLYGON = Code(
+    "CE_POLYGON",
+    "A bounding box, clipping or path has one of vertices and weights, which agrees with `vertexCount`.",
+)
+CE_LINK = Code(
+    "CE_LINK", "A linked mesh takes all of its geometry from its `source`, which is a mesh that has some."
+)
+CE_SEQUENCE = Code(
+    "CE_SEQUENCE",
+    "A sequence finds its own images, by number, and shows them all at one size. Only an attachment that has "
+    "one can have its frames keyed.",
+)
+CE_DEFORM = Code(
+    "CE_DEFORM",
+    "A deform key moves vertices that its attachment has, and says once where it starts: `offset` counts "
+    "numbers, and `fromVertex` counts vertices.",
+)
+CE_KEY_FIELDS = Code(
+    "CE_KEY_FIELDS",
+    "A field that an IK or transform key omits takes its default, not the value of the key before. So every "
+    "key of a timeline states the same fields.",
+)
+CE_STAGE_BOX = Code("CE_STAGE_BOX", "`stageBox` needs a stage, and a slot on the root bone to hold it.")
+CE_EDITOR_IMPORT = Code(
+    "CE_EDITOR_IMPORT",
+    "Runtimes play the build, but the Spine editor needs more to import it: a mesh's outline first, one "
+    "order of bones in its weights, images under one folder, and the animations of sliders in its own order.",
+)

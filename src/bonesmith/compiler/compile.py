@@ -2,23 +2,24 @@
 
 from pathlib import Path
 
-from msgspec import UNSET, Struct
+from msgspec import Struct
 
-from bonesmith.compiler.animations import compile_animations
+from bonesmith.compiler.animations import compile_animations, declare_animations
 from bonesmith.compiler.art import Art, ImageCache
 from bonesmith.compiler.bones import compile_bones
-from bonesmith.compiler.codes import CE_ARCHETYPE, CE_NO_STAGE
+from bonesmith.compiler.codes import CE_ARCHETYPE
 from bonesmith.compiler.constraints import compile_constraints
-from bonesmith.compiler.context import OUTPUT, Context, Json, declared
+from bonesmith.compiler.context import Context, Json
+from bonesmith.compiler.events import compile_events
+from bonesmith.compiler.header import compile_header, with_images
 from bonesmith.compiler.invariants import compile_invariants
 from bonesmith.compiler.report import Report
-from bonesmith.compiler.skins import compile_skins
+from bonesmith.compiler.skins import compile_attachments, compile_skins
 from bonesmith.compiler.slots import compile_slots, declare_slots
 from bonesmith.formats.meta import Meta, relative_path
 from bonesmith.formats.spec.read import Specs
 from bonesmith.formats.spine.atlas import parse_atlas
 from bonesmith.formats.spine.export import Export, parse_export
-from bonesmith.formats.spine.versions import VERSION
 from bonesmith.formats.spine.write import encode_atlas, encode_skeleton
 
 SKELETON_FILE = "skeleton.json"
@@ -56,20 +57,23 @@ def compile_specs(
     context = Context(specs)
     art = Art(context, out, images or ImageCache(), in_place=in_place)
     _check_archetype(context)
-    header = _header(context)
+    header = compile_header(context)
     bones = compile_bones(context)
     declared_slots = declare_slots(context)
-    skins = compile_skins(context, art)
+    sites = compile_attachments(context, art, header)
     slots = compile_slots(context, declared_slots)
+    declare_animations(context)
     constraints = compile_constraints(context)
+    skins = compile_skins(context, sites)
+    events = compile_events(context)
     animations = compile_animations(context)
     context.meta.invariants = compile_invariants(context)
     context.meta.sources.specs = [relative_path(spec.path, out) for spec in specs.files]
     context.settle()
 
-    skeleton: Json = {"skeleton": header, "bones": bones, "slots": slots}
+    skeleton: Json = {"skeleton": with_images(context, header, art), "bones": bones, "slots": slots}
     skeleton |= {"constraints": constraints} if constraints else {}
-    skeleton |= {"skins": skins, "animations": animations}
+    skeleton |= {"skins": skins} | ({"events": events} if events else {}) | {"animations": animations}
     files = {SKELETON_FILE: encode_skeleton(skeleton), ATLAS_FILE: encode_atlas(art.pages, art.regions)}
     return Compiled(files, context.meta, context.report, out, art.files, art.pinned())
 
@@ -81,24 +85,3 @@ def _check_archetype(context: Context) -> None:
         fix = f'if it is meant for this rig, write "archetype": "{name}"'
         at = context.motion_at / "archetype"
         context.report.add(CE_ARCHETYPE.fail(message, at, found=archetype, required=name, fix=fix))
-
-
-def _header(context: Context) -> Json:
-    header, at, manifest = context.rig.skeleton, context.rig_at / "skeleton", context.manifest
-    context.trace(OUTPUT / "skeleton", at)
-    stage = {"width": header.width, "height": header.height}
-    if manifest is not None:
-        crop = {"width": manifest.crop.w, "height": manifest.crop.h}
-        stage = {key: crop[key] if size is UNSET else size for key, size in stage.items()}
-    fields = {"spine": VERSION} | declared(header)
-    if all(stage.values()):
-        return fields | stage
-    # A rig with `from` bones has been told that it needs a manifest, which would give it a stage too.
-    awaits_manifest = manifest is None and any(bone.measured for bone in context.rig.bones)
-    is_stated = context.report.is_omitted(at, *stage)
-    if set(stage.values()) != {None} and is_stated and not awaits_manifest:
-        fix = 'give "skeleton" a "width" and a "height", or make both null for no stage'
-        context.report.add(
-            CE_NO_STAGE.fail("the rig has no stage size", at, required="width and height", fix=fix)
-        )
-    return {key: value for key, value in fields.items() if key not in stage}

@@ -6,10 +6,13 @@ from typing import Any
 from msgspec import UNSET
 
 from bonesmith.base.findings import Place
+from bonesmith.base.names import listed
 from bonesmith.compiler.codes import CE_CONSTRAINT_SETTING, CE_DUPLICATE_NAME, CE_TWO_AUTHORS
 from bonesmith.compiler.context import OUTPUT, Context, Json, declared
-from bonesmith.formats.spec.constraints import Ik, Spring, Transform
+from bonesmith.compiler.slots import resolve_emitted
+from bonesmith.formats.spec.constraints import Ik, PathConstraint, Slider, Spring, Transform
 
+_BONE_KEYS = ("property", "from", "to", "scale", "max", "local")
 _MIXES = {
     "rotate": "mixRotate",
     "x": "mixX",
@@ -30,9 +33,9 @@ def compile_constraints(context: Context) -> list[Json]:
     def emit(name: str, kind: str, constraint: Any, at: Place, *, is_named: bool) -> None:
         is_resolved = _CHECKS[kind](context, constraint, f'{kind} constraint "{name}"', at)
         if is_named and is_resolved:
-            context.emitted_constraints.add((kind, name))
             context.trace(OUTPUT / "constraints" / len(emitted), at)
             emitted.append({"name": name, "type": kind} | declared(constraint))
+            context.emitted_constraints[kind, name] = emitted[-1]
 
     for index, constraint in enumerate(context.rig.constraints):
         at, kind = home / index, str(constraint.__struct_config__.tag)
@@ -52,6 +55,11 @@ def compile_constraints(context: Context) -> list[Json]:
             report.add(CE_TWO_AUTHORS.fail(message, at, found=name, fix="remove one of the two"))
         emit(name, "physics", spring, at, is_named=is_new)
     return emitted
+
+
+def resolve_constraint(context: Context, kind: str, name: str, user: str, at: Place) -> bool:
+    """Whether a constraint of this type and name is in the skeleton."""
+    return context.constraints[kind].resolve(name, user, at) and (kind, name) in context.emitted_constraints
 
 
 def _bone_list(context: Context, bones: list[str], user: str, at: Place) -> bool:
@@ -118,9 +126,42 @@ def _physics(context: Context, spring: Spring, user: str, at: Place) -> bool:
     return True
 
 
+def _path(context: Context, path: PathConstraint, user: str, at: Place) -> bool:
+    has_bones = _bone_list(context, path.bones, user, at / "bones")
+    if not resolve_emitted(context, path.slot, user, at / "slot"):
+        return False
+    if not context.report.has_faults:
+        return has_bones
+    # If a fault took its path away, the gate would find that it has none.
+    held = [fields for (_, slot, _), fields in context.attachments.items() if slot == path.slot]
+    return has_bones and context.are_slots_certain and None not in held
+
+
+def _slider(context: Context, slider: Slider, user: str, at: Place) -> bool:
+    report, stated = context.report, declared(slider)
+    has_animation = context.animations.resolve(slider.animation, user, at / "animation")
+    if slider.bone is UNSET:
+        if (unread := [key for key in _BONE_KEYS if key in stated]) and report.is_omitted(at, "bone"):
+            message = f'{user} has "{unread[0]}", which is read only with a "bone"'
+            fix = f'add "bone", or remove {listed(unread)} and give a "time"'
+            report.add(CE_CONSTRAINT_SETTING.fail(message, at / unread[0], fix=fix))
+        return has_animation and report.is_sound(at)
+    context.bones.resolve(slider.bone, user, at / "bone")
+    if slider.time is not UNSET:
+        message = f'{user} has both a "time" and a "bone", which sets the time'
+        report.add(CE_CONSTRAINT_SETTING.fail(message, at / "time", fix="keep one"))
+    if slider.property is UNSET and report.is_omitted(at, "property"):
+        message, required = f'{user} does not say what to read of bone "{slider.bone}"', listed(_MIXES)
+        fix = f'add "property": one of {required}'
+        report.add(CE_CONSTRAINT_SETTING.fail(message, at / "property", required=required, fix=fix))
+    return has_animation and report.is_sound(at)
+
+
 # For each type: resolves its names, warns of its traps, and says whether it can be emitted.
 _CHECKS: dict[str, Callable[[Context, Any, str, Place], bool]] = {
     "ik": _ik,
     "transform": _transform,
+    "path": _path,
     "physics": _physics,
+    "slider": _slider,
 }

@@ -11,6 +11,7 @@ from bonesmith.compiler.report import Report
 from bonesmith.compiler.setup_pose import Frame
 from bonesmith.formats.meta import META_SPEC, Meta, Origin
 from bonesmith.formats.spec.read import Specs
+from bonesmith.formats.spine.attachments import Address
 
 Json = dict[str, Any]
 
@@ -25,6 +26,24 @@ class PlacedBone(Struct, frozen=True):
     parent: str | None
     frame: Frame | None
     at: Place
+
+
+class Site(Struct, frozen=True):
+    """Where an attachment goes: `at` in a spec, and `output` in the skeleton."""
+
+    skin: str
+    slot: str
+    placeholder: str
+    at: Place
+    output: Place
+
+    @property
+    def address(self) -> Address:
+        return self.skin, self.slot, self.placeholder
+
+    @property
+    def user(self) -> str:
+        return f'attachment "{self.placeholder}" of slot "{self.slot}"'
 
 
 class Context:
@@ -44,15 +63,19 @@ class Context:
         self.bones = self.names("bone", self.rig_at / "bones")
         self.slots = self.names("slot", self.rig_at / "slots")
         self.animations = self.names("animation", self.motion_at / "animations")
+        self.skins = self.names("skin", self.rig_at / "skins")
+        self.events = self.names("event", self.rig_at / "events")
         self.constraints: dict[str, Names] = {}
         """By type."""
-        self.emitted_constraints: set[tuple[str, str]] = set()
-        """As type and name. One whose bones do not resolve is left out."""
+        self.emitted_constraints: dict[tuple[str, str], Json] = {}
+        """By type and name. One whose references do not resolve is left out."""
         self.placed: dict[str, PlacedBone] = {}
         self.slot_bones: dict[str, str] = {}
         """Only for slots whose bone resolves."""
         self.placeholders: dict[str, Names] = {}
         """For each filled slot, its attachments in any skin."""
+        self.attachments: dict[Address, Json | None] = {}
+        """The emitted fields of each attachment; None if a fault leaves it out."""
         self.emitted_slots: dict[str, int] = {}
         self.are_slots_certain = True
         """False if a fault makes it unknown which slots are filled, and so emitted."""
@@ -98,10 +121,17 @@ def declared(node: Struct, *without: str) -> Json:
     }
 
 
+def ordered(fields: Json, keys: tuple[str, ...]) -> Json:
+    """The fields in the order of `keys`, so that the bytes do not depend on where each was stated."""
+    return {key: fields[key] for key in keys if key in fields} | fields
+
+
 _NOTES = ("note", "$schema")
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Struct):
         return declared(value)
+    if isinstance(value, list) and value and isinstance(value[0], Struct):
+        return [declared(item) for item in value]
     return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value

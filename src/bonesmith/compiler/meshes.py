@@ -1,26 +1,25 @@
-"""The geometry of authored meshes."""
+"""The geometry of authored meshes, and the vertices of anything else that has some."""
 
 from msgspec import UNSET
 
-from bonesmith.base.findings import Place
+from bonesmith.base.findings import Code
 from bonesmith.compiler.codes import CE_MESH_GEOMETRY, CE_RAW_BONE_INDICES
-from bonesmith.compiler.context import Context, Json
+from bonesmith.compiler.context import Context, Json, Site
+from bonesmith.compiler.editor import in_one_bone_order, outline
 from bonesmith.formats.spec.attachments import Mesh, Weight
 from bonesmith.formats.spine.attachments import influences
 
 GEOMETRY_KEYS = ("uvs", "triangles", "vertices", "weights", "boneIndexing", "hull", "edges")
 
 
-def authored_geometry(context: Context, mesh: Mesh, user: str, at: Place) -> Json | None:
+def authored_geometry(context: Context, mesh: Mesh, site: Site) -> Json | None:
     """Its emitted fields, or None after a fault. Triangles, uvs and sums of weights are for the gate."""
-    report = context.report
-    run = (
-        mesh.vertices if mesh.weights is UNSET else weighted_run(context, mesh.weights, user, at / "weights")
-    )
+    report, user, at = context.report, site.user, site.at
+    run = mesh.vertices if mesh.weights is UNSET else weighted_run(context, mesh.weights, site)
     if mesh.uvs is UNSET or mesh.triangles is UNSET or run is UNSET:
         present = {'"uvs"': mesh.uvs, '"triangles"': mesh.triangles, '"weights" or "vertices"': run}
         absent = ", ".join(name for name, value in present.items() if value is UNSET)
-        if report.is_omitted(at, *GEOMETRY_KEYS, "generator"):
+        if report.is_omitted(at, *GEOMETRY_KEYS, "generator", "source"):
             fix = f'add {absent}, or use a "generator"'
             report.add(CE_MESH_GEOMETRY.fail(f"{user} has no {absent}", at, required=absent, fix=fix))
         return None
@@ -29,38 +28,56 @@ def authored_geometry(context: Context, mesh: Mesh, user: str, at: Place) -> Jso
         message = f'{user} has both "weights" and "{other}"'
         report.add(CE_MESH_GEOMETRY.fail(message, at / other, fix=f'remove "{other}"'))
     elif all(report.is_readable(at / key) for key in GEOMETRY_KEYS):
-        _check_counts(context, mesh, len(mesh.uvs), len(run), user, at)
+        _check_counts(context, mesh, len(mesh.uvs), site)
     if not all(report.is_sound(at / key) for key in GEOMETRY_KEYS):
         return None
     fields = {"uvs": mesh.uvs, "triangles": mesh.triangles, "vertices": run}
-    return fields | {key: value for key in ("hull", "edges") if (value := getattr(mesh, key)) is not UNSET}
+    return fields | outline(context, mesh.triangles, mesh.hull, mesh.edges, site)
 
 
-def weighted_run(context: Context, weights: list[list[Weight]], user: str, at: Place) -> list[float]:
+def weighted_run(context: Context, weights: list[list[Weight]], site: Site) -> list[float]:
     """Weights by name as Spine's run: for each vertex a count, then bone index, x, y and weight."""
-    run: list[float] = []
-    known: dict[str, int] = {}
-    missed: set[str] = set()
+    user, at = site.user, site.at / "weights"
+    context.trace(site.output / "vertices", at, "weights")
+    indices: dict[str, int] = {}
     for index, vertex in enumerate(weights):
         if not vertex:
             message = f"vertex {index} of {user} has no bone"
             context.report.add(CE_MESH_GEOMETRY.fail(message, at / index, fix="bind it to at least one"))
-        run.append(len(vertex))
         for rank, weight in enumerate(vertex):
-            bone = weight.bone
-            if bone not in known and bone not in missed:
-                if context.bones.resolve(bone, f"vertex {index} of {user}", at / index / rank / "bone"):
-                    known[bone] = context.placed[bone].index
-                else:
-                    missed.add(bone)
-            run += (known.get(bone, 0), weight.x, weight.y, weight.weight)
+            if (bone := weight.bone) not in indices:
+                is_known = context.bones.resolve(
+                    bone, f"vertex {index} of {user}", at / index / rank / "bone"
+                )
+                indices[bone] = context.placed[bone].index if is_known else 0
+    run: list[float] = []
+    for vertex in in_one_bone_order(context, weights, indices, site):
+        run.append(len(vertex))
+        for weight in vertex:
+            run += (indices[weight.bone], weight.x, weight.y, weight.weight)
     return run
 
 
-def _check_counts(context: Context, mesh: Mesh, uvs: int, run: int, user: str, at: Place) -> None:
+def check_run(context: Context, run: list[float], count: int, site: Site, code: Code) -> bool:
+    """Whether `vertices`, which is not declared raw, holds `count` vertices in some form."""
+    if len(run) == 2 * count:
+        return True
+    at = site.at / "vertices"
+    if _is_weighted_run(run, count):
+        message = f'{site.user} binds bones by index in "vertices"'
+        fix = 'use "weights", which binds by name; or add "boneIndexing": "raw"'
+        context.report.add(CE_RAW_BONE_INDICES.fail(message, at, fix=fix))
+        return True
+    message = f"{site.user} has {count} vertices, and {len(run)} vertex numbers"
+    fix = "give an x and a y for each vertex"
+    context.report.add(code.fail(message, at, found=len(run), required=2 * count, fix=fix))
+    return False
+
+
+def _check_counts(context: Context, mesh: Mesh, uvs: int, site: Site) -> None:
     def fail(trouble: str, key: str, found: int, required: object, fix: str) -> None:
         finding = CE_MESH_GEOMETRY.fail(
-            f"{user} {trouble}", at / key, found=found, required=required, fix=fix
+            f"{site.user} {trouble}", site.at / key, found=found, required=required, fix=fix
         )
         context.report.add(finding)
 
@@ -73,15 +90,10 @@ def _check_counts(context: Context, mesh: Mesh, uvs: int, run: int, user: str, a
             trouble = f"has uvs for {count} vertices and weights for {len(mesh.weights)}"
             fail(trouble, "weights", len(mesh.weights), count, "give one list of bones for each vertex")
             return
-    elif run != uvs and mesh.bone_indexing != "raw":
-        if _is_weighted_run(mesh.vertices or [], count):
-            message = f'{user} binds bones by index in "vertices"'
-            fix = 'use "weights", which binds by name; or add "boneIndexing": "raw"'
-            context.report.add(CE_RAW_BONE_INDICES.fail(message, at / "vertices", fix=fix))
-        else:
-            trouble = f"has {uvs} uv numbers and {run} vertex numbers"
-            fail(trouble, "vertices", run, uvs, "give an x and a y for each vertex")
-            return
+    elif mesh.bone_indexing != "raw" and not check_run(
+        context, mesh.vertices or [], count, site, CE_MESH_GEOMETRY
+    ):
+        return
     if mesh.hull and mesh.hull > count:
         trouble = f"has a hull of {mesh.hull} and {count} vertices"
         fail(

@@ -7,9 +7,9 @@ from msgspec import UNSET
 
 from bonesmith.base.findings import Place
 from bonesmith.compiler.art import Art, Picture, find_image, region_name
-from bonesmith.compiler.attachments import Site, record_generated
+from bonesmith.compiler.attachments import record_generated
 from bonesmith.compiler.codes import CE_DUPLICATE_NAME, CE_MANIFEST, CE_STATE_MISSING, CE_TWO_AUTHORS
-from bonesmith.compiler.context import Context, Json
+from bonesmith.compiler.context import Context, Json, Site
 from bonesmith.compiler.generators import Built, Request, generate
 from bonesmith.compiler.setup_pose import Point
 from bonesmith.compiler.slots import fill_slot, lose_fill

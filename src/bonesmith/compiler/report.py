@@ -37,7 +37,7 @@ class Report:
 
     @property
     def has_faults(self) -> bool:
-        return failed(self._findings) or bool(self._faults)
+        return bool(self._faults) or failed(self._findings)
 
     def add(self, *findings: Finding) -> None:
         """Keeps each finding, unless it is about a stand-in."""

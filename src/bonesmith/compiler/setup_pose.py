@@ -48,6 +48,10 @@ class Frame(Struct, frozen=True):
         """A world direction, in this space."""
         return (self.d * x - self.b * y) / self.area, (self.a * y - self.c * x) / self.area
 
+    def world(self, point: Point) -> Point:
+        x, y = self.turned(*point)
+        return x + self.x, y + self.y
+
     def local(self, point: Point) -> Point:
         return self.unturned(point[0] - self.x, point[1] - self.y)
 

@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from bonesmith.base.findings import Place
 from bonesmith.compiler.codes import CE_NO_SETUP_POSE, CE_SLOT_UNFILLED, CE_TWO_AUTHORS
-from bonesmith.compiler.context import OUTPUT, Context, Json, declared
+from bonesmith.compiler.context import OUTPUT, Context, Json, declared, ordered
 from bonesmith.compiler.names import Names
 from bonesmith.formats.spec.rig import Slot
 from bonesmith.formats.spine.numbers import hex_colour
@@ -24,6 +24,10 @@ def declare_slots(context: Context) -> DeclaredSlots:
         named.append((slot, at))
         if has_bone:
             context.slot_bones[slot.name] = slot.bone
+        for rank, name in enumerate(slot.external):
+            fill_slot(context, slot.name).declare(name, at / "external" / rank)
+        if context.report.is_faulty(at / "external"):
+            fill_slot(context, slot.name).admit_unknown()
     context.meta.slots = [slot.name for slot, _ in named]
     return named
 
@@ -77,6 +81,7 @@ def compile_slots(context: Context, slots: DeclaredSlots) -> list[Json]:
             report.add(CE_SLOT_UNFILLED.note(message, at, found=slot.name, fix=fix))
             continue
         has_pose = slot.attachment is not UNSET or slot.name in context.motion.setup
+        has_pose |= context.meta.stage_box is not None and context.meta.stage_box.slot == slot.name
         if is_filled and not has_pose and is_setup_whole and report.is_omitted(at, "attachment"):
             _report_no_pose(context, slot, at)
         output = OUTPUT / "slots" / len(emitted)
@@ -87,7 +92,7 @@ def compile_slots(context: Context, slots: DeclaredSlots) -> list[Json]:
             fields["bone"] = next(iter(context.placed), "")  # A stand-in, so that the gate can go on.
         if fields.get("attachment", "") is None:
             del fields["attachment"]
-        emitted.append(fields)
+        emitted.append(ordered(fields, Slot.__struct_encode_fields__))
     return emitted
 
 

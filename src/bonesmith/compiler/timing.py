@@ -1,8 +1,8 @@
 """Key times and curves, for any timeline of one animation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Protocol
 
 from msgspec import UNSET
 
@@ -11,10 +11,11 @@ from bonesmith.compiler.codes import (
     CE_CURVE_LENGTH,
     CE_DURATION,
     CE_EASING,
+    CE_EMPTY_TRACK,
     CE_KEY_ORDER,
     CE_KEY_PAST_DURATION,
 )
-from bonesmith.compiler.context import Context
+from bonesmith.compiler.context import Context, Json
 from bonesmith.formats.spec.motion import EasedKey
 from bonesmith.formats.spine.numbers import key_time, rounded
 
@@ -25,6 +26,12 @@ _PAST_SLACK = 1e-6
 _HOLD_SLACK = 1 / 60
 # Sums of times carry binary noise far below this; dropping it keeps 0.1 + 0.7 from landing before 0.8.
 _SUM_DECIMALS = 12
+# Up to the longest duration, times further apart than this differ in float32.
+_FLOAT32_STEP = 1e-3
+
+
+Ends = Callable[[int], tuple[Sequence[float], Sequence[float]]]
+"""Given a key's index, the value of each channel at the start and at the end of its curve."""
 
 
 class Timed(Protocol):
@@ -50,8 +57,13 @@ class Clock:
         """Notes that a fault hides some keys, which may have been the latest."""
         self._is_latest_known = False
 
-    def check(self, keys: Sequence[Timed], delays: Sequence[float], user: str, at: Place) -> bool:
+    def check(
+        self, keys: Sequence[Timed], delays: Sequence[float], user: str, at: Place, *, may_tie: bool = False
+    ) -> bool:
         """Checks an array of keys that is played once for each delay. False if it cannot be emitted."""
+        if not keys:
+            fix = "add keys, or remove the track"
+            self._report.add(CE_EMPTY_TRACK.fail(f"{user} has no keys", at, fix=fix))
         is_sound = self._report.is_sound(at)
         times = [
             (index, key.t)
@@ -63,7 +75,7 @@ class Clock:
         if not times:
             return False
         most = max(delays)
-        if not self._is_ordered(times, min(delays), most, user, at):
+        if not self._is_ordered(times, min(delays), most, user, at, may_tie=may_tie):
             self.lose_keys()
             return False
         index, time = times[-1]
@@ -107,7 +119,14 @@ class Clock:
             )
 
     def _is_ordered(
-        self, times: list[tuple[int, float]], least: float, most: float, user: str, at: Place
+        self,
+        times: list[tuple[int, float]],
+        least: float,
+        most: float,
+        user: str,
+        at: Place,
+        *,
+        may_tie: bool,
     ) -> bool:
         index, first = times[0]
         is_ordered = _sum(first, least) >= 0
@@ -118,7 +137,12 @@ class Clock:
                 CE_KEY_ORDER.fail(message, at / index / "t", found=first, required="at least 0", fix=fix)
             )
         for (_, before), (index, time) in pairwise(times):
-            if time <= before:
+            if time > before + _FLOAT32_STEP or (may_tie and time >= before):
+                continue
+            if may_tie:
+                message = f"{user}: key times must not fall, and t={time:g} follows t={before:g}"
+                fix = "sort the keys by time"
+            elif time <= before:
                 message = f"{user}: key times must strictly increase, and t={time:g} follows t={before:g}"
                 fix = "sort the keys by time; for a jump, make the key before it stepped"
             elif self._coincide(_sum(before, most), _sum(time, most)):
@@ -137,7 +161,7 @@ class Clock:
         return is_ordered
 
     def _coincide(self, before: float, after: float) -> bool:
-        if after - before > 1e-3 or before < 0:  # A float32 step is smaller up to the longest duration.
+        if before < 0:
             return False
         if self._is_declared and after <= self._duration + _PAST_SLACK:
             before, after = min(before, self._duration), min(after, self._duration)
@@ -209,20 +233,31 @@ class Easings:
             if self._report.is_sound(at):
                 self._report.add(CE_EASING.warn(message, at, found=key.curve, fix=fix))
 
-    def curve(
-        self, key: EasedKey, delay: float, span: Sequence[float], start: Sequence[float], end: Sequence[float]
-    ) -> Any:
-        """What a checked key emits as `curve`, or None. `span` is its time and the next key's."""
-        if isinstance(key.curve, list):
-            # Its times are on the same clock as the key's, so they are delayed with it.
-            return [number if index % 2 else _sum(number, delay) for index, number in enumerate(key.curve)]
-        if key.curve == STEPPED or key.ease == STEPPED:
-            return STEPPED
-        if key.ease is UNSET:
-            return None
-        x1, y1, x2, y2 = self._handles[key.ease]
-        early, late = (rounded(span[0] + (span[1] - span[0]) * x) for x in (x1, x2))
+    def timeline(
+        self, keys: Sequence[EasedKey], times: list[float], fields: list[Json], ends: Ends, delay: float = 0
+    ) -> list[Json]:
+        """Checked keys as they are emitted: each one's time, its `fields` and its curve."""
+        emitted = [{"time": key_time(time), **each} for time, each in zip(times, fields, strict=True)]
+        for index, key in enumerate(keys[:-1]):
+            if key.curve == STEPPED or key.ease == STEPPED:
+                emitted[index]["curve"] = STEPPED
+            elif isinstance(key.curve, list):
+                emitted[index]["curve"] = _delayed(key.curve, delay)
+            elif key.ease is not UNSET:
+                emitted[index]["curve"] = self._eased(key.ease, times[index], times[index + 1], *ends(index))
+        return emitted
+
+    def _eased(
+        self, ease: str, begins: float, ends: float, start: Sequence[float], end: Sequence[float]
+    ) -> list[float]:
+        x1, y1, x2, y2 = self._handles[ease]
+        early, late = rounded(begins + (ends - begins) * x1), rounded(begins + (ends - begins) * x2)
         curve = []
         for first, last in zip(start, end, strict=True):
             curve += [early, rounded(first + (last - first) * y1), late, rounded(first + (last - first) * y2)]
         return curve
+
+
+def _delayed(curve: list[float], delay: float) -> list[float]:
+    """A curve's times are on the same clock as its key's, so they are delayed with it."""
+    return [each if index % 2 else _sum(each, delay) for index, each in enumerate(curve)] if delay else curve

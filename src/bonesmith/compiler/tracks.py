@@ -1,23 +1,22 @@
 """Tracks: each becomes one timeline for every target that it names."""
 
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from bonesmith.base.findings import Place
 from bonesmith.base.names import listed
 from bonesmith.compiler.codes import (
     CE_DUPLICATE_NAME,
-    CE_DUPLICATE_TRACK,
-    CE_EMPTY_TRACK,
-    CE_KEY_VALUE,
     CE_TRACK_TARGET,
     CE_TRACKS_OVERLAP,
 )
+from bonesmith.compiler.constraints import resolve_constraint
 from bonesmith.compiler.context import Context, Json
 from bonesmith.compiler.properties import GROUPS, PROPERTIES, Property
-from bonesmith.compiler.slots import resolve_attachment, resolve_emitted
-from bonesmith.compiler.timing import Clock, Easings
-from bonesmith.formats.spec.motion import Key, Track
-from bonesmith.formats.spine.numbers import key_time
+from bonesmith.compiler.sheet import Sheet
+from bonesmith.compiler.slots import resolve_emitted
+from bonesmith.compiler.values import check_values, value_for
+from bonesmith.formats.spec.motion import ALL_PHYSICS, Key, Track
 
 _TARGET_KEYS = (*PROPERTIES, "group")
 
@@ -68,23 +67,17 @@ class Groups:
 
 
 class Tracks:
-    """Compiles the tracks of one animation into `timelines`: by group, target and property."""
+    """Puts the tracks of one animation on its sheet."""
 
-    def __init__(self, context: Context, easings: Easings, groups: Groups, clock: Clock, user: str) -> None:
-        self.timelines: dict[str, dict[str, Json]] = {}
-        self._context, self._report = context, context.report
-        self._easings, self._groups, self._clock, self._user = easings, groups, clock, user
-        self._keyed: dict[tuple[str, str, str], Place] = {}
+    def __init__(self, sheet: Sheet, groups: Groups) -> None:
+        self._sheet, self._groups = sheet, groups
+        self._context, self._report = sheet.context, sheet.context.report
+        self._easings, self._clock, self._user = sheet.easings, sheet.clock, sheet.user
 
-    def add(self, track: Track, at: Place, output: Place) -> None:
-        """`output` is the animation's place in the skeleton."""
+    def add(self, track: Track, at: Place) -> None:
         report, keys_at = self._report, at / "keys"
         targets = self._targets(track, at)
         user = f"{self._user} {targets.label}" if targets else self._user
-        if not track.keys:
-            report.add(
-                CE_EMPTY_TRACK.fail(f"{user} has no keys", keys_at, fix="add keys, or remove the track")
-            )
         count = len(targets.names) if targets else 1
         delays = [track.lag + track.stagger * index for index in range(count)]
         is_delay_known = report.is_omitted(at, "lag", "stagger") and (
@@ -96,15 +89,20 @@ class Tracks:
         if targets is None:
             return
         keyed = PROPERTIES[targets.kind][track.property]
-        self._check_values(track.keys, keyed, targets, user, keys_at)
+        if track.unbounded and keyed.form == "numbers":
+            keyed = replace(keyed, is_fraction=False)
+        check_values(self._context, track, keyed, targets.names, user, keys_at)
         self._easings.check(track.keys, len(keyed.channels), user, keys_at)
         names = self._claim(targets, track.property, keyed, at)
+        is_by_member = any(isinstance(key.v, dict) for key in track.keys)
+        if not (is_timed and report.is_sound(keys_at)) or (is_by_member and None in targets.names):
+            return
+        group = GROUPS[targets.kind]
         for name, delay in zip(names, delays, strict=True):
-            if name is not None and is_timed and report.is_sound(keys_at):
-                group = GROUPS[targets.kind]
-                timeline = self._timeline(track.keys, keyed, delay)
-                self.timelines.setdefault(group, {}).setdefault(name, {})[track.property] = timeline
-                self._context.trace(output / group / name / track.property, keys_at, "keys")
+            if name is not None:
+                timeline = self._timeline(track.keys, name, keyed, delay)
+                target = "" if track.physics == ALL_PHYSICS else name
+                self._sheet.put((group, target, track.property), timeline, keys_at, "keys")
 
     def _targets(self, track: Track, at: Place) -> Targets | None:
         report = self._report
@@ -131,7 +129,10 @@ class Tracks:
             return None
         label = f'{key} "{name}" {track.property}'
         if key == "group":
-            return Targets(kinds[0], self._groups.members(name, kinds[0], self._user, at / key), label)
+            kind = self._group_kind(name, kinds, at / key)
+            return Targets(kind, self._groups.members(name, kind, self._user, at / key), label)
+        if key == "physics" and name == ALL_PHYSICS:
+            return Targets(key, [name], label)
         if name in self._context.motion.groups and name not in _table(self._context, key):
             self._report_wrong_key(key, name, "group", at)
             return None
@@ -139,73 +140,47 @@ class Tracks:
             key, [name if _resolve(self._context, key, name, self._user, at / key) else None], label
         )
 
+    def _group_kind(self, group: str, kinds: list[str], at: Place) -> str:
+        """Three types of constraint have a "mix", so the members decide which is meant."""
+        members = self._context.motion.groups.get(group, [])
+        counts = {kind: sum(name in _table(self._context, kind) for name in members) for kind in kinds}
+        whole = [kind for kind, count in counts.items() if count == len(members) > 0]
+        if len(whole) > 1:
+            message = (
+                f'{self._user} keys group "{group}", whose members name {" and ".join(whole)} constraints'
+            )
+            fix = "key each with a track of its own, or rename the constraints of one type"
+            self._report.add(CE_TRACK_TARGET.fail(message, at, found=group, fix=fix))
+        return max(counts, key=counts.__getitem__)
+
     def _report_wrong_key(self, key: str, name: str, actual: str, at: Place) -> None:
         message = f'{self._user} keys {key} "{name}", which is a {actual}'
         fix = f'write "{actual}": "{name}"'
         self._report.add(CE_TRACK_TARGET.fail(message, at / key, found=key, required=actual, fix=fix))
 
-    def _check_values(self, keys: list[Key], keyed: Property, targets: Targets, user: str, at: Place) -> None:
-        misfits = [
-            index
-            for index, key in enumerate(keys)
-            if not keyed.accepts(None if key.v is UNSET and keyed.form == "event" else key.v)
-        ]
-        misfits = [
-            index
-            for index in misfits
-            if self._report.is_sound(at / index / "v")
-            and (keys[index].v or self._report.is_omitted(at / index))
-        ]
-        # When every key is wrong, the track has the wrong property, which is one mistake.
-        is_every_key = len(misfits) == len(keys) > 1
-        for index in misfits[:1] if is_every_key else misfits:
-            value = keys[index].v
-            subject = "every key's value" if is_every_key else f"the value at t={keys[index].t:g}"
-            fix = f'write "v": {keyed.shape}' + ('; or change "property"' if is_every_key else "")
-            self._report.add(
-                CE_KEY_VALUE.fail(
-                    f"{user}: {subject} must be {keyed.shape}",
-                    at / index / "v",
-                    found=None if value is UNSET else value,
-                    required=keyed.shape,
-                    fix=fix,
-                )
-            )
-        if keyed.form == "attachment":
-            first_uses = {key.v: i for i, key in reversed(list(enumerate(keys))) if isinstance(key.v, str)}
-            for name, index in reversed(first_uses.items()):
-                for slot in filter(None, targets.names):
-                    if not resolve_attachment(self._context, slot, name, user, at / index / "v"):
-                        break
-
     def _claim(self, targets: Targets, name: str, keyed: Property, at: Place) -> list[str | None]:
         """The targets, less those whose timeline an earlier track has made."""
         free: list[str | None] = []
+        group = GROUPS[targets.kind]
         for target in targets.names:
-            first = self._keyed.setdefault((targets.kind, target, name), at) if target else at
-            free.append(target if first is at else None)
-            if first is not at and not self._report.is_faulty(at):
-                message = f"{self._user} has two tracks on {target}.{name} (the first is {first.pointer})"
-                self._report.add(CE_DUPLICATE_TRACK.fail(message, at, found=name, fix="merge them into one"))
+            is_free = target is not None and self._sheet.claim((group, target, name), self._user, at)
+            free.append(target if is_free else None)
             for other in keyed.overlaps:
-                if (targets.kind, target, other) in self._keyed:
+                if target and self._sheet.is_claimed((group, target, other)):
                     message = f'{self._user} keys both {other} and {name} of "{target}"; {name} overrides it'
                     fix = "key both axes together, or each on its own"
                     self._report.add(CE_TRACKS_OVERLAP.warn(message, at / "property", found=name, fix=fix))
         return free
 
-    def _timeline(self, keys: list[Key], keyed: Property, delay: float) -> list[Json]:
-        times = self._clock.times(keys, delay)
-        emitted = [
-            {"time": key_time(time)} | keyed.fields(key.v) for time, key in zip(times, keys, strict=True)
-        ]
-        if keyed.channels:
-            values = [keyed.loaded(key.v) for key in keys]
-            for index, key in enumerate(keys[:-1]):
-                curve = self._easings.curve(key, delay, times[index : index + 2], *values[index : index + 2])
-                if curve is not None:
-                    emitted[index]["curve"] = curve
-        return emitted
+    def _timeline(self, keys: list[Key], target: str, keyed: Property, delay: float) -> list[Json]:
+        values = [value_for(key, target) for key in keys]
+        return self._easings.timeline(
+            keys,
+            self._clock.times(keys, delay),
+            [keyed.fields(value) for value in values],
+            lambda index: (keyed.loaded(values[index]), keyed.loaded(values[index + 1])),
+            delay,
+        )
 
 
 def _table(context: Context, kind: str) -> dict[str, Place]:
@@ -217,7 +192,7 @@ def _resolve(context: Context, kind: str, name: str, user: str, at: Place) -> bo
         return resolve_emitted(context, name, user, at)
     if kind == "bone":
         return context.bones.resolve(name, user, at)
-    return context.constraints[kind].resolve(name, user, at) and (kind, name) in context.emitted_constraints
+    return resolve_constraint(context, kind, name, user, at)
 
 
 def _other_kind(context: Context, names: list[str], kind: str) -> str | None:

@@ -173,9 +173,7 @@ class Invariants(SpineNode):
 class Skin(SpineNode):
     """A set of attachments. One with no other field may be written as its `attachments` alone."""
 
-    attachments: Annotated[
-        dict[str, dict[str, Attachment]], doc("Slot, then placeholder, then attachment.")
-    ] = {}
+    attachments: Annotated[dict[str, dict[str, Attachment]], doc("By slot, then placeholder.")] = {}
     bones: Annotated[Members, doc('The bones that it turns on. Each has "skin": true.')] = UNSET
     ik: Annotated[Members, doc("The IK constraints that it turns on.")] = UNSET
     transform: Annotated[Members, doc("The transform constraints that it turns on.")] = UNSET
