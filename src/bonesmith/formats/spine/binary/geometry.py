@@ -20,7 +20,7 @@ def outline(weighted: int, totalled: bool) -> Step:
         item["vertexCount"], item["vertices"] = _read_vertices(source, weighted, totalled)
 
     def write(sink: Sink, item: Item) -> None:
-        _write_vertices(sink, int(item["vertexCount"]), item["vertices"], weighted)
+        _write_vertices(sink, int(item["vertexCount"]), item["vertices"], weighted, totalled)
 
     return Step("vertices", read, write)
 
@@ -52,13 +52,14 @@ def _total(count: int, run: list[float]) -> int:
     return count + (len(run) - count) // 4
 
 
-def _write_vertices(sink: Sink, count: int, run: list[float], weighted: int) -> None:
+def _write_vertices(sink: Sink, count: int, run: list[float], weighted: int, totalled: bool) -> None:
     sink.unsigned(count)
     if len(run) == 2 * count:
         sink.numbers(run)
         return
     sink.flag(weighted)
-    sink.unsigned(_total(count, run))
+    if totalled:
+        sink.unsigned(_total(count, run))
     for vertex in influences(run):
         sink.unsigned(len(vertex))
         for bone, *values in vertex:
@@ -107,7 +108,7 @@ def mesh(weighted: int, totalled: bool) -> Step:
         hull = _hull(sink, count, len(triangles) // 3, int(stated(item, "hull", 0)))
         sink.unsigned(hull)
         sink.trail[-1] = "vertices"
-        _write_vertices(sink, count, item["vertices"], weighted)
+        _write_vertices(sink, count, item["vertices"], weighted, totalled)
         sink.trail[-1] = "uvs"
         sink.numbers(item["uvs"])
         for corner in triangles + _FILLER * (2 * count - hull - 2 - len(triangles) // 3):
