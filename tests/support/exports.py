@@ -118,6 +118,16 @@ ATLAS = "\n".join(
     f"{name}.png\nsize: 8, 8\nfilter: Linear, Linear\n{name}\nbounds: 0, 0, 8, 8\n" for name in PARTS
 )
 BODY, RIBBON, RING = (f"/skins/0/attachments/{name}/{name}" for name in PARTS)
+STAGE = "/skins/0/attachments/eye/stage"
+DECLARING_ALL = {
+    STAGE: {"type": "boundingbox", "vertexCount": 4, "vertices": [0, 0, 100, 0, 100, 100, 0, 100]},
+    "meta/stageBox": {"slot": "eye", "attachment": "stage"},
+    "meta/invariants/axes": [{"name": "up", "through": ["tail", "tip"], "bones": ["mass"], "tolerance": 1}],
+    "/bones/8/rotation": 90.5,
+    "/constraints/-": {"type": "slider", "name": "dial", "animation": "push"},
+    "meta/invariants/deformSliderCombinations": [{"inputs": [{"slider": "dial", "value": 0.5}]}],
+}
+"""Edits after which no rule has to skip."""
 
 
 def put(data, pointer, value):

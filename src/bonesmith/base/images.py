@@ -1,4 +1,4 @@
-"""What an image file says about itself, read without decoding its pixels."""
+"""What an image file says about itself, and whether its pixels are whole, without NumPy."""
 
 import struct
 import zlib
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
 _PNG_ALPHA_BIT = 4
+_PNG_PALETTE = 3
+_PNG_LAST_FILTER = 4
+PNG_CHANNELS = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
+"""By colour type."""
+# Each interlace pass: its first column and row, and its steps across and down.
+_ADAM7 = ((0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2))
+# Bytes unpacked at a time: few enough to stay in the processor's cache.
+_STRIP = 256 << 10
 
 
 class ImageInfo(Struct, frozen=True):
@@ -33,6 +41,20 @@ class ImageInfo(Struct, frozen=True):
 def image_info(path: Path) -> ImageInfo:
     """Raises `Refused` for a file that is damaged, too large or no image."""
     return describe(read_bytes(path, limits.IMAGE_BYTES), path)
+
+
+def sound_image_info(path: Path) -> ImageInfo:
+    """`image_info`, which also unpacks the pixels, without keeping them, to prove that they are all there."""
+    data = read_bytes(path, limits.IMAGE_BYTES)
+    info = describe(data, path)
+    try:
+        if info.format == "PNG":
+            _check_png(data)
+        else:
+            _check_other(data)
+    except ValueError as error:
+        raise unreadable(path, str(error)) from None
+    return info
 
 
 def describe(data: bytes, path: Path) -> ImageInfo:
@@ -80,6 +102,53 @@ def _png_info(data: bytes) -> ImageInfo:
     return ImageInfo("PNG", width, height, bool(colour_type & _PNG_ALPHA_BIT) or b"tRNS" in chunks)
 
 
+def png_passes(width: int, height: int, bits: int, interlace: int) -> Iterator[tuple[int, int]]:
+    """For each pass over a PNG of `bits` a pixel: its rows, and the bytes in one, its filter included."""
+    for x, y, across, down in _ADAM7 if interlace else ((0, 0, 1, 1),):
+        if columns := len(range(x, width, across)):
+            yield len(range(y, height, down)), 1 + (columns * bits + 7) // 8
+
+
+def _check_png(data: bytes) -> None:
+    from isal import igzip_lib
+
+    chunks = list(png_chunks(data))
+    named = dict(chunks)
+    width, height, depth, colour_type, compression, filtering, interlace = struct.unpack(
+        ">IIBBBBB", named[b"IHDR"]
+    )
+    if compression or filtering or interlace > 1:
+        raise ValueError("the PNG's header is not valid")
+    if colour_type == _PNG_PALETTE and len(named.get(b"PLTE", b"")) not in range(3, 3 * 256 + 1, 3):
+        raise ValueError("the PNG's palette is missing or damaged")
+    stream = igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_ZLIB)
+    packed = b"".join(body for kind, body in chunks if kind == b"IDAT")
+    for rows, stride in png_passes(width, height, depth * PNG_CHANNELS[colour_type], interlace):
+        at_once = max(1, _STRIP // stride)
+        for first in range(0, rows, at_once):
+            wanted = stride * min(at_once, rows - first)
+            try:
+                strip, packed = b"" if stream.eof else stream.decompress(packed, wanted), b""
+            except igzip_lib.IsalError:
+                raise ValueError("the PNG's pixels are damaged") from None
+            if len(strip) < wanted:
+                raise ValueError("the PNG holds fewer pixels than its header says")
+            if max(strip[::stride]) > _PNG_LAST_FILTER:
+                raise ValueError("the PNG's pixels are damaged")
+
+
+def _check_other(data: bytes) -> None:
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"), open_other(data) as image:
+            # A JPEG can be read through at an eighth of its size.
+            image.draft(None, (1, 1))
+            image.load()
+    except (OSError, SyntaxError, EOFError):
+        raise ValueError("its pixels are damaged or cut short") from None
+
+
 def open_other(data: bytes) -> "ImageFile":
     """A JPEG or WebP, not yet decoded, and not held to Pillow's limit on pixels, which is below ours."""
     import io
@@ -107,4 +176,6 @@ def _other_info(data: bytes) -> ImageInfo:
         with warnings.catch_warnings(action="ignore"), open_other(data) as image:
             return ImageInfo(image.format or "", image.width, image.height, image.has_transparency_data)
     except (OSError, SyntaxError):
+        if data.startswith(b"\xff\xd8\xff") or data[8:12] == b"WEBP":
+            raise ValueError("it is damaged or cut short") from None
         raise ValueError("it is not a PNG, JPEG or WebP file" if data else "the file is empty") from None

@@ -88,3 +88,13 @@ def _reject_deep_nesting(data: Any) -> None:
 def _reject_duplicates(pairs: list[tuple[str, Any]]) -> None:
     if len(dict(pairs)) != len(pairs):
         raise ValueError("duplicate key")
+
+
+def value_at(data: Any, pointer: str) -> Any:
+    """What a JSON Pointer names, or None if an object on the way lacks the key."""
+    for step in pointer.split("/")[1:]:
+        if isinstance(data, list):
+            data = data[int(step)]
+        elif isinstance(data, dict):
+            data = data.get(step.replace("~1", "/").replace("~0", "~"))
+    return data

@@ -17,12 +17,11 @@ from PIL import Image
 
 from bonesmith.base import limits
 from bonesmith.base.files import read_bytes
-from bonesmith.base.images import describe, open_other, png_chunks, unreadable
+from bonesmith.base.images import PNG_CHANNELS, describe, open_other, png_chunks, png_passes, unreadable
 
 Pixels = NDArray[np.uint8]
 
 _GREY, _RGB, _PALETTE, _GREY_ALPHA, _RGBA = 0, 2, 3, 4, 6
-_CHANNELS = {_GREY: 1, _RGB: 3, _PALETTE: 1, _GREY_ALPHA: 2, _RGBA: 4}
 # Pillow's mode and raw mode, by colour type and depth, for samples that are not table indices.
 _MODES = {
     (_GREY, 16): ("I;16", "I;16B"),
@@ -33,8 +32,6 @@ _MODES = {
     (_RGBA, 8): ("RGBA", "RGBA"),
     (_RGBA, 16): ("RGBA", "RGBA;16B"),
 }
-# Each interlace pass: its first column and row, and its steps across and down.
-_ADAM7 = ((0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2))
 
 
 class _Header(NamedTuple):
@@ -84,7 +81,7 @@ def _decode_png(data: bytes) -> Pixels:
     is_grey = header.colour_type == _GREY
     narrow = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)) if is_grey else image
     pixels = np.array(narrow if narrow.mode == "RGBA" else narrow.convert("RGBA"))
-    if header.colour_type in (_GREY, _RGB) and len(transparency) == 2 * _CHANNELS[header.colour_type]:
+    if header.colour_type in (_GREY, _RGB) and len(transparency) == 2 * PNG_CHANNELS[header.colour_type]:
         samples = np.atleast_3d(np.asarray(image, np.uint16))
         if header.depth == 16 and not is_grey:
             samples = samples << 8 | np.asarray(_unfiltered(header, stream, "RGB", "RGB;16L"))
@@ -94,11 +91,9 @@ def _decode_png(data: bytes) -> Pixels:
 
 def _checked_stream(header: _Header, compressed: bytes) -> bytes:
     """Exactly the filtered rows, as a zlib stream that is only stored, so that Pillow need not inflate it."""
-    bits = header.depth * _CHANNELS[header.colour_type]
-    size = 0
-    for x, y, across, down in _ADAM7 if header.interlace else ((0, 0, 1, 1),):
-        if columns := len(range(x, header.width, across)):
-            size += len(range(y, header.height, down)) * (1 + (columns * bits + 7) // 8)
+    bits = header.depth * PNG_CHANNELS[header.colour_type]
+    passes = png_passes(header.width, header.height, bits, header.interlace)
+    size = sum(count * stride for count, stride in passes)
     try:
         rows = isal_zlib.decompressobj().decompress(compressed, size)
     except isal_zlib.error:  # type: ignore[misc]  # its stub calls the class an instance

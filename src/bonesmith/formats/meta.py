@@ -158,7 +158,8 @@ class Origin(Struct, array_like=True, frozen=True):
     `below` says what becomes of a pointer to something inside it. "same": the rest is appended.
     "keys": it is a track's array of keys, so the index is kept and the field renamed (`time` to `t`,
     a value to `v`). "timed": keys whose fields keep their names, but for `time`. "weights": it is a weighted
-    run, whose vertices the spec lists one by one. "whole", or any other word: the rest is dropped, as for a generated mesh.
+    run, whose vertices the spec lists one by one. "whole", or any other word: the rest is dropped, as
+    for a generated mesh.
     """
 
     spec: _Count

@@ -17,7 +17,8 @@ def having(report, status):
 
 def test_what_each_profile_leaves_out(specimen):
     assert (
-        " ".join(having(specimen.gate(), "PROF")) == "A11 A12 A13 A14 A15 A19 A21 A24 A25 A26 A27 A28 A29 A30"
+        " ".join(having(specimen.gate(), "PROF"))
+        == "A11 A12 A13 A14 A15 A19 A21 A24 A25 A26 A27 A28 A29 A30 A39 A49 A53"
     )
     assert having(specimen.gate("rig-play"), "PROF") == ["A11", "A27"]
     assert verdict(specimen.gate(), "A11").detail == 'renderer rule, not in profile "spine"'
@@ -32,7 +33,7 @@ def test_an_unknown_profile_is_misuse(specimen):
 def test_a_bare_export_skips_what_only_specs_declare(specimen):
     specimen.emits = None
     report = specimen.bare().gate("spine-html")
-    assert " ".join(having(report, "SKIP")) == "A09 A13 A18 A21 A24 A25 A26 A28 A29 A30"
+    assert " ".join(having(report, "SKIP")) == "A09 A13 A18 A21 A24 A25 A26 A28 A29 A30 A50 A51 A53"
     assert all(each.detail for each in report.verdicts if each.status == "SKIP")
     assert report.ok
 
@@ -46,7 +47,7 @@ def test_absent_invariants_skip_and_never_pass(specimen):
         "/animations": {},
     }
     report = specimen.edit(edits).gate("spine-html")
-    assert " ".join(having(report, "SKIP")) == "A09 A13 A15 A21 A24 A25 A28 A29 A30"
+    assert " ".join(having(report, "SKIP")) == "A09 A13 A15 A21 A24 A25 A28 A29 A30 A50 A51 A53"
     assert "authored" in verdict(report, "A21").detail
 
 
@@ -72,7 +73,7 @@ def test_a_muted_constraint_fails_a_spec_unless_waived_and_only_warns_bare(speci
     assert (report.ok, having(report, "WARN"), report.findings[0].severity) == (True, ["A23"], "warn")
 
 
-def test_no_other_rule_can_be_waived(specimen):
+def test_a_waiver_lifts_no_fault_that_runtimes_cannot_play(specimen):
     waivers = [{"code": code, "target": "sway", "why": "please"} for code in ("A10", "A23")]
     report = specimen.edit({"/constraints/1/mass": 0, "meta/invariants/waive": waivers}).gate()
     assert having(report, "FAIL") == ["A10"]

@@ -91,3 +91,71 @@ A30_STROKE_WITHIN_CAP_CONTAINMENT = Code(
     "The advance along the axis stays within the manifest's `stroke.cap_containment_ceiling`, and no bone "
     "beneath `axisBone` is scaled, since the ceiling was measured on unscaled art.",
 )
+A36_PATH_CONSTRAINT_EFFECTIVE = Code(
+    "A36_PATH_CONSTRAINT_EFFECTIVE",
+    "A path constraint has bones, its slot holds a path in some skin, and it is not always muted.",
+)
+A37_SLIDER_CONSTRAINT_EFFECTIVE = Code(
+    "A37_SLIDER_CONSTRAINT_EFFECTIVE",
+    "A slider's animation has keys, and a length if it loops. Its bone moves it, so `scale` is not 0, and "
+    "it is not always muted.",
+)
+A38_SKIN_MEMBERS_ARE_SKIN_REQUIRED = Code(
+    "A38_SKIN_MEMBERS_ARE_SKIN_REQUIRED",
+    "A bone or constraint that a skin lists has `skin: true`, or it is active in every skin. One with "
+    "`skin: true` is listed by some skin, or it is never active; that only warns.",
+)
+A39_DEFORM_KEEPS_TRIANGLE_WINDING = Code(
+    "A39_DEFORM_KEEPS_TRIANGLE_WINDING",
+    "No deform turns a visible triangle over, at its keys or between them: the art there would show "
+    "mirrored. A rig exempts a slot in `invariants.deformMayFold`.",
+)
+A40_SLIDERS_COMPOSE_ON_A_SHARED_TARGET = Code(
+    "A40_SLIDERS_COMPOSE_ON_A_SHARED_TARGET",
+    "Sliders apply in order. One at full mix replaces what an earlier slider did to the same property, "
+    "unless it is `additive` and that kind of timeline can add.",
+)
+A42_DRIVEN_CONSTRAINTS_UPDATE_AFTER_THEIR_DRIVER = Code(
+    "A42_DRIVEN_CONSTRAINTS_UPDATE_AFTER_THEIR_DRIVER",
+    "A slider comes before each constraint that its animation keys. Constraints run in order, and what a "
+    "slider sets is reset every frame, so an earlier one never sees it.",
+)
+A44_LINKED_MESH_STATES_NO_GEOMETRY_OF_ITS_OWN = Code(
+    "A44_LINKED_MESH_STATES_NO_GEOMETRY_OF_ITS_OWN",
+    "A mesh with a `source` takes its geometry from there. Runtimes ignore any that it states itself.",
+)
+A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT = Code(
+    "A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT",
+    "An ik constraint's `mix` is not 0 both at setup and in every key. With no keys this only warns. If the "
+    "game raises the mix, say so in `invariants.consumerDrivenMix`.",
+)
+A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT = Code(
+    "A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT",
+    "A transform constraint maps some property whose mix is not 0 both at setup and in every key. With no "
+    "keys this only warns. If the game raises the mix, say so in `invariants.consumerDrivenMix`.",
+)
+A49_PACKED_FOOTPRINTS_DO_NOT_OVERLAP = Code(
+    "A49_PACKED_FOOTPRINTS_DO_NOT_OVERLAP",
+    "No two regions sample the same part of a page, unless they are one rectangle under two names. A region "
+    "that only meshes show takes up their triangles, not its whole rectangle.",
+)
+A50_STAGE_BOX_IS_THE_STAGE = Code(
+    "A50_STAGE_BOX_IS_THE_STAGE",
+    "The attachment that the rig's `skeleton.stageBox` names is a bounding box whose corners, in the setup "
+    "pose, are those of the stage. A game reads the stage from it.",
+)
+A51_BONES_LIE_ALONG_THEIR_DECLARED_AXIS = Code(
+    "A51_BONES_LIE_ALONG_THEIR_DECLARED_AXIS",
+    "In the setup pose, the x axis of each bone in one of the rig's `invariants.axes` is parallel, within "
+    "`tolerance` degrees, to the line through that entry's two bones.",
+)
+A52_WEIGHTED_VERTICES_SHARE_ONE_BONE_ORDER = Code(
+    "A52_WEIGHTED_VERTICES_SHARE_ONE_BONE_ORDER",
+    "The vertices of one attachment list their bones in one order, and none twice. Runtimes do not mind, "
+    "so this only warns, but the Spine editor may refuse to import the attachment.",
+)
+A53_DECLARED_SLIDER_COMBINATIONS_KEEP_WINDING = Code(
+    "A53_DECLARED_SLIDER_COMBINATIONS_KEEP_WINDING",
+    "No visible triangle is turned over by deforms at the slider values in the rig's "
+    "`invariants.deformSliderCombinations`. Deforms that are sound alone can fold when they add up.",
+)

@@ -1,6 +1,7 @@
 """Running the rules of a profile over an export."""
 
 from collections import defaultdict
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -10,18 +11,24 @@ from bonesmith.base.names import suggest
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile, short_code
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.rulebook import RULES, Rule
-from bonesmith.compiler.gate.subject import Emits, Remark, Skip, Subject, Waivable
+from bonesmith.compiler.gate.subject import Emits, Progress, Remark, Skip, Subject, Waivable
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 
 
 def run_gate(
-    export: Export, meta: Meta | None, profile: str = DEFAULT_PROFILE, *, emits: Emits | None = None
+    export: Export,
+    meta: Meta | None,
+    profile: str = DEFAULT_PROFILE,
+    *,
+    emits: Emits | None = None,
+    progress: Progress | None = None,
 ) -> GateReport:
     """Holds an export to every rule of a profile that can run on it. Writes nothing.
 
     `export.folder` need not exist yet. `meta` is None for a bare export. `emits` holds the files of
-    this compile and of a second one, for A18. Raises `Misuse` for an unknown profile.
+    this compile and of a second one, for A18. `progress` is called with the work done and the total.
+    Raises `Misuse` for an unknown profile.
     """
     chosen = profile_named(profile)
     subject = Subject(export, meta, chosen, emits)
@@ -29,12 +36,20 @@ def run_gate(
     for finding in export.findings:
         from_reading[finding.code].append(finding)
     verdicts, findings = [], []
-    for rule in RULES:
+    for index, rule in enumerate(RULES):
+        if progress:
+            subject.progress = partial(_advance, progress, index)
+            subject.progress(0, 1)
         verdict, found = _judge(rule, chosen, subject, from_reading.pop(rule.code.name, []))
         verdicts.append(verdict)
         findings += found
     # What is left belongs to no rule, such as a limit that was exceeded.
     return GateReport(profile, verdicts, [each for rest in from_reading.values() for each in rest] + findings)
+
+
+def _advance(progress: Progress, rule: int, done: int, total: int) -> None:
+    """Each rule is a hundred steps of the whole."""
+    progress(100 * rule + 100 * done // total, 100 * len(RULES))
 
 
 def profile_named(name: str) -> Profile:
@@ -75,11 +90,11 @@ def _judge(
     return Verdict(name, "WARN" if warned else "WAIVED", detail), findings
 
 
-def _weighed(ineffective: Waivable, subject: Subject) -> Finding:
-    """Editors ship constraints that do nothing, so one fails only in a spec that has not waived it."""
-    finding, target = ineffective.finding, ineffective.target
+def _weighed(waivable: Waivable, subject: Subject) -> Finding:
+    """Editors ship harmless faults, so one fails only in a spec that has not waived it."""
+    finding, target = waivable.finding, waivable.target
     if subject.meta is None:
-        return replace(finding, severity="warn")
+        return replace(finding, severity="warn") if waivable.is_harmless else finding
     if waiver := subject.waiver(finding.code, target):
         message = f"{finding.message}; waived: {waiver.why}"
         return replace(finding, severity="note", message=message, fix="nothing, while that reason holds")

@@ -1,14 +1,16 @@
 """What the rules look at, with the views that several of them share."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bonesmith.base.files import entry_names
 from bonesmith.base.findings import Finding, Place, Refused
-from bonesmith.base.images import ImageInfo, image_info
+from bonesmith.base.images import ImageInfo, sound_image_info
 from bonesmith.compiler.gate.profiles import Profile, short_code
 from bonesmith.engine.freeze.skeleton import freeze
 from bonesmith.engine.pose.poser import Poser
@@ -16,7 +18,7 @@ from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.meta import GeneratedMesh, Meta, Waiver
 from bonesmith.formats.spine.atlas import Region
 from bonesmith.formats.spine.attachments import Address, Entry, Influence, entries, geometry_of, influences
-from bonesmith.formats.spine.document import Document, PhysicsConstraint
+from bonesmith.formats.spine.document import BaseConstraint, Document, PhysicsConstraint
 from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import KINDS, Timeline, timelines
 
@@ -32,21 +34,34 @@ class Remark(Struct, frozen=True):
 
 
 class Waivable(Struct, frozen=True):
-    """Yielded by a "does nothing" rule: a finding that a waiver for `target` can lift."""
+    """Yielded for a fault that runtimes play through, so that a waiver for `target` can lift it.
+
+    One that `is_harmless` is of a kind that editors ship, and only warns on a bare export.
+    """
 
     target: str
     finding: Finding
+    is_harmless: bool = True
+
+
+def target_of(entry: Entry) -> str:
+    """How a waiver names an attachment."""
+    return "/".join(entry.address)
 
 
 Outcome = Finding | Remark | Waivable
 Emits = tuple[Mapping[str, bytes], Mapping[str, bytes]]
 """The files of two compiles of the same specs, by name."""
+Progress = Callable[[int, int], None]
+_Constraint = TypeVar("_Constraint", bound=BaseConstraint)
 
 
 class Subject:
     """An export under test. It may be unsound, so a rule assumes only what the types promise."""
 
     def __init__(self, export: Export, meta: Meta | None, profile: Profile, emits: Emits | None) -> None:
+        # A long rule calls this with the work done and its total.
+        self.progress: Progress = lambda done, total: None
         self.export = export
         self.root = export.source.root
         self.atlas = export.atlas
@@ -72,7 +87,12 @@ class Subject:
 
     @cached_property
     def _waivers(self) -> dict[tuple[str, str], Waiver]:
-        waivers = self.meta.invariants.waive if self.meta else []
+        if self.meta is None:
+            return {}
+        waivers = self.meta.invariants.waive + [
+            Waiver("A47" if driven.type == "ik" else "A48", driven.constraint, driven.why)
+            for driven in self.meta.invariants.consumer_driven_mix
+        ]
         return {(short_code(waiver.code), waiver.target): waiver for waiver in waivers}
 
     @cached_property
@@ -88,11 +108,48 @@ class Subject:
         return next(self.poser.play(None, 1))
 
     @cached_property
+    def _pose_of_every_bone(self) -> Poses:
+        """The setup pose as if one skin listed every bone, since an inactive bone has no place."""
+        model = self.poser.model
+        if not any(bone.skin_only for bone in model.bones):
+            return self.setup_pose
+        bones = [replace(bone, skin_only=False) for bone in model.bones]
+        return next(Poser(replace(model, bones=bones)).play(None, 1))
+
+    def setup_world(self, bone: str) -> tuple[float, float, float, float, float, float]:
+        """A bone's world transform in the setup pose: a, b, c, d, x, y."""
+        return self._pose_of_every_bone.bone(0, self.bones[bone])
+
+    def setup_points(self, entry: Entry) -> list[tuple[float, float]]:
+        """The world positions of an attachment's own vertices in the setup pose."""
+        pose, run = self._pose_of_every_bone, entry.attachment.vertices or []
+        vertices = self.weights.get(entry.address)
+        if vertices is None:
+            own = self.bones[self.slot_bones[entry.slot]]
+            vertices = [[(own, x, y, 1)] for x, y in zip(run[::2], run[1::2], strict=True)]
+        points = []
+        for vertex in vertices:
+            world_x = world_y = 0.0
+            for bone, x, y, weight in vertex:
+                a, b, c, d, origin_x, origin_y = pose.bone(0, bone)
+                world_x += (a * x + b * y + origin_x) * weight
+                world_y += (c * x + d * y + origin_y) * weight
+            points.append((world_x, world_y))
+        return points
+
+    @cached_property
+    def slot_bones(self) -> dict[str, str]:
+        return {slot.name: slot.bone for slot in self.document.slots}
+
+    @cached_property
     def springs(self) -> list[tuple[PhysicsConstraint, Place]]:
+        return self.constraints(PhysicsConstraint)
+
+    def constraints(self, kind: type[_Constraint]) -> list[tuple[_Constraint, Place]]:
         return [
             (constraint, self.root / "constraints" / index)
             for index, constraint in enumerate(self.document.constraints)
-            if isinstance(constraint, PhysicsConstraint)
+            if isinstance(constraint, kind)
         ]
 
     def files_in(self, folder: Path) -> list[str]:
@@ -191,8 +248,9 @@ class Subject:
         return [self._image(index) for index in range(len(self.atlas.pages))]
 
     def _image(self, page: int) -> ImageInfo | Finding | None:
+        self.progress(page, len(self.atlas.pages))
         path = self.export.page_path(page)
         try:
-            return None if path is None else image_info(path)
+            return None if path is None else sound_image_info(path)
         except Refused as refusal:
             return refusal.findings[0]

@@ -100,20 +100,33 @@ class Poser:
                 if first >= 0:
                     yield poses
 
-    def first_fault(self, animation: str | None, times: Sequence[float]) -> tuple[float, int] | None:
-        """The first time, with its bone, at which the official runtimes would make NaN or overflow.
+    def at(self, animation: str | None, times: Sequence[float]) -> Iterator[Poses]:
+        """Yields the poses at `times`, in batches. Each batch overwrites the one before.
 
         `times` are finite seconds, ascending; physics steps from each to the next.
         """
+        for playhead in self._visit(animation, times):
+            yield playhead.poses
+
+    def faults(self, animation: str | None, times: Sequence[float]) -> Iterator[tuple[float, int]]:
+        """Each of `times`, with its bone, at which the official runtimes would make NaN or overflow."""
+        for playhead in self._visit(animation, times):
+            for row in range(playhead.poses.count):
+                if (bone := playhead.bench.unsound_bone(row)) >= 0:
+                    yield times[playhead.poses.first_frame + row], bone
+
+    def first_fault(self, animation: str | None, times: Sequence[float]) -> tuple[float, int] | None:
+        """The first of `faults`."""
+        return next(self.faults(animation, times), None)
+
+    def _visit(self, animation: str | None, times: Sequence[float]) -> Iterator["_Playhead"]:
         playhead = _Playhead(self, animation, max(1, min(self._rows(), len(times))))
         for first in range(0, len(times), playhead.poses.capacity):
             batch = array("d", times[first : first + playhead.poses.capacity])
             steps = array("d", [time - times[max(first + row - 1, 0)] for row, time in enumerate(batch)])
             playhead.advance(batch, steps)
-            for row, time in enumerate(batch):
-                if (bone := playhead.bench.unsound_bone(row)) >= 0:
-                    return time, bone
-        return None
+            playhead.poses.first_frame = first
+            yield playhead
 
     def _rows(self) -> int:
         model = self.model

@@ -99,6 +99,11 @@ def influences(run: list[float]) -> Iterator[list[Influence]]:
         at = end
 
 
+def vertex_place(entry: Entry, vertices: list[list[Influence]], index: int) -> Place:
+    """Where a vertex starts in the entry's weighted run, which holds `vertices`."""
+    return entry.place / "vertices" / sum(1 + 4 * len(vertex) for vertex in vertices[:index])
+
+
 def deform_length(attachment: Attachment) -> int:
     """How many numbers a deform key can offset: a pair for each vertex, or each influence if weighted."""
     if not attachment.is_weighted:

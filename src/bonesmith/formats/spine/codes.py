@@ -63,3 +63,33 @@ A33_VERTEX_ATTACHMENT_GEOMETRY = Code(
     "A bounding box, clip or path has the vertices that its `vertexCount` states. A path has its `lengths`. "
     "A clip's `end` is a slot, and its outline does not cross itself, which runtimes would clip wrongly.",
 )
+A32_EVENT_KEYS_RESOLVE = Code(
+    "A32_EVENT_KEYS_RESOLVE",
+    "An event key names a declared event, and the keys are in order of time. `volume` and `balance` need "
+    "the event to have `audio`, or runtimes ignore them.",
+)
+A34_CONSTRAINT_TIMELINE_TARGETS = Code(
+    "A34_CONSTRAINT_TIMELINE_TARGETS",
+    "A constraint's timeline names a constraint of that type, and has keys. Runtimes throw on the first "
+    "fault, and drop the timeline on the second.",
+)
+A35_DEFORM_KEYS_FIT_THE_ATTACHMENT = Code(
+    "A35_DEFORM_KEYS_FIT_THE_ATTACHMENT",
+    "A deform timeline names an attachment with vertices, and each key's run fits inside them: one x, y "
+    "pair for each vertex, or for each influence of a weighted one.",
+)
+A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN = Code(
+    "A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN",
+    "A `dark` colour and the colours of `rgba2` and `rgb2` keys are hex. A slot with such keys has a setup "
+    "`dark`, or runtimes throw when they play them.",
+)
+A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN = Code(
+    "A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN",
+    "In one animation, each of a slot's light colour, alpha and dark colour has one timeline: of two, the "
+    "later hides the earlier. `rgb` keys are hex, and `alpha` keys are from 0 to 1.",
+)
+A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES = Code(
+    "A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES",
+    "A sequence has frames, and its `setup` and each key's `index` are among them. A key's `mode` is known, "
+    "and one that advances has a `delay` above 0. Otherwise runtimes show some other frame, silently.",
+)

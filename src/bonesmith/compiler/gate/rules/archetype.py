@@ -25,7 +25,7 @@ def _axis_bone(subject: Subject) -> str:
     return name
 
 
-def _unknown_bone(code: Code, subject: Subject, name: str, field: str) -> Finding:
+def unknown_bone(code: Code, subject: Subject, name: str, field: str) -> Finding:
     message = f'invariants.{field} names bone "{name}", which the skeleton does not have'
     return code.fail(message, subject.root / "bones", found=name, fix=suggest(name, subject.bones, "bone"))
 
@@ -41,7 +41,7 @@ def _offsets(timeline: Timeline) -> list[tuple[float, float]]:
 def stroke_on_axis(subject: Subject) -> Iterator[Finding]:
     axis, code = _axis_bone(subject), codes.A24_AXIS_SPACE_STROKE
     if axis not in subject.bones:
-        yield _unknown_bone(code, subject, axis, "axisBone")
+        yield unknown_bone(code, subject, axis, "axisBone")
     beneath = subject.subtree(axis)
     for animation, timeline in subject.keyed("bones"):
         user = f'animation "{animation}" keys {timeline.label}'
@@ -70,7 +70,7 @@ def detached_bones(subject: Subject) -> Iterator[Finding]:
     subtree = cache(subject.subtree)
     for rule in detached:
         if unknown := [name for name in (rule.bone, rule.not_under) if name not in subject.bones]:
-            yield _unknown_bone(code, subject, unknown[0], "detached")
+            yield unknown_bone(code, subject, unknown[0], "detached")
         elif rule.bone != rule.not_under and rule.bone in subtree(rule.not_under):
             index = subject.bones[rule.bone]
             yield code.fail(

@@ -4,24 +4,43 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from bonesmith.base.findings import Finding, Place
-from bonesmith.base.names import suggest
-from bonesmith.compiler.gate.codes import A11_NO_CLIPPING_ATTACHMENTS, A12_NO_DARK_COLOR
-from bonesmith.compiler.gate.subject import Subject
+from bonesmith.base.names import listed, suggest
+from bonesmith.compiler.gate.codes import (
+    A11_NO_CLIPPING_ATTACHMENTS,
+    A12_NO_DARK_COLOR,
+    A44_LINKED_MESH_STATES_NO_GEOMETRY_OF_ITS_OWN,
+)
+from bonesmith.compiler.gate.subject import Subject, Waivable, target_of
 from bonesmith.formats.spine.codes import A03_REGION_WIDTH_HEIGHT_FINITE, A08_REGION_NAMES_MATCH_ATTACHMENTS
 
+_GEOMETRY = ("uvs", "triangles", "vertices", "hull", "edges")
 
-def region_sizes(subject: Subject) -> Iterator[Finding]:
-    """Reading has refused a missing size. One of 0 or less can still be posed."""
+
+def region_sizes(subject: Subject) -> Iterator[Waivable]:
+    """Reading has refused a missing size. One of 0 draws nothing, and one below 0 draws mirrored."""
     for entry in subject.entries.values():
         for name, size in (("width", entry.attachment.width), ("height", entry.attachment.height)):
             if entry.attachment.type == "region" and size is not None and size <= 0:
-                yield A03_REGION_WIDTH_HEIGHT_FINITE.fail(
+                finding = A03_REGION_WIDTH_HEIGHT_FINITE.fail(
                     f"{entry.label} has {name} {size:g}",
                     entry.place / name,
                     found=size,
                     required="above 0",
                     fix=f'set "{name}" to that of its image; to mirror it, use a negative scale',
                 )
+                yield Waivable(target_of(entry), finding, is_harmless=size == 0)
+
+
+def links_have_no_geometry(subject: Subject) -> Iterator[Finding]:
+    for entry in subject.meshes:
+        stated = [name for name in _GEOMETRY if getattr(entry.attachment, name)]
+        if entry.attachment.is_linked and stated:
+            yield A44_LINKED_MESH_STATES_NO_GEOMETRY_OF_ITS_OWN.fail(
+                f'{entry.label} links to "{entry.attachment.source}", and runtimes drop its {listed(stated)}',
+                entry.place / stated[0],
+                found=stated,
+                fix=f'remove {listed(stated)}, or remove "source" to make it a mesh of its own',
+            )
 
 
 def region_names(subject: Subject) -> Iterator[Finding]:

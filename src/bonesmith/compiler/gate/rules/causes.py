@@ -20,13 +20,17 @@ _USE_A_SMALL_SCALE = "use a small scale such as 0.001; to hide a part, key its a
 
 
 class Cause(Struct, frozen=True):
-    """`reported_by` is the rule that already fails the same field, if one does."""
+    """`reported_by` is the rule that already fails the same field, if one does.
+
+    `flat_bone` is the bone whose scale is 0, where that is the cause.
+    """
 
     text: str
     place: Place
     fix: str
     found: Any = None
     reported_by: str | None = None
+    flat_bone: str | None = None
 
 
 def likely_cause(subject: Subject, animation: str | None, time: float, bone: int) -> Cause:
@@ -51,12 +55,11 @@ def likely_cause(subject: Subject, animation: str | None, time: float, bone: int
 def _upstream(subject: Subject, name: str) -> set[str]:
     """The bone, those that share a constraint with it, and all their ancestors."""
     document = subject.document
-    slot_bones = {slot.name: slot.bone for slot in document.slots}
     names = {name}
     for constraint in document.constraints:
         if name in (bones := getattr(constraint, "bones", ())):
             driver = getattr(constraint, "target", None) or getattr(constraint, "source", None)
-            names.update(bones, [driver or slot_bones[getattr(constraint, "slot", "")]])
+            names.update(bones, [driver or subject.slot_bones[getattr(constraint, "slot", "")]])
     for bone in reversed(document.bones):
         if bone.name in names and bone.parent:
             names.add(bone.parent)
@@ -107,10 +110,21 @@ def _scale_keys(suspects: set[str], keyed: list[Timeline], time: float) -> Itera
             for index in (before, after):
                 if abs(values[index]) < _TINY:
                     text = f"{timeline.label} is keyed to {values[index]:g} at t={times[index]:g}"
-                    yield Cause(text, timeline.place / index / field, _USE_A_SMALL_SCALE, values[index])
+                    yield Cause(
+                        text,
+                        timeline.place / index / field,
+                        _USE_A_SMALL_SCALE,
+                        values[index],
+                        flat_bone=timeline.target,
+                    )
             if values[before] * values[after] < 0:
                 text = f"{timeline.label} passes through 0 from {values[before]:g} to {values[after]:g}"
-                yield Cause(text, timeline.place / before, "make this key stepped, so that it flips at once")
+                yield Cause(
+                    text,
+                    timeline.place / before,
+                    "make this key stepped, so that it flips at once",
+                    flat_bone=timeline.target,
+                )
 
 
 def _setup_scales(subject: Subject, suspects: set[str]) -> Iterator[Cause]:
@@ -118,7 +132,13 @@ def _setup_scales(subject: Subject, suspects: set[str]) -> Iterator[Cause]:
         for field, scale in (("scaleX", bone.scale_x), ("scaleY", bone.scale_y)):
             if bone.name in suspects and abs(scale) < _TINY:
                 at = subject.root / "bones" / index / field
-                yield Cause(f'bone "{bone.name}" has {field} {scale:g}', at, _USE_A_SMALL_SCALE, scale)
+                yield Cause(
+                    f'bone "{bone.name}" has {field} {scale:g}',
+                    at,
+                    _USE_A_SMALL_SCALE,
+                    scale,
+                    flat_bone=bone.name,
+                )
 
 
 def _huge_numbers(value: Any, at: Place, animation: str | None) -> Iterator[Cause]:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from bonesmith.base.findings import Finding
-from bonesmith.compiler.gate.subject import Skip, Subject
+from bonesmith.compiler.gate.subject import Skip, Subject, Waivable, target_of
 from bonesmith.formats.spine.attachments import Entry
 from bonesmith.formats.spine.codes import A33_VERTEX_ATTACHMENT_GEOMETRY
 
@@ -14,37 +13,28 @@ _TOUCHING = 0.01
 _MOST_PAIRS = 1_000_000
 
 
-def outlines_are_simple(subject: Subject) -> Iterator[Finding]:
+def outlines_are_simple(subject: Subject) -> Iterator[Waivable]:
     for entry in subject.entries.values():
         clip = entry.attachment
         # Runtimes clip by the convex hull of a convex or inverse clip, whatever its order.
         if clip.type != "clipping" or clip.convex or clip.inverse:
             continue
         if edges := first_crossing(_setup_outline(subject, entry)):
-            yield A33_VERTEX_ATTACHMENT_GEOMETRY.fail(
+            finding = A33_VERTEX_ATTACHMENT_GEOMETRY.fail(
                 f"{entry.label} crosses itself: the edges from vertices {edges[0]} and {edges[1]} cross",
                 entry.place / "vertices",
                 found=list(edges),
                 required="an outline that does not cross itself",
                 fix="list the vertices in order around the outline",
             )
+            yield Waivable(target_of(entry), finding)
 
 
 def _setup_outline(subject: Subject, entry: Entry) -> list[Point]:
-    if not entry.attachment.is_weighted:
-        run = entry.attachment.vertices or []
-        return list(zip(run[::2], run[1::2], strict=True))
-    outline = []
-    for vertex in subject.weights.get(entry.address, ()):
-        world_x = world_y = 0.0
-        for bone, x, y, weight in vertex:
-            a, b, c, d, origin_x, origin_y = subject.setup_pose.bone(0, bone)
-            if not (a or b or c or d):  # The bone belongs to a skin, and has no place without it.
-                return []
-            world_x += (a * x + b * y + origin_x) * weight
-            world_y += (c * x + d * y + origin_y) * weight
-        outline.append((world_x, world_y))
-    return outline
+    if entry.attachment.is_weighted:
+        return subject.setup_points(entry) if entry.address in subject.weights else []
+    run = entry.attachment.vertices or []
+    return list(zip(run[::2], run[1::2], strict=True))
 
 
 def first_crossing(outline: list[Point]) -> tuple[int, int] | None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from bonesmith.base.findings import Finding, Place, failed
+from bonesmith.base.findings import Code, Finding, Place, failed
+from bonesmith.base.jsonfile import value_at
 from bonesmith.compiler.gate.codes import A18_DETERMINISTIC_EMIT
 from bonesmith.compiler.gate.official import official_parse
 from bonesmith.compiler.gate.subject import Outcome, Skip, Subject
@@ -57,12 +58,7 @@ def deterministic(subject: Subject) -> Iterator[Finding]:
 
 def _written(subject: Subject, at: Place) -> dict[str, Any]:
     """The JSON object at a place. The typed document cannot tell a null or [] from an absent key."""
-    value = subject.export.source.data
-    for step in (at.pointer or "").split("/")[1:]:
-        if isinstance(value, list):
-            value = value[int(step)]
-        elif isinstance(value, dict):
-            value = value.get(step.replace("~1", "/").replace("~0", "~"))
+    value = value_at(subject.export.source.data, at.pointer or "")
     return value if isinstance(value, dict) else {}
 
 
@@ -88,29 +84,23 @@ def _link_order(subject: Subject) -> Iterator[Finding]:
 
 
 def _timelines(subject: Subject) -> Iterator[Finding]:
-    has_dark = {slot.name: bool(slot.dark) for slot in subject.document.slots}
     for name, animation in subject.document.animations.items():
         at, user = subject.root / "animations" / name, f'animation "{name}"'
         empty = [at / field for field in ("drawOrder", "events") if _written(subject, at).get(field) == []]
         for timeline in timelines(animation, at):
             if not timeline.keys and timeline.name in _NEVER_EMPTY:
                 empty.append(timeline.place)
-            if timeline.name in ("rgba2", "rgb2") and not has_dark.get(timeline.target, True):
-                message = (
-                    f"{user} keys {timeline.label}, but the slot has no dark colour; runtimes throw on that"
-                )
-                fix = 'give the slot "dark": "000000", or key rgba instead'
-                yield A00_ROUNDTRIP_PARSE.fail(message, timeline.place, fix=fix)
-            yield from _key_order(timeline, user)
+            if timeline.group != "events":
+                yield from key_order(timeline, user, A00_ROUNDTRIP_PARSE)
         for place in empty:
             message = f"{user} has a timeline with no keys, which makes its duration NaN in runtimes"
             yield A00_ROUNDTRIP_PARSE.fail(message, place, fix="remove the empty timeline")
 
 
-def _key_order(timeline: Timeline, user: str) -> Iterator[Finding]:
+def key_order(timeline: Timeline, user: str, code: Code) -> Iterator[Finding]:
     for index, (before, key) in enumerate(pairwise(timeline.keys), 1):
         if key.time < before.time:
-            yield A00_ROUNDTRIP_PARSE.fail(
+            yield code.fail(
                 f"{user} {timeline.label} has a key at t={key.time:g} after one at t={before.time:g}; "
                 "runtimes would skip keys",
                 timeline.place / index / "time",

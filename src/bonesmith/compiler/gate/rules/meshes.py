@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from bonesmith.base.findings import Finding
 from bonesmith.base.names import listed
 from bonesmith.compiler.gate import codes
-from bonesmith.compiler.gate.subject import Skip, Subject
+from bonesmith.compiler.gate.subject import Outcome, Skip, Subject, Waivable, target_of
 from bonesmith.formats.meta import GeneratedMesh
-from bonesmith.formats.spine.attachments import Entry, Influence
+from bonesmith.formats.spine.attachments import Entry, Influence, vertex_place
 from bonesmith.formats.spine.codes import A20_MESH_WEIGHTS_COHERENT
 
 # Editors round weights, and ship some such as -0.001. The excess lets a sum of exactly 0.99 pass.
 WEIGHT_TOLERANCE = 0.01 + 1e-9
 # Editors write UVs with five decimals.
 UV_TOLERANCE = 1e-4
+# A vertex dragged this little past the edge of its image mostly lands in the padding around it.
+_UV_OVERHANG = 0.05
 # Generators write six decimals.
 _SAME_WEIGHT = 2e-6
 
 
-def weights_coherent(subject: Subject) -> Iterator[Finding]:
+def weights_coherent(subject: Subject) -> Iterator[Outcome]:
     for address, entry in subject.entries.items():
         # An author's own geometry is exempt from the policy. A bare export cannot say whose it is.
         is_held = subject.profile.plain_geometry and entry.attachment.is_mesh
@@ -35,9 +37,9 @@ def weights_coherent(subject: Subject) -> Iterator[Finding]:
                 faults[required, fix].append((index, trouble, found))
         for (required, fix), ((index, trouble, found), *others) in faults.items():
             message = f"{entry.label}: vertex {index} {trouble}{_and_others([other[0] for other in others])}"
-            yield A20_MESH_WEIGHTS_COHERENT.fail(
-                message, entry.place / "vertices", found=found, required=required, fix=fix
-            )
+            at = vertex_place(entry, subject.weights[address], index)
+            finding = A20_MESH_WEIGHTS_COHERENT.fail(message, at, found=found, required=required, fix=fix)
+            yield Waivable(target_of(entry), finding, is_harmless=False)
 
 
 def _weight_fault(
@@ -65,12 +67,12 @@ def _and_others(vertices: list[int]) -> str:
     return f" (also at fault: {', '.join(map(str, vertices[:5]))}{more})"
 
 
-def uvs_in_range(subject: Subject) -> Iterator[Finding]:
+def uvs_in_range(subject: Subject) -> Iterator[Waivable]:
     for entry in subject.meshes:
         uvs = (entry.attachment.has_vertices and entry.attachment.uvs) or []
         if outside := [i for i, value in enumerate(uvs) if not -UV_TOLERANCE <= value <= 1 + UV_TOLERANCE]:
             first, vertices = outside[0], list(dict.fromkeys(index // 2 for index in outside))
-            yield codes.A22_MESH_UVS_IN_UNIT_RANGE.fail(
+            finding = codes.A22_MESH_UVS_IN_UNIT_RANGE.fail(
                 f"{entry.label}: vertex {first // 2} has {'uv'[first % 2]} = {uvs[first]:g}, off its image"
                 + _and_others(vertices[1:]),
                 entry.place / "uvs" / first,
@@ -78,6 +80,8 @@ def uvs_in_range(subject: Subject) -> Iterator[Finding]:
                 required="0 to 1",
                 fix="write x / width and y / height, measured from the image's top left",
             )
+            is_slight = min(uvs) >= -_UV_OVERHANG and max(uvs) <= 1 + _UV_OVERHANG
+            yield Waivable(target_of(entry), finding, is_harmless=is_slight)
 
 
 def within_budget(subject: Subject) -> Iterator[Finding]:
@@ -124,10 +128,11 @@ def none_fills_the_stage(subject: Subject) -> Iterator[Finding]:
 def idle_keys_none(subject: Subject) -> Iterator[Finding]:
     if "idle" not in subject.document.animations:
         raise Skip('there is no animation called "idle"')
-    slot_bones = {slot.name: slot.bone for slot in subject.document.slots}
+    if subject.meta and (meant := subject.meta.invariants.idle_drives_meshes):
+        raise Skip(f"the rig declares invariants.idleDrivesMeshes: {meant.why}")
     driven: dict[str | None, Entry] = {}
     for entry in subject.meshes:
-        driven.setdefault(slot_bones.get(entry.slot), entry)
+        driven.setdefault(subject.slot_bones.get(entry.slot), entry)
         for vertex in subject.weights.get(entry.address, ()):
             for bone, _, _, _ in vertex:
                 driven.setdefault(subject.document.bones[bone].name, entry)
@@ -137,7 +142,8 @@ def idle_keys_none(subject: Subject) -> Iterator[Finding]:
                 f'animation "idle" keys bone "{timeline.target}", which drives {mesh.label}',
                 timeline.place,
                 found=timeline.target,
-                fix='move these keys to another animation, or key a bone that moves only regions in "idle"',
+                fix='move these keys to another animation; if it is meant, add "idleDrivesMeshes": '
+                '{"why": "..."} to the rig\'s invariants',
             )
 
 

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from bonesmith.base.findings import is_within
 from bonesmith.compiler.gate.codes import A10_NO_NAN_AFTER_STEPPING
 from bonesmith.compiler.gate.rules.causes import Cause, likely_cause
-from bonesmith.compiler.gate.subject import Outcome, Remark, Skip, Subject
+from bonesmith.compiler.gate.subject import Outcome, Remark, Skip, Subject, Waivable
+from bonesmith.engine.pose.poser import Poser
 from bonesmith.formats.spine.document import DEFAULT_SKIN, Document
 from bonesmith.formats.spine.timelines import Timeline, float32
 
@@ -16,12 +18,14 @@ _BONE_COST = 8
 _FEWEST_TIMES = 16
 # An animation longer than this, a minute, is stepped on fewer of its frames.
 _MOST_FRAMES = 3600
+# Finding a cause reads the whole animation, so it is done for only so many bones of each.
+_MOST_BONES = 16
 
 
 def stays_finite(subject: Subject) -> Iterator[Outcome]:
     bare = subject.poser
     model, skins = bare.model, _skins_that_differ(subject.document)
-    moments = {name: _moments(lines, bare.duration(name)) for name, lines in subject.timelines.items()}
+    moments = {name: frames_and_keys(lines, bare.duration(name)) for name, lines in subject.timelines.items()}
     poses = len(skins) * sum(len(times) for times in moments.values())
     stride = math.ceil(poses * (_BONE_COST * len(model.bones) + model.vertex_count) / _MOST_WORK)
     if stride > 1:
@@ -29,12 +33,10 @@ def stays_finite(subject: Subject) -> Iterator[Outcome]:
         moments = {name: _thinned(times, stride, subject.timelines[name]) for name, times in moments.items()}
     blamed, deferred = set(), None
     causes: dict[tuple[str | None, int], Cause] = {}
-    for skin in skins:
+    for index, skin in enumerate(skins):
+        subject.progress(index, len(skins))
         poser = bare if skin is None else bare.wearing(skin)
-        for animation, times in [(None, [0.0]), *moments.items()]:
-            if (fault := poser.first_fault(animation, times)) is None:
-                continue
-            time, bone = fault
+        for animation, time, bone in _faults(poser, moments):
             if (animation, bone) not in causes:
                 causes[animation, bone] = likely_cause(subject, animation, time, bone)
             cause = causes[animation, bone]
@@ -42,21 +44,43 @@ def stays_finite(subject: Subject) -> Iterator[Outcome]:
                 deferred = cause.reported_by
             elif cause.place not in blamed:
                 blamed.add(cause.place)
-                when = (
-                    "in the setup pose" if animation is None else f'in animation "{animation}" at t={time:g}'
-                )
-                wearing = f' with skin "{skin}"' if skin else ""
-                yield A10_NO_NAN_AFTER_STEPPING.fail(
-                    f'bone "{model.bones[bone].name}" is not finite {when}{wearing}: {cause.text}',
-                    cause.place,
-                    found=cause.found,
-                    required="a finite pose",
-                    fix=cause.fix,
-                )
-            if animation is None:  # Every animation would only repeat it.
-                break
+                yield _not_finite(subject, cause, model.bones[bone].name, skin, animation, time)
     if deferred:
         raise Skip(f"stepping breaks on a fault that {deferred} reports")
+
+
+def _faults(poser: Poser, moments: dict[str, list[float]]) -> Iterator[tuple[str | None, float, int]]:
+    """The animation, time and bone of each bone's first fault, less those that repeat the setup pose's."""
+    at_setup = {bone for _, bone in poser.faults(None, [0.0])}
+    yield from ((None, 0.0, bone) for bone in at_setup)
+    for animation, times in moments.items():
+        seen = set(at_setup)
+        for time, bone in poser.faults(animation, times):
+            if bone not in seen and len(seen) < _MOST_BONES:
+                seen.add(bone)
+                yield animation, time, bone
+
+
+def _not_finite(
+    subject: Subject, cause: Cause, bone: str, skin: str | None, animation: str | None, time: float
+) -> Outcome:
+    when = "in the setup pose" if animation is None else f'in animation "{animation}" at t={time:g}'
+    wearing = f' with skin "{skin}"' if skin else ""
+    finding = A10_NO_NAN_AFTER_STEPPING.fail(
+        f'bone "{bone}" is not finite {when}{wearing}: {cause.text}',
+        cause.place,
+        found=cause.found,
+        required="a finite pose",
+        fix=cause.fix,
+    )
+    if cause.flat_bone is None:
+        return finding
+    # Runtimes draw nothing at NaN, which is what a key of 0 asks for, and recover with the scale. But a
+    # spring keeps NaN for good, and a setup scale of 0 can spoil the bounds that players frame a rig by.
+    spoilt = subject.subtree(bone)
+    has_spring = any(spring.bone in spoilt for spring, _ in subject.springs)
+    is_keyed = is_within(cause.place.pointer or "", "/animations")
+    return Waivable(cause.flat_bone, finding, is_harmless=is_keyed and not has_spring)
 
 
 def _skins_that_differ(document: Document) -> list[str | None]:
@@ -70,7 +94,7 @@ def _skins_that_differ(document: Document) -> list[str | None]:
     return skins
 
 
-def _moments(timelines: list[Timeline], duration: float) -> list[float]:
+def frames_and_keys(timelines: list[Timeline], duration: float) -> list[float]:
     """Every frame and every key, in seconds. A key's time is as runtimes hold it, so the key has landed."""
     last = math.floor(duration * FPS)
     frames = {index / FPS for index in range(0, last + 1, 1 + last // _MOST_FRAMES)}

@@ -3,19 +3,37 @@
 from collections.abc import Iterator
 
 from bonesmith.base import limits
-from bonesmith.base.findings import Finding, Place
+from bonesmith.base.findings import Code, Finding, Place
 from bonesmith.base.names import suggest
 from bonesmith.formats.spine.attachments import deform_length, geometry_of
 from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A05_CURVE_ARRAY_LENGTH,
     A31_DRAW_ORDER_OFFSETS_RESOLVE,
+    A32_EVENT_KEYS_RESOLVE,
+    A34_CONSTRAINT_TIMELINE_TARGETS,
+    A35_DEFORM_KEYS_FIT_THE_ATTACHMENT,
+    A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN,
+    A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN,
+    A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES,
 )
 from bonesmith.formats.spine.document import INHERIT_MODES, SEQUENCE_MODES, Offset
 from bonesmith.formats.spine.soundness.scope import Scope, is_colour, is_mode, resolves
 from bonesmith.formats.spine.timelines import FLOAT32_MAX, KINDS, Timeline, timelines
 
 _NUMBERS = {int, float}
+# The timelines that have an assertion of their own.
+_OWN_CODES = {
+    "deform": A35_DEFORM_KEYS_FIT_THE_ATTACHMENT,
+    "sequence": A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES,
+    "rgba2": A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN,
+    "rgb2": A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN,
+    "rgb": A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN,
+}
+
+
+def _code(timeline: Timeline) -> Code:
+    return _OWN_CODES.get(timeline.name, A00_ROUNDTRIP_PARSE)
 
 
 def check_animations(scope: Scope) -> Iterator[Finding]:
@@ -41,13 +59,13 @@ def _target(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     elif group == "slots":
         yield from resolves(timeline.target, scope.slots, "slot", user, at)
     elif group in scope.constraints and (timeline.target or group != "physics"):
-        yield from resolves(timeline.target, scope.constraints[group], f"{group} constraint", user, at)
+        yield from _constraint(timeline, scope, user)
     elif (
         group == "attachments" and (timeline.skin, timeline.target, timeline.attachment) not in scope.entries
     ):
         wanted = f"{timeline.skin}/{timeline.target}/{timeline.attachment}"
         message = f'{user} keys attachment "{wanted}" (skin/slot/name), which the skeleton does not have'
-        yield A00_ROUNDTRIP_PARSE.fail(
+        yield _code(timeline).fail(
             message, at, found=wanted, fix=suggest(wanted, scope.addresses, "attachment")
         )
     for slot in timeline.folder:
@@ -55,6 +73,17 @@ def _target(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     if len(set(timeline.folder)) != len(timeline.folder):
         message = f"{user} lists a slot twice in one draw-order folder"
         yield A31_DRAW_ORDER_OFFSETS_RESOLVE.fail(message, at, fix="list each slot once")
+
+
+def _constraint(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
+    name, group, code = timeline.target, timeline.group, A34_CONSTRAINT_TIMELINE_TARGETS
+    kinds = [kind for kind, real in scope.constraints.items() if name in real]
+    if not kinds:
+        yield from resolves(name, scope.constraints[group], f"{group} constraint", user, timeline.place, code)
+    elif group not in kinds:
+        message = f'{user} keys "{name}" as {group}, and its type is {kinds[0]}'
+        fix = f'key it under "{kinds[0]}", or name a constraint of type {group}'
+        yield code.fail(message, timeline.place, found=kinds[0], required=group, fix=fix)
 
 
 def _keys(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
@@ -67,13 +96,18 @@ def _keys(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     if timeline.name.startswith("rgb"):
         for index, key in enumerate(keys):
             for field in timeline.kind.fields:
-                yield from is_colour(getattr(key, field), user, at / index / field, required=True)
+                yield from is_colour(
+                    getattr(key, field), user, at / index / field, required=True, code=_code(timeline)
+                )
     elif timeline.name == "inherit":
         for index, key in enumerate(keys):
             yield from is_mode(key.inherit, INHERIT_MODES, user, at / index / "inherit")
     elif timeline.name == "events":
         for index, key in enumerate(keys):
-            yield from resolves(key.name or "", scope.document.events, "event", user, at / index / "name")
+            place = at / index / "name"
+            yield from resolves(
+                key.name or "", scope.document.events, "event", user, place, A32_EVENT_KEYS_RESOLVE
+            )
     elif timeline.name == "deform":
         yield from _deform(timeline, scope, user)
     elif timeline.name == "sequence":
@@ -91,12 +125,12 @@ def _deform(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
         return
     if not owner.attachment.has_vertices:
         message = f"{user} keys {owner.label}, which has no vertices to deform"
-        yield A00_ROUNDTRIP_PARSE.fail(message, timeline.place, fix="make it a mesh, or remove the timeline")
+        yield _code(timeline).fail(message, timeline.place, fix="make it a mesh, or remove the timeline")
         return
     length = deform_length(owner.attachment)
     for index, key in enumerate(timeline.keys):
         if key.vertices and not 0 <= key.offset <= length - len(key.vertices):
-            yield A00_ROUNDTRIP_PARSE.fail(
+            yield _code(timeline).fail(
                 f"{user} writes {len(key.vertices)} numbers from offset {key.offset}, outside {owner.label}",
                 timeline.place / index / "vertices",
                 found=key.offset + len(key.vertices),
@@ -109,13 +143,15 @@ def _sequence(timeline: Timeline, scope: Scope, user: str) -> Iterator[Finding]:
     entry = scope.entries[timeline.skin, timeline.target, timeline.attachment]
     if not entry.attachment.is_drawn:
         message = f"{user} keys {entry.label}, which has no image"
-        yield A00_ROUNDTRIP_PARSE.fail(message, timeline.place, fix="remove the timeline")
+        yield _code(timeline).fail(message, timeline.place, fix="remove the timeline")
     for index, key in enumerate(timeline.keys):
-        yield from is_mode(key.mode, SEQUENCE_MODES, user, timeline.place / index / "mode", exact=True)
+        yield from is_mode(
+            key.mode, SEQUENCE_MODES, user, timeline.place / index / "mode", exact=True, code=_code(timeline)
+        )
         if not 0 <= key.index <= limits.SEQUENCE_FRAMES.most or (key.delay or 0) < 0:
             message = f"{user} has index {key.index} and delay {key.delay or 0:g}"
             fix = "count frames from 0, and give the seconds that each shows"
-            yield A00_ROUNDTRIP_PARSE.fail(message, timeline.place / index, fix=fix)
+            yield _code(timeline).fail(message, timeline.place / index, fix=fix)
 
 
 def _curves(timeline: Timeline, user: str) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Code, Finding, Place
 from bonesmith.base.names import suggest
 from bonesmith.formats.spine.atlas import Atlas, Region
-from bonesmith.formats.spine.attachments import MOST_DIGITS, Entry, geometry_of, influences
+from bonesmith.formats.spine.attachments import MOST_DIGITS, Entry, geometry_of, influences, vertex_place
 from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A03_REGION_WIDTH_HEIGHT_FINITE,
@@ -14,6 +14,7 @@ from bonesmith.formats.spine.codes import (
     A08_REGION_NAMES_MATCH_ATTACHMENTS,
     A20_MESH_WEIGHTS_COHERENT,
     A33_VERTEX_ATTACHMENT_GEOMETRY,
+    A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES,
 )
 from bonesmith.formats.spine.soundness.scope import Scope, is_colour, resolves
 
@@ -48,7 +49,9 @@ def _sequence(entry: Entry) -> Iterator[Finding]:
     if frames.count < 1 or not in_range:
         required = f"count at least 1, setup the index of a frame, digits from 0 to {MOST_DIGITS}"
         message = f"{entry.label} has a sequence that names no frame"
-        yield A00_ROUNDTRIP_PARSE.fail(message, at, required=required, fix=f"write {required}")
+        yield A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES.fail(
+            message, at, required=required, fix=f"write {required}"
+        )
 
 
 def _regions(entry: Entry, regions: dict[str, Region]) -> Iterator[Finding]:
@@ -168,7 +171,7 @@ def _vertices(entry: Entry, scope: Scope, code: Code) -> Iterator[Finding]:
             if not 0 <= bone < bones:
                 yield A20_MESH_WEIGHTS_COHERENT.fail(
                     f"{entry.label} binds vertex {index} to bone index {bone}, and there are {bones} bones",
-                    at,
+                    vertex_place(entry, vertices, index),
                     found=bone,
                     required=f"0 to {bones - 1}",
                     fix='count bones from 0, in the order of "bones"',

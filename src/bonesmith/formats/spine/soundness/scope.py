@@ -51,11 +51,17 @@ def resolves(
 
 
 def is_mode(
-    value: str | None, modes: Collection[str], user: str, at: Place, *, exact: bool = False
+    value: str | None,
+    modes: Collection[str],
+    user: str,
+    at: Place,
+    *,
+    exact: bool = False,
+    code: Code = A00_ROUNDTRIP_PARSE,
 ) -> Iterator[Finding]:
     """Runtimes leave the first letter's case free, but for the modes that are `exact`."""
     if value is not None and (value if exact else mode_name(value)) not in modes:
-        yield A00_ROUNDTRIP_PARSE.fail(
+        yield code.fail(
             f'{user} has the unknown mode "{value}"',
             at,
             found=value,
@@ -64,10 +70,12 @@ def is_mode(
         )
 
 
-def is_colour(value: str | None, user: str, at: Place, *, required: bool = False) -> Iterator[Finding]:
+def is_colour(
+    value: str | None, user: str, at: Place, *, required: bool = False, code: Code = A00_ROUNDTRIP_PARSE
+) -> Iterator[Finding]:
     if (value or required) and not _COLOUR.fullmatch(value or ""):
         message = f'{user} has the colour "{value}"' if value else f"{user} has no colour"
-        yield A00_ROUNDTRIP_PARSE.fail(
+        yield code.fail(
             message,
             at,
             found=value,

@@ -10,7 +10,7 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.atlas import Atlas
-from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE
+from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE, A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN
 from bonesmith.formats.spine.soundness.animations import check_animations
 from bonesmith.formats.spine.soundness.attachments import check_attachments
 from bonesmith.formats.spine.soundness.scope import Scope, is_colour, is_mode, resolves, unique
@@ -58,7 +58,9 @@ def _slots(scope: Scope) -> Iterator[Finding]:
         yield from resolves(slot.bone, scope.bones, "bone", user, place / "bone")
         yield from is_mode(slot.blend, spine.BLEND_MODES, user, place / "blend")
         yield from is_colour(slot.color, user, place / "color")
-        yield from is_colour(slot.dark, user, place / "dark")
+        yield from is_colour(
+            slot.dark, user, place / "dark", code=A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN
+        )
 
 
 def _constraints(scope: Scope) -> Iterator[Finding]:
