@@ -63,6 +63,19 @@ CE_RAW_BONE_INDICES = Code(
     'needs "boneIndexing": "raw".',
 )
 CE_GENERATOR = Code("CE_GENERATOR", "A generator's input describes no usable mesh.")
+CE_MESH_BONE_OFF_ART = Code(
+    "CE_MESH_BONE_OFF_ART",
+    "A bone of an auto mesh misses the art or moves none of it, which mostly means that the image is not "
+    "where its author thinks.",
+)
+CE_MESH_ISLAND = Code(
+    "CE_MESH_ISLAND",
+    "No bone of an auto mesh lies on one of its islands, so the island stays with the slot's bone.",
+)
+CE_MESH_BEND = Code(
+    "CE_MESH_BEND", "A joint of an auto mesh folds a triangle before it has turned a right angle."
+)
+CE_MESH_SOFT_MASK = Code("CE_MESH_SOFT_MASK", "A soft mask gives its bone no weight at any vertex.")
 CE_FLAT_BONE = Code(
     "CE_FLAT_BONE",
     "Something must be placed in the space of a bone whose setup scale is zero, which has none.",
@@ -79,7 +92,7 @@ CE_MANIFEST = Code("CE_MANIFEST", "The cut manifest disagrees with itself, with 
 CE_STATE_MISSING = Code(
     "CE_STATE_MISSING", "The image of one of a part's states is not on disk, so that state is left out."
 )
-CE_WAIVER = Code("CE_WAIVER", 'Only the "does nothing" assertions can be waived; the rest guard validity.')
+CE_WAIVER = Code("CE_WAIVER", "Only an assertion whose faults runtimes play through can be waived.")
 CE_ARCHETYPE = Code(
     "CE_ARCHETYPE",
     "The motion spec was written for another rig. Bones with the same names may mean something else there.",

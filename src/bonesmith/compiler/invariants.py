@@ -1,23 +1,21 @@
 """The rig's `invariants`, resolved and passed on to the gate."""
 
+from itertools import combinations
+
 import msgspec
 
 from bonesmith.base.findings import Place
-from bonesmith.base.names import listed
-from bonesmith.compiler.codes import CE_WAIVER
+from bonesmith.base.names import suggest
+from bonesmith.compiler.codes import CE_UNKNOWN_NAME, CE_WAIVER
 from bonesmith.compiler.constraints import resolve_constraint
 from bonesmith.compiler.context import Context, Json, declared
+from bonesmith.compiler.gate.profiles import short_code
+from bonesmith.compiler.gate.waivers import WAIVABLE, Target
 from bonesmith.compiler.slots import resolve_emitted
 from bonesmith.formats.meta import Invariants
 
-WAIVABLE = {
-    "A23_PHYSICS_CONSTRAINT_EFFECTIVE": "physics",
-    "A36_PATH_CONSTRAINT_EFFECTIVE": "path",
-    "A37_SLIDER_CONSTRAINT_EFFECTIVE": "slider",
-    "A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT": "ik",
-    "A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT": "transform",
-}
-"""The assertions that a spec can waive, with the type of constraint that each is about."""
+# Bounds the work on one target. No real name has this many folders.
+_MOST_SLASHES = 64
 
 
 def compile_invariants(context: Context) -> Invariants:
@@ -69,12 +67,37 @@ def _combination(context: Context, entry: Json, user: str, at: Place) -> list[bo
 def _waiver(context: Context, entry: Json, user: str, at: Place) -> list[bool]:
     code = entry["code"]
     for name, kind in WAIVABLE.items():
-        if code in (name, name.partition("_")[0]):
-            return [resolve_constraint(context, kind, entry["target"], "a waiver", at / "target")]
-    message, required = f'{user} names "{code}", which cannot be waived', listed(WAIVABLE)
+        if code in (name, short_code(name)):
+            return [_target(context, kind, entry["target"], at / "target")]
+    message, required = f'{user} names "{code}", which cannot be waived', ", ".join(map(short_code, WAIVABLE))
     fix = f"fix what it reports; a waiver's code is one of {required}"
     context.report.add(CE_WAIVER.fail(message, at / "code", found=code, required=required, fix=fix))
     return [False]
+
+
+def _target(context: Context, kind: Target, name: str, at: Place) -> bool:
+    if kind == "attachment":
+        return _attachment(context, name, at)
+    if kind == "event":
+        return context.events.resolve(name, "a waiver", at)
+    if kind == "member" and any(name in names for names in context.constraints.values()):
+        return True
+    if kind in ("bone", "member"):
+        return context.bones.resolve(name, "a waiver", at)
+    return resolve_constraint(context, kind, name, "a waiver", at)
+
+
+def _attachment(context: Context, target: str, at: Place) -> bool:
+    """Any of skin, slot and name may hold a slash itself, so each pair of slashes is tried."""
+    cuts = [index for index, letter in enumerate(target) if letter == "/"][:_MOST_SLASHES]
+    splits = ((target[:one], target[one + 1 : two], target[two + 1 :]) for one, two in combinations(cuts, 2))
+    if any(address in context.attachments for address in splits):
+        return True
+    if context.report.is_sound(context.rig_at / "skins") and context.report.is_readable(at):
+        message = f'a waiver names attachment "{target}" (skin/slot/name), which is not declared'
+        fix = suggest(target, ["/".join(address) for address in context.attachments], "attachment")
+        context.report.add(CE_UNKNOWN_NAME.fail(message, at, found=target, fix=fix))
+    return False
 
 
 # For each list: resolves every name in one entry.

@@ -19,7 +19,7 @@ from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.run import profile_named, run_gate
 from bonesmith.compiler.gate.subject import Emits
-from bonesmith.compiler.invariants import WAIVABLE
+from bonesmith.compiler.gate.waivers import WAIVABLE
 from bonesmith.compiler.report import Report
 from bonesmith.formats.meta import traced
 from bonesmith.formats.spec.read import Specs
@@ -97,7 +97,9 @@ def build(
 
 def _traced(findings: list[Finding], specs: Specs, compiled: Compiled, export: Export) -> list[Finding]:
     names = [spec.file.name for spec in specs.files]
-    return traced(findings, compiled.meta.sources, names, export.source.name, export.atlas)
+    return traced(
+        findings, compiled.meta.sources, names, export.source.name, export.atlas, export.source.data
+    )
 
 
 def _gate_loose(

@@ -4,7 +4,7 @@ from bonesmith.base.findings import Code
 
 A06_ATLAS_PAGE_SIZE_MATCHES_PNG = Code(
     "A06_ATLAS_PAGE_SIZE_MATCHES_PNG",
-    "A page's `size` is that of its image, and its regions lie inside it. UVs are fractions of the declared "
+    "A page's image is whole and has its `size`, and its regions lie inside. UVs are fractions of that "
     "size, so a resized image shows the wrong pixels. `rig-play` and `spine-html` also refuse premultiplied "
     "pages and rotated regions, and `spine-html` a region that does not cover its page.",
 )
@@ -36,7 +36,8 @@ A14_NO_FULL_FRAME_MESH = Code(
 )
 A15_IDLE_NO_MESH_BONE_KEYS = Code(
     "A15_IDLE_NO_MESH_BONE_KEYS",
-    "The `idle` animation keys no bone that carries or weights a mesh, so a character at rest redraws none.",
+    "The `idle` animation keys no bone that carries or weights a mesh, so a character at rest redraws none. "
+    "A rig that means it to says so in `invariants.idleDrivesMeshes`.",
 )
 A18_DETERMINISTIC_EMIT = Code(
     "A18_DETERMINISTIC_EMIT",

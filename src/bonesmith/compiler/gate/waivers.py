@@ -5,8 +5,6 @@ from typing import Literal
 
 from bonesmith.base.findings import Refused
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, short_code
-from bonesmith.compiler.gate.rulebook import RULES
-from bonesmith.compiler.gate.subject import Skip, Subject, Waivable
 from bonesmith.formats.meta import Waiver
 from bonesmith.formats.spine.export import Export
 
@@ -45,6 +43,10 @@ def needed_waivers(export: Export) -> list[Waiver]:
 
     There is one for each code and target, in the order of the rules. Its reason is what the gate found.
     """
+    # The compiler needs only the table above, and `explain` should not wait for the rules to load.
+    from bonesmith.compiler.gate.rulebook import RULES
+    from bonesmith.compiler.gate.subject import Skip, Subject, Waivable
+
     subject = Subject(export, None, PROFILES[DEFAULT_PROFILE], None)
     waivers: dict[tuple[str, str], Waiver] = {}
     for rule in RULES:

@@ -114,8 +114,8 @@ class Detached(SpineNode):
 
 
 class Waiver(SpineNode):
-    code: Annotated[Name, doc('A "does nothing" assertion, such as A23_PHYSICS_CONSTRAINT_EFFECTIVE.')]
-    target: Annotated[Name, doc("The constraint that it is waived for.")]
+    code: Annotated[Name, doc("An assertion that can be waived, such as A23.")]
+    target: Annotated[Name, doc("A constraint, bone or event, or an attachment as skin/slot/name.")]
     why: Annotated[Name, doc("The reason, which the report prints.")]
 
 
