@@ -14,7 +14,7 @@ class Sheet:
         self.user = f'animation "{name}"'
         self.at = context.motion_at / "animations" / name
         self.output = OUTPUT / "animations" / name
-        self.clock = Clock(context, context.motion.animations[name].duration, self.user, self.at)
+        self.clock = Clock(context, context.motion.animations[name], self.user, self.at)
         self.timelines: Json = {}
         self._claims: dict[tuple[str, ...], Place] = {}
 

@@ -16,8 +16,9 @@ from bonesmith.compiler.codes import (
     CE_KEY_PAST_DURATION,
 )
 from bonesmith.compiler.context import Context, Json
-from bonesmith.formats.spec.motion import EasedKey
+from bonesmith.formats.spec.motion import Animation, EasedKey
 from bonesmith.formats.spine.numbers import key_time, rounded
+from bonesmith.formats.spine.timelines import float32
 
 STEPPED = "stepped"
 # A duration such as 68/12 s cannot be written exactly, so a key meant to be on it may be this far past.
@@ -42,9 +43,10 @@ class Timed(Protocol):
 class Clock:
     """Holds every timeline of an animation to its declared duration."""
 
-    def __init__(self, context: Context, duration: float, user: str, at: Place) -> None:
+    def __init__(self, context: Context, animation: Animation, user: str, at: Place) -> None:
         self._report = context.report
-        self._duration = duration
+        self._duration = animation.duration
+        self._is_nearest = animation.key_times == "nearest"
         self._user = user
         self._at = at
         self._is_declared = context.report.is_readable(at / "duration")
@@ -89,7 +91,8 @@ class Clock:
 
     def times(self, keys: Sequence[Timed], delay: float) -> list[float]:
         """The declared times of keys that passed `check`. `key_time` makes them fit to write."""
-        return [min(_sum(key.t, delay), self._duration) for key in keys]
+        times = [min(_sum(key.t, delay), self._duration) for key in keys]
+        return list(map(float32, times)) if self._is_nearest else times
 
     def close(self) -> None:
         """Reports what can be told only once every timeline is known."""
@@ -165,7 +168,8 @@ class Clock:
             return False
         if self._is_declared and after <= self._duration + _PAST_SLACK:
             before, after = min(before, self._duration), min(after, self._duration)
-        return key_time(before) == key_time(after)
+        held = float32 if self._is_nearest else key_time
+        return held(before) == held(after)
 
 
 def _sum(time: float, delay: float) -> float:

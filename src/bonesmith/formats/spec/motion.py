@@ -179,6 +179,9 @@ class Folder(SpineNode):
 class Animation(SpineNode):
     duration: Annotated[Seconds, doc("The last key lands on it, or at most 1/60 s before.")]
     loop: Annotated[MaybeFlag, doc("A hint for players, kept in the meta file.")] = UNSET
+    key_times: Annotated[
+        Literal["down", "nearest"], doc('How times round to float32. "nearest" is as the editor does it.')
+    ] = "down"
     tracks: Annotated[list[Track], doc("One for each target and property.")] = []
     ik: Annotated[list[IkTrack], doc("One for each IK constraint that is keyed.")] = []
     transform: Annotated[list[TransformTrack], doc("One for each transform constraint that is keyed.")] = []
