@@ -22,6 +22,7 @@ COMMANDS = {
     "explain": "Print a rig's bones, slots and keys as tables.",
     "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     "render": "Draw animations as frames, an animated file or a sprite sheet.",
+    "import": "Turn a Spine export into specs and loose images.",
     "guide": "Say what a finding's code means.",
 }
 EXIT_INTERRUPTED = 130
