@@ -115,6 +115,21 @@ class Art:
             self._context.meta.sources.regions[region] = self._context.origin(at, "whole")
         return Picture(region, info)
 
+    def file_of(self, region: str) -> tuple[Path, ImageInfo] | None:
+        """The image of a region that has been added."""
+        path = self.files.get(region)
+        info = path and self._read(path, self._cache.infos, image_info, self._names.places[region])
+        return (path, info) if path and info else None
+
+    def source(self, image: str, user: str, at: Place) -> Path | None:
+        """An image of the rig spec that is read while compiling, and is not in the atlas."""
+        if self._folder is None or not self._folder.is_dir():
+            return None
+        path = find_image(self._folder, image)
+        if path is None:
+            self._report_missing(self._folder, image, user, at)
+        return path if path and self._read(path, self._cache.infos, image_info, at) else None
+
     def lost(self, region: str) -> Picture:
         """A region whose image a fault keeps out of the atlas."""
         self._has_lost_images = True

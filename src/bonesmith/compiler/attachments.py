@@ -7,7 +7,8 @@ from bonesmith.base.findings import Place
 from bonesmith.compiler.art import Art, Picture, region_name
 from bonesmith.compiler.codes import CE_LINK, CE_MESH_GEOMETRY, CE_REGION_SIZE, CE_SEQUENCE
 from bonesmith.compiler.context import Context, Json, Site, declared
-from bonesmith.compiler.generators import Built, Request, generate
+from bonesmith.compiler.generators import Built, generate
+from bonesmith.compiler.generators_request import Request, canvas_of
 from bonesmith.compiler.meshes import GEOMETRY_KEYS, authored_geometry
 from bonesmith.compiler.polygons import compile_polygon
 from bonesmith.formats.spec.attachments import (
@@ -97,13 +98,14 @@ def _mesh(context: Context, art: Art, mesh: Mesh, site: Site) -> Json | None:
     if authored := [key for key in declared(mesh) if key in GEOMETRY_KEYS]:
         message = f"{site.user} has both a generator and its own {', '.join(authored)}"
         context.report.add(CE_MESH_GEOMETRY.fail(message, site.at / authored[0], fix="keep one or the other"))
-    request = Request(mesh.generator, context.slot_bones.get(site.slot), site.user, site.at / "generator")
+    canvas, anchor = canvas_of(context, art, mesh, fields, site), context.slot_bones.get(site.slot)
+    request = Request(mesh.generator, canvas, anchor, site.user, site.at / "generator")
     built = generate(context, request)
     if built is None:
         return None
     record_generated(context, built, site, request.at)
-    fields.setdefault("width", mesh.generator.size[0])
-    fields.setdefault("height", mesh.generator.size[1])
+    fields.setdefault("width", built.size[0])
+    fields.setdefault("height", built.size[1])
     return fields | built.fields
 
 

@@ -30,7 +30,7 @@ def compile_bones(context: Context) -> list[Json]:
         frame = child_frame(frame, fields) if frame and is_known else None
         if parent is None and emitted and not is_known:
             parent = emitted[0]["name"]  # A stand-in, so that the gate can still look at the rest.
-        context.placed[bone.name] = PlacedBone(len(emitted), parent, frame, at)
+        context.placed[bone.name] = PlacedBone(len(emitted), parent, frame, at, fields.get("length", 0))
         context.trace(OUTPUT / "bones" / len(emitted), at)
         emitted.append(
             ordered(fields | ({"parent": parent} if parent else {}), Bone.__struct_encode_fields__)

@@ -26,6 +26,7 @@ class PlacedBone(Struct, frozen=True):
     parent: str | None
     frame: Frame | None
     at: Place
+    length: float = 0
 
 
 class Site(Struct, frozen=True):

@@ -10,7 +10,8 @@ from bonesmith.compiler.art import Art, Picture, find_image, region_name
 from bonesmith.compiler.attachments import record_generated
 from bonesmith.compiler.codes import CE_DUPLICATE_NAME, CE_MANIFEST, CE_STATE_MISSING, CE_TWO_AUTHORS
 from bonesmith.compiler.context import Context, Json, Site
-from bonesmith.compiler.generators import Built, Request, generate
+from bonesmith.compiler.generators import Built, generate
+from bonesmith.compiler.generators_request import Canvas, Request
 from bonesmith.compiler.setup_pose import Point
 from bonesmith.compiler.slots import fill_slot, lose_fill
 from bonesmith.formats.meta import Cut
@@ -162,7 +163,10 @@ class _Window:
         if generator is None:
             return None
         anchor = self._context.slot_bones.get(self.slot)
-        return generate(self._context, Request(generator, anchor, self._user, at, places, self._centre))
+        canvas = Canvas(self._size, self._size)
+        return generate(
+            self._context, Request(generator, canvas, anchor, self._user, at, places, self._centre)
+        )
 
     def _ring(self, mesh: RingMesh, places: dict[str, Place]) -> Ring | None:
         """The same ring in the part's own pixels. Fills `places` with where its fields were written."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from bonesmith.base.codes import FIELD_UNKNOWN
+from bonesmith.base.codes import FIELD_UNKNOWN, FIELD_VALUE
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.formats.spec.codes import CE_NOT_SUPPORTED
@@ -31,6 +31,15 @@ _RIG = (
     Keys(_GENERATOR, ("depth",), "remove it"),
     Keys("", ("stops",), "remove it, and keep the keys within the angle"),
 )
+_ANCHOR = "place the image with the generator's \"anchor\": its pixel, y down, that lies on the slot's bone"
+_GENERATOR_SPELLINGS = (
+    (("budget", "maxTriangles", "triangleBudget"), 'an "auto" mesh takes its budget as "triangles"'),
+    (("threshold", "alphaThreshold"), 'rename it "alpha", from 1 to 255'),
+    (("image", "path", "width", "height"), 'move it to the attachment, beside "generator"'),
+    (("x", "y", "offset", "origin", "pivot"), _ANCHOR),
+)
+_BESIDE_GENERATOR = dict.fromkeys(("x", "y", "rotation"), f"{_ANCHOR}; it is always upright")
+_BESIDE_GENERATOR |= dict.fromkeys(("bones", "anchor", "alpha"), 'move it into "generator"')
 _MOTION = (
     Keys(KEYS, ("derive",), 'give the values in "v"', is_whole=True),
     Keys(f"{ANIMATIONS}/deform/*/keys/*", ("transform",), 'give the moves in "vertices"', is_whole=True),
@@ -44,6 +53,7 @@ def screen_rig(file: JsonFile) -> Explained:
     yield from _misplaced(file, "skeleton", ("spine", "hash"), "remove it; the compiler labels its output")
     yield from _misplaced(file, "", CONSTRAINT_TYPES, 'move its entries to "constraints", each with a "type"')
     yield from _misplaced(file, "", ("animations", "easings"), "move it to the motion spec")
+    yield from _generator_spellings(file)
 
 
 def screen_motion(file: JsonFile) -> Explained:
@@ -53,6 +63,23 @@ def screen_motion(file: JsonFile) -> Explained:
     fix = "remove it; such a key takes effect at once"
     for keys in ("drawOrder/*", "drawOrderFolder/*/keys/*", "sequence/*/keys/*", "events/*"):
         yield from _misplaced(file, f"{ANIMATIONS}/{keys}", ("ease", "curve"), fix)
+
+
+def _generator_spellings(file: JsonFile) -> Explained:
+    for keys, fix in _GENERATOR_SPELLINGS:
+        yield from _misplaced(file, _GENERATOR, keys, fix)
+    for attachment, at in objects(file.data, file.root, ATTACHMENTS):
+        generator = attachment.get("generator")
+        if isinstance(generator, str):
+            fix = f'write "generator": {{"kind": "{generator}", ...}}, with its settings inside'
+            message = '"generator" must be an object'
+            yield FIELD_VALUE.fail(message, at / "generator", found=generator, fix=fix), _of(at)
+        elif isinstance(generator, dict) and generator.get("kind") in ("auto", "segments"):
+            for key in (key for key in _BESIDE_GENERATOR if key in attachment):
+                fault = FIELD_UNKNOWN.fail(
+                    f'unknown key "{key}"', at / key, found=key, fix=_BESIDE_GENERATOR[key]
+                )
+                yield fault, _of(at if key == "bones" else at / key)
 
 
 def _unsupported(file: JsonFile, table: tuple[Keys, ...]) -> Explained:

@@ -177,9 +177,9 @@ def _differ(one: dict[str, float], other: dict[str, float]) -> bool:
 
 
 def rims_pinned(subject: Subject) -> Iterator[Finding]:
-    for mesh, entry, vertices in _generated(subject, "ring", "ribbon"):
-        part = "rim" if mesh.kind == "ring" else "first row"
-        pinned = range(min(mesh.rim, len(vertices) + 1)) if mesh.kind == "ring" else (0, 2 * mesh.rows - 1)
+    for mesh, entry, vertices in _generated(subject, "ring", "ribbon", "contour", "grid"):
+        part = "first row" if mesh.kind == "ribbon" else "rim"
+        pinned = (0, 2 * mesh.rows - 1) if mesh.kind == "ribbon" else range(min(mesh.rim, len(vertices) + 1))
         if loose := [i for i in pinned if _differ(_shares(subject, vertices, i), {mesh.anchor: 1})]:
             yield codes.A21_MESH_RIM_PINNED.fail(
                 f'{entry.label}: vertex {loose[0]} of its {part} is not pinned to bone "{mesh.anchor}"'
