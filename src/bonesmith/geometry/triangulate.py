@@ -31,8 +31,8 @@ def triangulate(loops: list[Floats], inner: Floats | None = None) -> tuple[Float
     """The loops' points followed by `inner`, and constrained Delaunay triangles, clockwise on screen."""
     points = np.concatenate([*loops, *([] if inner is None else [inner])])
     mesh = cdt.Triangulation(cdt.VertexInsertionOrder.AUTO, cdt.IntersectingConstraintEdges.NOT_ALLOWED, 0.0)
-    mesh.insert_vertices(np.ascontiguousarray(points, dtype=np.float64).data)
-    mesh.insert_edges(loop_edges([len(loop) for loop in loops]).astype(np.uintc).data)
+    mesh.insert_vertices(np.ascontiguousarray(points, dtype=np.float64))  # type: ignore[call-overload]
+    mesh.insert_edges(loop_edges([len(loop) for loop in loops]).astype(np.uintc))  # type: ignore[call-overload]
     mesh.erase_outer_triangles_and_holes()
     triangles = mesh.triangles_array()["vertices"].astype(np.intp)
     # In an order that does not depend on the library's.
