@@ -23,6 +23,7 @@ COMMANDS = {
     "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     "render": "Draw animations as frames, an animated file or a sprite sheet.",
     "import": "Turn a Spine export into specs and loose images.",
+    "schema": "Print the JSON Schema of a spec, for editors.",
     "guide": "Say what a finding's code means.",
 }
 EXIT_INTERRUPTED = 130

@@ -110,12 +110,9 @@ def _size_meshes(context: Context, art: Art) -> None:
     """The editor needs a mesh's size, also when another attachment supplies its region."""
     regions = {region.name: region for region in art.regions}
     for (_, _, placeholder), fields in context.attachments.items():
-        is_mesh = fields is not None and fields.get("type") in ("mesh", "linkedmesh")
-        if (
-            fields
-            and is_mesh
-            and (region := regions.get(fields.get("path", fields.get("name", placeholder))))
-        ):
+        if fields is None or fields.get("type") not in ("mesh", "linkedmesh"):
+            continue
+        if region := regions.get(fields.get("path") or fields.get("name") or placeholder):
             fields.setdefault("width", region.original_width)
             fields.setdefault("height", region.original_height)
 

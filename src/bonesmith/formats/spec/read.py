@@ -113,7 +113,7 @@ def _check_kind(file: JsonFile, noun: str) -> None:
 
 def _tidy_rig(file: JsonFile) -> set[str]:
     short = wrap_short_skins(file)
-    _drop_notes(file, "skins", "skins/*/attachments", "skins/*/attachments/*", "events")
+    _drop_notes(file, "skins", "skins/*/attachments", "skins/*/attachments/*", "events", "trim")
     _drop_notes(file, "constraints/*/properties", "constraints/*/properties/*/to")
     _lower_modes(file, "bones/*", "inherit")
     _lower_modes(file, "slots/*", "blend")
