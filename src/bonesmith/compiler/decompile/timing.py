@@ -1,14 +1,14 @@
 """Key times as a motion spec states them, so that each loads as the float32 that it did."""
 
 import struct
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec import Struct
 
 from bonesmith.base.findings import Place
 from bonesmith.compiler.context import Json
 from bonesmith.compiler.decompile.codes import IMPORT_REWRITTEN
-from bonesmith.compiler.decompile.source import Source, short
+from bonesmith.compiler.decompile.source import Source
 from bonesmith.formats.spine.numbers import key_time
 from bonesmith.formats.spine.timelines import Timeline, float32
 
@@ -67,13 +67,19 @@ def stated_times(loaded: Collection[float]) -> tuple[dict[float, float], Json]:
     """The `t` for each of an animation's key times, and the fields that the animation needs for that.
 
     The compiler rounds a time down to float32, and editors to the nearest: 0.1 in a spec is written as
-    0.099999994, while an editor's 0.1 loads as 0.100000001. Whichever rounding reads better is chosen.
+    0.099999995, while an editor's 0.1 loads as 0.100000001. Whichever rounding reads better is chosen.
     """
     down = {time: _rounding_down_to(time) for time in loaded}
-    nearest = {time: time if key_time(float32(time)) == time else short(float32(time)) for time in loaded}
-    if sum(len(repr(time)) for time in down.values()) <= sum(len(repr(time)) for time in nearest.values()):
+    nearest = {time: key_time(float32(time)) for time in loaded}
+    # A time that only rounding down can write, digit for digit, is one of ours.
+    is_ours = any(key_time(down[time]) == time != nearest[time] for time in loaded)
+    if is_ours or _digits(down.values()) <= _digits(nearest.values()):
         return down, {}
     return nearest, {"keyTimes": "nearest"}
+
+
+def _digits(times: Iterable[float]) -> int:
+    return sum(len(repr(float(time))) for time in times)
 
 
 def _rounding_down_to(time: float) -> float:
