@@ -245,3 +245,18 @@ def cut(folder):
     motion = {"spec": "rigc-motion/1", "archetype": "face", "animations": {"talk": talk}}
     sizes = {"plate": (200, 100), "half": (20, 10), "shut": (20, 10), "mouth": (40, 30), "hair": (10, 60)}
     return Project(folder, rig, motion, {f"art/{name}.png": size for name, size in sizes.items()}, manifest)
+
+
+def gallery(folder, names):
+    """A slot that shows each of these images, which are left for the caller to write."""
+    project = Project(folder, {}, {"spec": "rigc-motion/1", "archetype": "gallery", "animations": {}}, {})
+    project.rig = {
+        "spec": "rigc-rig/1",
+        "name": "gallery",
+        "images": "images",
+        "skeleton": {"width": 400, "height": 300},
+        "bones": [{"name": "root"}],
+        "slots": [{"name": name, "bone": "root", "attachment": name} for name in names],
+        "skins": {"default": {name: {name: {"image": f"{name}.png"}} for name in names}},
+    }
+    return project

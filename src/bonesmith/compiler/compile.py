@@ -47,17 +47,23 @@ class Compiled(Struct):
 
 
 def compile_specs(
-    specs: Specs, out: Path, images: ImageCache | None = None, *, in_place: bool = True
+    specs: Specs,
+    out: Path,
+    images: ImageCache | None = None,
+    *,
+    in_place: bool = True,
+    copies: str | None = None,
 ) -> Compiled:
     """Paths in the result are relative to `out`, which need not exist.
 
     `images` keeps measurements between calls. `in_place` is false if the images are to be packed or
-    copied, so that an atlas need not be able to name them. Raises `Misuse` if `specs.images` is not a folder.
+    copied, so that an atlas need not be able to name them. `copies` is the folder that they are copied to,
+    which the header then names. Raises `Misuse` if `specs.images` is not a folder.
     """
     context = Context(specs)
     art = Art(context, out, images or ImageCache(), in_place=in_place)
     _check_archetype(context)
-    header = compile_header(context)
+    header = compile_header(context) | ({"images": f"./{copies}/"} if copies else {})
     bones = compile_bones(context)
     declared_slots = declare_slots(context)
     sites = compile_attachments(context, art, header)

@@ -1,7 +1,7 @@
 """From a compiled skeleton and its loose atlas to the files that a build was asked for."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -63,13 +63,9 @@ def check_output(output: Output, profile: Profile) -> None:
 
 
 class Emitted(Struct):
-    """`files` are to be written. `json` is the 4.3 skeleton that they hold, in whatever form.
-
-    `copies` names the files that are copies of images. `findings` point into the loose export.
-    """
+    """`copies` names the files that copy an image. `findings` point into the loose export."""
 
     files: dict[str, bytes]
-    json: bytes
     copies: list[str] = []
     findings: list[Finding] = []
 
@@ -87,11 +83,16 @@ class Emitter:
 
     def emit(self, compiled: Compiled, loose: Export) -> Emitted:
         """`loose` is `compiled.export()`, and has no obstacles. What a fault prevents is left as compiled."""
-        emitted = Emitted(dict(compiled.files), compiled.files[SKELETON_FILE])
+        emitted = Emitted(dict(compiled.files))
         data = loose.source.data
         try:
             if self._output.copy_images:
-                data = _copy(emitted, compiled, loose)
+                from bonesmith.compiler.packer.copies import copy_images
+
+                copies = copy_images(loose.atlas, compiled.images)
+                emitted.files |= {ATLAS_FILE: encode_atlas(copies.pages, copies.regions)} | copies.files
+                emitted.copies = list(copies.files)
+                emitted.findings += copies.findings
             if self._packer:
                 packed = self._packer.pack(loose, compiled.images, compiled.pinned)
                 emitted.files |= packed.files | {ATLAS_FILE: encode_atlas(packed.pages, packed.regions)}
@@ -99,7 +100,7 @@ class Emitter:
             if self._output.binary:
                 from bonesmith.formats.spine.binary.write import write_binary
 
-                emitted.files[BINARY_FILE] = write_binary(data)
+                emitted.files[BINARY_FILE] = write_binary(data, loose.source.root)
         except Refused as refusal:
             emitted.findings += refusal.findings
         if self._output.is_older:
@@ -110,18 +111,3 @@ class Emitter:
             if not failed(findings):
                 emitted.files[SKELETON_FILE] = encode_skeleton(older)
         return emitted
-
-
-def _copy(emitted: Emitted, compiled: Compiled, loose: Export) -> dict[str, Any]:
-    """Adds the copies, and returns the skeleton's data with its header pointing at them."""
-    from bonesmith.compiler.packer.copies import FOLDER, copy_images
-
-    copies = copy_images(loose.atlas, compiled.images)
-    data: dict[str, Any] = dict(loose.source.data)
-    data["skeleton"] = data["skeleton"] | {"images": f"./{FOLDER}/"}
-    emitted.json = encode_skeleton(data)
-    emitted.files |= {SKELETON_FILE: emitted.json, ATLAS_FILE: encode_atlas(copies.pages, copies.regions)}
-    emitted.files |= copies.files
-    emitted.copies = list(copies.files)
-    emitted.findings += copies.findings
-    return data

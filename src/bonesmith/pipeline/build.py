@@ -20,6 +20,7 @@ from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.run import profile_named, run_gate
 from bonesmith.compiler.gate.subject import Emits
 from bonesmith.compiler.gate.waivers import WAIVABLE
+from bonesmith.compiler.packer.options import COPIES_FOLDER
 from bonesmith.compiler.report import Report
 from bonesmith.formats.meta import traced
 from bonesmith.formats.spec.read import Specs
@@ -64,7 +65,10 @@ def build(
     check_output(output, profile_named(profile))
     if os.path.lexists(out) and not out.is_dir():
         raise missing(out, "folder")
-    compile_ = partial(compile_specs, specs, out, ImageCache(), in_place=not output.has_own_pages)
+    copies = COPIES_FOLDER if output.copy_images else None
+    compile_ = partial(
+        compile_specs, specs, out, ImageCache(), in_place=not output.has_own_pages, copies=copies
+    )
     compiled = compile_()
     report, loose = compiled.report, compiled.export()
     if report.has_faults:
@@ -72,27 +76,45 @@ def build(
         verdict = _gate_loose(compiled, loose, profile, output).findings
         report.add(*_independent(_traced(verdict, specs, compiled, loose), report, specs))
         return Outcome(report.findings(), None, None)
-    again = compile_()
-    emitted = Emitted(compiled.files, compiled.files[SKELETON_FILE])
-    emits = compiled.files, again.files
-    if output != PLAIN and not loose.obstacles and compiled.files == again.files:
-        emitter = Emitter(output, profile_named(profile), advance)
-        emitted = emitter.emit(compiled, loose)
-        emits = emitted.files, emitter.emit(again, loose).files
-        report.add(*_traced(emitted.findings, specs, compiled, loose))
+    emitted, emits = _emit_twice(compiled, compile_(), loose, profile, output, advance)
     gate = None
     try:
-        if emitted.files == compiled.files or failed(emitted.findings):
-            gate, judged = _gate_loose(compiled, loose, profile, output, emits), loose
-        else:
-            gate, judged = _gate_emitted(compiled, emitted, profile, output, emits)
-        report.add(*_traced(gate.findings, specs, compiled, judged))
+        gate, judged = _gate(compiled, loose, emitted, profile, output, emits)
+        # The packer and the gate both notice a damaged image.
+        said = {finding.message for finding in gate.findings}
+        unsaid = [finding for finding in emitted.findings if finding.message not in said]
+        report.add(*_traced(unsaid, specs, compiled, loose), *_traced(gate.findings, specs, compiled, judged))
         if failed(findings := report.findings()):
             return Outcome(findings, gate, loose.document)
         compiled.meta.target = output.target if output.is_older else None
         return Outcome(findings, gate, loose.document, write_build(compiled, emitted), judged.atlas.pages)
     except Refused as refusal:
         return Outcome(report.findings() + refusal.findings, gate, loose.document)
+
+
+def _emit_twice(
+    compiled: Compiled, again: Compiled, loose: Export, profile: str, output: Output, advance: Advance
+) -> tuple[Emitted, Emits]:
+    """If the gate is bound to fail, the files are left as they were compiled."""
+    if output == PLAIN or loose.obstacles or compiled.files != again.files:
+        return Emitted(compiled.files), (compiled.files, again.files)
+    emitter = Emitter(output, profile_named(profile), advance)
+    emitted = emitter.emit(compiled, loose)
+    return emitted, (emitted.files, emitter.emit(again, loose).files)
+
+
+def _gate(
+    compiled: Compiled, loose: Export, emitted: Emitted, profile: str, output: Output, emits: Emits
+) -> tuple[GateReport, Export]:
+    """The verdict on what would be written, and the export that its findings point into."""
+    if emitted.files == compiled.files or failed(emitted.findings):
+        return _gate_loose(compiled, loose, profile, output, emits), loose
+    if output.packing and "renderer" in profile_named(profile).kinds:
+        # A packed page always has alpha, which would hide from A19 that an image has none.
+        gate = _gate_loose(compiled, loose, profile, output, emits)
+        if not gate.ok:
+            return gate, loose
+    return _gate_emitted(compiled, emitted, profile, output, emits)
 
 
 def _traced(findings: list[Finding], specs: Specs, compiled: Compiled, export: Export) -> list[Finding]:
@@ -122,7 +144,7 @@ def _gate_emitted(
     files = emitted.files
     atlas = parse_atlas(files[ATLAS_FILE].decode(), f"<{ATLAS_FILE}>")
     with _pages_folder(compiled.out, files, output) as folder:
-        export = parse_export(emitted.json.decode(), f"<{SKELETON_FILE}>", atlas, folder)
+        export = parse_export(compiled.files[SKELETON_FILE].decode(), f"<{SKELETON_FILE}>", atlas, folder)
         gate = run_gate(export, compiled.meta, profile, emits=emits)
         if not gate.ok or not (output.binary or output.is_older):
             return gate, export

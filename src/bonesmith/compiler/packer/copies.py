@@ -13,9 +13,9 @@ from bonesmith.base.findings import Finding, Place
 from bonesmith.base.images import PNG_SIGNATURE
 from bonesmith.base.output import safe_names
 from bonesmith.compiler.packer.codes import COPY_RENAMED
+from bonesmith.compiler.packer.options import COPIES_FOLDER
 from bonesmith.formats.spine.atlas import Atlas, Page, Region
 
-FOLDER = "images"
 _SUFFIXES = (".png", ".jpg", ".webp")
 
 
@@ -34,7 +34,7 @@ def copy_images(atlas: Atlas, files: Mapping[str, Path]) -> Copies:
     for index, region in enumerate(atlas.regions):
         data = read_bytes(files[region.name], limits.IMAGE_BYTES)
         suffix = ".png" if data.startswith(PNG_SIGNATURE) else ".webp" if data.startswith(b"RIFF") else ".jpg"
-        name = f"{FOLDER}/{stems[region.name]}{suffix}"
+        name = f"{COPIES_FOLDER}/{stems[region.name]}{suffix}"
         copies.files[name] = data
         copies.pages.append(replace(atlas.pages[region.page], name=name))
         copies.regions.append(replace(region, page=index))
@@ -57,7 +57,8 @@ def _safe_paths(names: list[str]) -> dict[str, str]:
             folders[parent].append(part)
             parent += part + "/"
         stems[parent].append(stem)
-    homes, paths = {"": ""}, {}
+    homes = {"": ""}
+    paths: dict[str, str] = {}
     # A folder sorts before those inside it.
     for parent in sorted(folders.keys() | stems.keys()):
         inner = safe_names(folders[parent])

@@ -1,7 +1,8 @@
-"""The choices that packing offers."""
+"""The choices that packing and copying offer. A plain build imports only this module of the package."""
 
 from msgspec import Struct
 
+COPIES_FOLDER = "images"
 SMALLEST_PAGE = 16
 LARGEST_PAGE = 16_384
 MOST_PADDING = 256

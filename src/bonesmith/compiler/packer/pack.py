@@ -12,9 +12,10 @@ from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.pixels import Pixels, read_pixels
 from bonesmith.compiler.packer.codes import PACK_OVERSIZE
 from bonesmith.compiler.packer.options import Packing
-from bonesmith.compiler.packer.paint import encode_page, paint_page
+from bonesmith.compiler.packer.paint import paint_page
 from bonesmith.compiler.packer.sprites import Artwork, Sprite, artwork, cut_sprites, mesh_reach
 from bonesmith.compiler.trim import keep
+from bonesmith.formats.pictures.png import encode_asset
 from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.attachments import entries
 from bonesmith.formats.spine.export import Export
@@ -106,7 +107,7 @@ class Packer:
     def _encode(self, pixels: Pixels) -> bytes:
         key = sha256(pixels.data).digest(), pixels.shape
         if key not in self._pngs:
-            self._pngs[key] = encode_page(pixels)
+            self._pngs[key] = encode_asset(pixels)
         return self._pngs[key]
 
 

@@ -1,6 +1,5 @@
-"""The pixels of an atlas page, and its PNG."""
+"""The pixels of an atlas page."""
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -49,10 +48,3 @@ def bled(pixels: Pixels) -> Pixels:
         flat[spots, :3] = flat[neighbours].sum(axis=0, dtype=np.uint16)[:, :3] // counts[:, None]
         known |= ring
     return padded[1:-1, 1:-1]
-
-
-def encode_page(pixels: Pixels) -> bytes:
-    """Always 8-bit RGBA, which every engine reads, and with nothing in it but the pixels."""
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG")
-    return file.getvalue()

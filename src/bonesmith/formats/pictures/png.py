@@ -1,11 +1,14 @@
 """PNG and APNG, on ISA-L's deflate: ten times as fast as a general encoder, for files a tenth larger."""
 
+import io
 import struct
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from isal import isal_zlib
+from PIL import Image
 
 from bonesmith.base.images import PNG_SIGNATURE
 from bonesmith.base.pixels import Pixels
@@ -24,6 +27,17 @@ def encode_png(pixels: Pixels) -> bytes:
     height, width = pixels.shape[:2]
     before = b"".join([_head(width, height), _chunk(b"IDAT", _deflated(pixels)), _SEAL_OPENING])
     return before + _ending(seal.seal_for(before))
+
+
+def encode_asset(pixels: Pixels) -> bytes:
+    """For a file that ships in a game: slower and smaller, and with nothing in it but 8-bit RGBA pixels."""
+    # Painted art is smallest with a filter chosen for each row, and flat colours with none.
+    filtered = io.BytesIO()
+    Image.fromarray(pixels).save(filtered, "PNG")
+    rows = np.pad(pixels.reshape(len(pixels), -1), ((0, 0), (1, 0)))
+    body = _chunk(b"IDAT", zlib.compress(rows.data))
+    plain = _head(pixels.shape[1], pixels.shape[0]) + body + _chunk(b"IEND", b"")
+    return min(filtered.getvalue(), plain, key=len)
 
 
 def write_png(path: Path, width: int, height: int, bands: Iterable[Pixels]) -> None:

@@ -81,7 +81,8 @@ def _region(subject: Subject, region: Region, page: Page) -> Iterator[Finding]:
     elif region.degrees and subject.profile.plain_geometry:
         trouble, fix = "is rotated, which the target renderer ignores", "pack the atlas without rotation"
     elif subject.profile.one_part_a_page and (width, height) != (page.width, page.height):
-        trouble, fix = f"is {box}, and does not cover {whole}", "give each part a page of its own"
+        trouble = f"is {box}, and does not cover {whole}"
+        fix = 'give each part a page of its own, and leave it out of the rig\'s "trim"'
     else:
         return
     yield A06_ATLAS_PAGE_SIZE_MATCHES_PNG.fail(
