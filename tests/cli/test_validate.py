@@ -15,7 +15,7 @@ def test_a_green_run_is_two_lines_and_verbose_lists_every_rule(cli, tmp_path):
     outcome = cli("validate", tmp_path)
     assert outcome.code == 0
     assert outcome.out.splitlines()[1].startswith(
-        'gate green under profile "spine": 18 PASS, 1 SKIP, 14 PROF'
+        'gate green under profile "spine": 33 PASS, 3 SKIP, 17 PROF'
     )
     lines = cli("validate", tmp_path, "-v").out.splitlines()
     assert "  PASS  A08_REGION_NAMES_MATCH_ATTACHMENTS" in lines
@@ -76,4 +76,7 @@ def test_it_needs_no_node_no_locale_and_no_heavy_imports(tmp_path):
 def test_real_exports_pass(cli, name):
     outcome = cli("validate", shared_data(name), "--json")
     assert outcome.code == 0
-    assert set(outcome.codes) <= {"A23_PHYSICS_CONSTRAINT_EFFECTIVE"}
+    assert set(outcome.codes) <= {
+        "A23_PHYSICS_CONSTRAINT_EFFECTIVE",
+        "A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT",
+    }

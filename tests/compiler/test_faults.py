@@ -73,7 +73,7 @@ CREATURE = [
     (f"{ARM}/vertices", [0] * 8, "CE_MESH_GEOMETRY"),
     (f"{ARM}/weights/3", ..., "CE_MESH_GEOMETRY", f"{ARM}/weights"),
     (f"{ARM}/weights/1/0/bone", "lowr", "CE_UNKNOWN_NAME"),
-    (f"{ARM}/weights/1/0/weight", 0.9, "A20_MESH_WEIGHTS_COHERENT", f"{ARM}/weights"),
+    (f"{ARM}/weights/1/0/weight", 0.9, "A20_MESH_WEIGHTS_COHERENT", f"{ARM}/weights/1"),
     (f"{RING}/kind", "contour", "CE_NOT_SUPPORTED"),
     (f"{RING}/center", [2, 2], "CE_GENERATOR"),
     (f"{RING}/hull/2", [15, 99], "CE_GENERATOR"),
@@ -88,7 +88,7 @@ CREATURE = [
     ("/rig/invariants/axisBone", "axis", "CE_UNKNOWN_NAME"),
     (
         "/rig/invariants/waive",
-        [{"code": "A20", "target": "x", "why": "y"}],
+        [{"code": "A05", "target": "x", "why": "y"}],
         "CE_WAIVER",
         "/rig/invariants/waive/0/code",
     ),

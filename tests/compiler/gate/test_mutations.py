@@ -6,7 +6,7 @@ import random
 import msgspec
 import pytest
 
-from support.exports import BODY, REMOVE, RIBBON, TAIL, TIP, Specimen, put, weighted
+from support.exports import BODY, REMOVE, RIBBON, TAIL, TIP, Specimen, put, verdict, weighted
 from support.oracle import assert_steps
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
@@ -174,7 +174,8 @@ def holds(specimen):
     report = specimen.gate("spine" if specimen.meta is None else "spine-html")
     assert all(finding.fix and finding.message for finding in report.findings)
     msgspec.json.encode(specimen.export().source.with_lines(report.findings))
-    if report.ok:
+    # A bare export may pass with a warning that a scale key of 0 makes NaN.
+    if report.ok and verdict(report, "A10").status == "PASS":
         assert_steps(specimen.write())
     return report.ok
 

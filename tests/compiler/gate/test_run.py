@@ -116,6 +116,7 @@ def test_an_old_export_names_both_versions_without_echoes(specimen):
     old = {"/skeleton/spine": "4.2.43", "/constraints": REMOVE, "/ik": [], "/animations/idle/ik/reach": [{}]}
     report = specimen.edit(old).gate()
     assert [each.code[:3] for each in report.findings] == ["A01", "A16"]
+    assert all("bonesmith import" in each.fix for each in report.findings)
     assert verdict(report, "A00").status == "SKIP"
 
 
@@ -133,6 +134,14 @@ def test_the_output_folder_need_not_exist(specimen):
     report = run_gate(parse_export(json.dumps(specimen.skeleton), "s", atlas, out), None, "spine-html")
     assert (report.findings, verdict(report, "A06").status) == ([], "PASS")
     assert not out.parent.exists()
+
+
+def test_progress_rises_through_the_rules(specimen):
+    calls = []
+    run_gate(specimen.export(), None, progress=lambda done, total: calls.append(done / total))
+    assert calls == sorted(calls)
+    assert calls[0] == 0
+    assert 0.9 < calls[-1] < 1
 
 
 def test_a_page_found_only_by_leniency_warns(specimen):

@@ -3,6 +3,9 @@
 import pytest
 
 from bonesmith.compiler.gate.waivers import WAIVABLE, needed_waivers
+from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.pose.poser import Poser
+from bonesmith.formats.spine.export import read_export
 from support.exports import BODY, DECLARING_ALL, REMOVE, RIBBON, RING, STAGE, TAIL, TIP, verdict, weighted
 
 PUSH = "/animations/push"
@@ -218,7 +221,7 @@ CASES = [
     ("A46", FLIPBOOK, {f"{BODY}/sequence/setup": 2}, f"{BODY}/sequence/setup", "shows the last", LENIENT),
     ("A46", FLIPBOOK, {f"{FRAMES}/1/index": 2}, f"{FRAMES}/1/index", "has 2 frames", LENIENT),
     ("A46", FLIPBOOK, {f"{FRAMES}/1/delay": 0}, f"{FRAMES}/1/delay", "does not advance", LENIENT),
-    ("A46", {}, {FRAMES: [{}]}, FRAMES, "no sequence", LENIENT),
+    ("A46", {}, {FRAMES: [{}]}, FRAMES, "no sequence", FAIL),
     ("A47", IK_KEYS, {f"{PUSH}/ik/reach/1/mix": 0}, "/constraints/0/mix", "every key", LENIENT),
     ("A47", IK_KEYS, {f"{PUSH}/ik": {}}, "/constraints/0/mix", "no animation keys it", WARN),
     ("A48", COPY, {f"{PUSH}/transform/copy/0/mixY": 0}, f"{ADDED}/mixY", "every key", LENIENT),
@@ -231,6 +234,7 @@ CASES = [
         "maps no property",
         WARN,
     ),
+    ("A48", COPY, {f"{ADDED}/bones": []}, f"{ADDED}/bones", "has no bones", LENIENT),
     ("A50", DECLARING_ALL, {"/skeleton/width": 120}, f"{STAGE}/vertices", "120x100 stage", DECLARED),
     ("A50", DECLARING_ALL, {STAGE: REMOVE}, "/skins", "is missing", DECLARED),
     ("A51", DECLARING_ALL, {"/bones/8/rotation": 100}, "/bones/8/rotation", "add -10 to", DECLARED),
@@ -271,7 +275,7 @@ def test_the_twin_passes_and_one_fault_is_one_finding(
     assert found(specimen.bare().gate(profile_for(code))) == [(code, severities[1])][: bool(severities[1])]
 
 
-@pytest.mark.parametrize(
+each_playable_case = pytest.mark.parametrize(
     ("code", "edits"),
     [
         pytest.param(case[0], case[1:3], id=f"{case[0]}-{case[4]}")
@@ -279,6 +283,9 @@ def test_the_twin_passes_and_one_fault_is_one_finding(
         if case[5] in (LENIENT, WARN) or case[0] in ("A03", "A10", "A20", "A22")
     ],
 )
+
+
+@each_playable_case
 def test_what_runtimes_play_passes_with_the_waivers_that_it_needs(specimen, code, edits):
     twin, fault = edits
     assert needed_waivers(specimen.edit(twin).export()) == []
@@ -286,6 +293,29 @@ def test_what_runtimes_play_passes_with_the_waivers_that_it_needs(specimen, code
     stated = {"code": waiver.code, "target": waiver.target, "why": waiver.why}
     report = specimen.edit({"meta/invariants/waive": [stated]}).gate()
     assert (found(report), verdict(report, code).status) == ([(code, "note")], "WAIVED")
+
+
+@each_playable_case
+def test_what_runtimes_play_survives_import_and_build(specimen, cli, code, edits):
+    original = specimen.edit(edits[0]).edit(edits[1]).bare().write()
+    specs, out = specimen.folder / "specs", specimen.folder / "out"
+    assert cli("import", original, "--out", specs).code == 0
+    built = cli(
+        "build", "--rig", specs / "rig.json", "--motion", specs / "motion.json", "--out", out, "--json"
+    )
+    assert built.code == 0
+    assert {each["severity"] for each in built.json["findings"]} <= {"note"}
+    assert motion(out) == pytest.approx(motion(original), abs=1e-3)
+
+
+def motion(build):
+    poser = Poser(freeze(read_export(build)))
+    return [
+        value
+        for name in ("idle", "push")
+        for poses in poser.play(name, 7)
+        for value in poses.world + poses.vertices
+    ]
 
 
 def test_every_waivable_code_has_such_a_case():

@@ -132,8 +132,8 @@ A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT = Code(
 )
 A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT = Code(
     "A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT",
-    "A transform constraint maps some property whose mix is not 0 both at setup and in every key. With no "
-    "keys this only warns. If the game raises the mix, say so in `invariants.consumerDrivenMix`.",
+    "A transform constraint has bones, and maps some property whose mix is not 0 both at setup and in every "
+    "key. With no keys the mix only warns. If the game raises it, say so in `invariants.consumerDrivenMix`.",
 )
 A49_PACKED_FOOTPRINTS_DO_NOT_OVERLAP = Code(
     "A49_PACKED_FOOTPRINTS_DO_NOT_OVERLAP",

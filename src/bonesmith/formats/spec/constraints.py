@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType, field
 
-from bonesmith.formats.spec.fields import MaybeFlag, MaybeName, MaybeNumber, Name, Names, SpineNode, doc
+from bonesmith.formats.spec.fields import MaybeFlag, MaybeName, MaybeNumber, Name, SpineNode, doc
 
 Property = Literal["rotate", "x", "y", "scaleX", "scaleY", "shearY"]
 ScaleY = Literal["none", "uniform", "volume"] | UnsetType
@@ -42,7 +42,7 @@ class FromProperty(SpineNode, kw_only=True):
 class Transform(BaseConstraint, tag="transform", kw_only=True):
     """Drives properties of some bones from those of another."""
 
-    bones: Annotated[Names, doc("The driven bones.")]
+    bones: Annotated[list[Name], doc("The driven bones.")]
     source: Annotated[Name, doc("The bone that is read.")]
     local_source: Annotated[MaybeFlag, doc("Read local values, not world ones. Default false.")] = UNSET
     local_target: Annotated[MaybeFlag, doc("Write local values, not world ones. Default false.")] = UNSET
@@ -103,7 +103,7 @@ class Physics(Spring, tag_field="type", tag="physics", kw_only=True):
 class PathConstraint(BaseConstraint, tag="path", kw_only=True):
     """Lays bones along the path attachment that a slot shows."""
 
-    bones: Annotated[Names, doc("The bones, in order along the path.")]
+    bones: Annotated[list[Name], doc("The bones, in order along the path.")]
     slot: Annotated[Name, doc("The slot that holds the path.")]
     position_mode: Annotated[
         Literal["fixed", "percent"] | UnsetType, doc("`position` is units, or 0 to 1. Default percent.")

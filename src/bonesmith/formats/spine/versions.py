@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.formats.spine.codes import (
@@ -79,6 +81,17 @@ def is_another_format(source: JsonFile) -> bool:
 
 def old_keys(source: JsonFile) -> Iterator[Finding]:
     """Keys that a 4.3 runtime would skip without a word, losing what they say."""
+    if line_of(label_of(source.data)) not in OLDER:
+        yield from _old_keys(source)
+        return
+    # In a file that really is old, editing them converts nothing, and one of each kind shows the harm.
+    firsts: dict[str, Finding] = {}
+    for finding in _old_keys(source):
+        firsts.setdefault(finding.code, replace(finding, fix="convert the file with `bonesmith import`"))
+    yield from firsts.values()
+
+
+def _old_keys(source: JsonFile) -> Iterator[Finding]:
     data, root = _members(source.data), source.root
     if "spec" in data and is_another_format(source):
         return

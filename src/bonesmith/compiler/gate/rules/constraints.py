@@ -59,6 +59,9 @@ def transform_is_heard(subject: Subject) -> Iterator[Waivable]:
         name, user = constraint.name, f'transform constraint "{constraint.name}"'
         targets = {target for source in constraint.properties.values() for target in source.to}
         mapped = [index for index, each in enumerate(PROPERTIES) if each in targets]
+        if not constraint.bones:
+            fix = "list the bones that it moves"
+            yield Waivable(name, code.fail(f"{user} has no bones", at / "bones", fix=fix))
         if not targets:
             fix = 'map one, such as "properties": {"rotate": {"to": {"rotate": {}}}}'
             message = f"{user} maps no property, so it does nothing"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bonesmith.base import limits
 from bonesmith.base.findings import Finding
-from bonesmith.compiler.gate.subject import Subject, Waivable, target_of
+from bonesmith.compiler.gate.subject import Outcome, Subject, Waivable, target_of
 from bonesmith.formats.spine.attachments import Address
 from bonesmith.formats.spine.codes import A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES
 from bonesmith.formats.spine.document import SEQUENCE_MODES
@@ -14,7 +14,7 @@ _CODE = A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES
 _ADVANCING = SEQUENCE_MODES[1:]
 
 
-def show_the_stated_frame(subject: Subject) -> Iterator[Waivable]:
+def show_the_stated_frame(subject: Subject) -> Iterator[Outcome]:
     """Reading has refused a sequence with no frames, an unknown mode and an index that no sequence has."""
     # A linked mesh plays its source's keys on frames of its own, so the longest of them counts.
     counts: dict[Address, int] = {}
@@ -36,14 +36,14 @@ def show_the_stated_frame(subject: Subject) -> Iterator[Waivable]:
         keyed = subject.entries.get((timeline.skin, timeline.target, timeline.attachment))
         if keyed is not None and keyed.attachment.is_drawn:
             user = f'animation "{animation}" keys {keyed.label}'
-            if fault := _first_fault(timeline, counts.get(keyed.address), user):
+            if keyed.address not in counts:
+                fix = 'give the attachment a "sequence", or remove the timeline'
+                yield _CODE.fail(f"{user}, which has no sequence", timeline.place, fix=fix)
+            elif fault := _first_fault(timeline, counts[keyed.address], user):
                 yield Waivable(target_of(keyed), fault)
 
 
-def _first_fault(timeline: Timeline, count: int | None, user: str) -> Finding | None:
-    if count is None:
-        fix = 'give the attachment a "sequence", or remove the timeline'
-        return _CODE.fail(f"{user}, which has no sequence", timeline.place, fix=fix)
+def _first_fault(timeline: Timeline, count: int, user: str) -> Finding | None:
     delay = 0.0
     for index, key in enumerate(timeline.keys):
         delay = delay if key.delay is None else key.delay
