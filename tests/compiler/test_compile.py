@@ -52,7 +52,7 @@ def test_the_minimal_specs_compile_to_exactly_what_they_declare(tmp_path):
         {"time": 1, "x": 0, "y": 0},
     ]
     assert project.skeleton("spine-html") == {
-        "skeleton": {"spine": "4.3.13", "width": 400, "height": 300},
+        "skeleton": {"spine": "4.3.13", "width": 400, "height": 300, "images": "../images/"},
         "bones": [{"name": "root"}, {"name": "box", "parent": "root", "x": 0, "y": 120}],
         "slots": [{"name": "box", "bone": "box", "attachment": "box"}],
         "skins": [{"name": "default", "attachments": {"box": {"box": {"width": 40, "height": 20}}}}],
@@ -204,7 +204,12 @@ def test_a_control_bone_moves_a_ring_and_leaves_its_rim(tmp_path):
 
 def test_a_manifest_gives_the_stage_and_the_gate_its_measurements(tmp_path):
     project = cut(tmp_path)
-    assert project.skeleton("rig-play")["skeleton"] == {"spine": "4.3.13", "width": 200, "height": 100}
+    assert project.skeleton("rig-play")["skeleton"] == {
+        "spine": "4.3.13",
+        "width": 200,
+        "height": 100,
+        "images": "../art/",
+    }
     meta = json.loads((project.out / "skeleton.meta.json").read_text())
     assert meta["cut"] == {"axisDegrees": 90, "contactDepth": 12, "basePlates": ["plate"]}
 

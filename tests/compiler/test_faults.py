@@ -7,6 +7,7 @@ import random
 import pytest
 
 from support.specs import creature, cut, minimal, track, write_png
+from support.whole_specs import places, said
 
 SKIN = "/rig/skins/default"
 ARM = f"{SKIN}/arm/arm"
@@ -50,9 +51,7 @@ CREATURE = [
     ("/rig/slots/1/attachment", "torzo", "CE_UNKNOWN_NAME"),
     ("/rig/slots/1/color", "red", "FIELD_VALUE"),
     ("/rig/slots/3/attachment", "open", "CE_TWO_AUTHORS", "/motion/setup/eyes"),
-    ("/rig/events", {}, "CE_NOT_SUPPORTED"),
     ("/rig/ik", [], "FIELD_UNKNOWN"),
-    (SKIN, {"attachments": {}, "bones": []}, "CE_NOT_SUPPORTED"),
     (f"{SKIN}/torso/torso/image", "tors.png", "CE_IMAGE_MISSING"),
     (f"{SKIN}/torso/torso/image", "../rig.json", "IMAGE_UNREADABLE"),
     (f"{SKIN}/torso/torso/image", ..., "CE_REGION_SIZE", f"{SKIN}/torso/torso"),
@@ -62,9 +61,7 @@ CREATURE = [
     (f"{SKIN}/torso/torso/path", "two\nlines", "CE_UNSAFE_NAME"),
     (f"{SKIN}/torso/torso/path", "torso ", "CE_UNSAFE_NAME"),
     (f"{SKIN}/torso/torso/path", "tail", "CE_DUPLICATE_REGION"),
-    (f"{SKIN}/torso/torso/type", "clipping", "CE_NOT_SUPPORTED"),
     (f"{SKIN}/torso/torso/type", "regoin", "FIELD_VALUE"),
-    (f"{SKIN}/torso/torso/sequence", {"count": 2}, "CE_NOT_SUPPORTED"),
     (f"{ARM}/type", ..., "FIELD_MISSING"),
     (f"{ARM}/triangles", ..., "CE_MESH_GEOMETRY", ARM),
     (f"{ARM}/triangles/2", 9, "A04_MESH_TRIANGLES_AND_ENCODING"),
@@ -74,13 +71,11 @@ CREATURE = [
     (f"{ARM}/weights/3", ..., "CE_MESH_GEOMETRY", f"{ARM}/weights"),
     (f"{ARM}/weights/1/0/bone", "lowr", "CE_UNKNOWN_NAME"),
     (f"{ARM}/weights/1/0/weight", 0.9, "A20_MESH_WEIGHTS_COHERENT", f"{ARM}/weights/1"),
-    (f"{RING}/kind", "contour", "CE_NOT_SUPPORTED"),
     (f"{RING}/center", [2, 2], "CE_GENERATOR"),
     (f"{RING}/hull/2", [15, 99], "CE_GENERATOR"),
     (f"{RING}/inner", 1, "FIELD_VALUE"),
     (f"{RING}/controls/0", "body", "CE_DUPLICATE_NAME"),
     ("/rig/constraints/0/target", "raech", "CE_UNKNOWN_NAME"),
-    ("/rig/constraints/0/type", "path", "CE_NOT_SUPPORTED"),
     ("/rig/constraints/1/properties/angle", {"to": {}}, "FIELD_UNKNOWN"),
     ("/rig/constraints/2/type", "spring", "FIELD_VALUE"),
     ("/rig/constraints/2/damping", 1.5, "A23_PHYSICS_CONSTRAINT_EFFECTIVE"),
@@ -103,14 +98,12 @@ CREATURE = [
     (f"{WAVE}/duration", 2, "CE_DURATION"),
     (f"{WAVE}/duration", 0.6, "CE_DURATION"),
     (f"{WAVE}/duration", ..., "FIELD_MISSING"),
-    (f"{WAVE}/deform", [], "CE_NOT_SUPPORTED"),
     (f"{NOD}/tracks/0/keys/1/t", 0.500034, "CE_KEY_PAST_DURATION"),
     (f"{NOD}/tracks/0/keys/1/t", "end", "FIELD_VALUE"),
     (f"{NOD}/tracks/0/keys", [], "CE_EMPTY_TRACK"),
     (f"{NOD}/tracks/0/bone", ..., "CE_TRACK_TARGET", f"{NOD}/tracks/0"),
     (f"{NOD}/tracks/0/property", "translate", "CE_KEY_VALUE", f"{NOD}/tracks/0/keys/0/v"),
     (f"{NOD}/tracks/0/property", "rgba", "CE_TRACK_TARGET"),
-    (f"{NOD}/tracks/0/property", "inherit", "CE_NOT_SUPPORTED"),
     (f"{NOD}/tracks/0/property", "translateY", "FIELD_VALUE"),
     (
         f"{NOD}/tracks/-",
@@ -124,7 +117,7 @@ CREATURE = [
     (f"{TRACKS}/0/keys/1/t", 0, "CE_KEY_ORDER"),
     (f"{TRACKS}/0/keys/1/v", [9], "CE_KEY_VALUE"),
     (f"{TRACKS}/0/keys/1/v", 9, "FIELD_VALUE"),
-    (f"{TRACKS}/0/keys/1/v", {"body": [0, 9]}, "CE_NOT_SUPPORTED"),
+    (f"{TRACKS}/0/keys/1/v", {"body": [0, 9]}, "CE_KEY_VALUE"),
     (f"{TRACKS}/0/keys/0/ease", "smoth", "CE_UNKNOWN_NAME"),
     (f"{TRACKS}/0/keys/0/curve", [0] * 8, "CE_EASING", f"{TRACKS}/0/keys/0/ease"),
     (f"{TRACKS}/0/keys/1/curve", [0.25, 0, 0.75, 10], "CE_CURVE_LENGTH"),
@@ -170,20 +163,17 @@ WARNINGS = [
     (creature, "/rig/slots/-", {"name": "hat", "bone": "root"}, "CE_SLOT_UNFILLED"),
     (creature, "/rig/constraints/0/bones", ["upper", "tail2"], "CE_CONSTRAINT_SETTING"),
     (creature, "/rig/constraints/1/mixX", 1, "CE_CONSTRAINT_SETTING"),
-    (creature, "/rig/constraints/1/properties", {"y": {"to": {"y": {}}}}, "CE_CONSTRAINT_SETTING"),
+    (
+        creature,
+        "/rig/constraints/1/properties",
+        {"y": {"to": {"y": {}, "rotate": {}}}},
+        "CE_CONSTRAINT_SETTING",
+    ),
     (creature, f"{TRACKS}/-", track("bone", "body", "translatex", (0, [1])), "CE_TRACKS_OVERLAP"),
     (creature, f"{TRACKS}/0/keys/1/curve", [0.25, 0, 0.75, 1] * 2, "CE_EASING"),
     (creature, "/motion/animations/2", {"duration": 0}, "CE_UNSAFE_NAME"),
     (cut, f"{PART}/1/states/shut", "art/none.png", "CE_STATE_MISSING"),
 ]
-
-
-def said(outcome):
-    """Each finding's code, and its place spelt as `Project.edit` takes it."""
-    return sorted(
-        (each.code, f"/{each.file.rpartition('/')[2].removesuffix('.json')}{each.pointer}")
-        for each in outcome.findings
-    )
 
 
 def expected(case):
@@ -334,15 +324,6 @@ def test_images_that_share_a_basename_are_kept_apart_by_path(tmp_path):
     write_png(tmp_path / "images/left/box.png", 3, 3)
     assert said(project.build()) == [("CE_DUPLICATE_REGION", f"{SKIN}/box/other/image")]
     assert project.edit(f"{SKIN}/box/other/path", "left/box").build().findings == []
-
-
-def places(value, pointer):
-    children = (
-        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    )
-    for key, child in children:
-        yield f"{pointer}/{key}", child
-        yield from places(child, f"{pointer}/{key}")
 
 
 ODD = [

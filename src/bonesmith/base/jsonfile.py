@@ -1,7 +1,7 @@
 """JSON files as people save them, with a line for every finding that points into one."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -35,25 +35,33 @@ class JsonFile(Struct):
 
     def with_lines(self, findings: Iterable[Finding]) -> list[Finding]:
         """The findings, with the line filled in on those that point into this file."""
-        lines: dict[str, int] = {}
+        line_of = None
         placed = []
         for finding in findings:
             pointer = finding.pointer
             if self.text and finding.file == self.name and pointer is not None and finding.line is None:
-                lines = lines or self._lines()
-                # A missing field has no line of its own, so it takes its object's.
-                while pointer and pointer not in lines:
-                    pointer = pointer.rpartition("/")[0]
-                finding = msgspec.structs.replace(finding, line=lines[pointer])
+                line_of = line_of or self._line_finder()
+                finding = msgspec.structs.replace(finding, line=line_of(pointer))
             placed.append(finding)
         return placed
 
-    def _lines(self) -> dict[str, int]:
+    def _line_finder(self) -> Callable[[str], int]:
+        if self.strict:
+            from bonesmith.base.jsonlines import Lines
+
+            return Lines(self.text).line
         from bonesmith.base.jsonparse import Parser
 
         parser = Parser(self.text, self.name)
         parser.parse()
-        return parser.lines
+
+        def line(pointer: str) -> int:
+            # A missing field has no line of its own, so it takes its object's.
+            while pointer and pointer not in parser.lines:
+                pointer = pointer.rpartition("/")[0]
+            return parser.lines[pointer]
+
+        return line
 
 
 def read_json(path: Path) -> JsonFile:

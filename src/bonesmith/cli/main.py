@@ -1,5 +1,6 @@
 """The `bonesmith` command: finds the subcommand, and turns every failure into findings."""
 
+import gc
 import io
 import os
 import sys
@@ -27,6 +28,7 @@ COMMANDS = {
     "guide": "Say what a finding's code means.",
 }
 EXIT_INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class LazyGroup(click.Group):
@@ -86,6 +88,8 @@ def _explained(error: Exception) -> tuple[list[Finding], int]:
 
 
 def main() -> None:
+    # Specs and skeletons are large trees with no cycles, which the default would scan again and again.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Names are Unicode, and an agent's pipe often has no locale.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

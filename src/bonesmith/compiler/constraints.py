@@ -105,15 +105,14 @@ def _check_mixes(context: Context, transform: Transform, user: str, at: Place) -
 
     sources = {} if transform.properties is UNSET else transform.properties
     driven: set[str] = {name for source in sources.values() for name in source.to}
-    if not driven:
-        warn("drives no property, so it does nothing", at, 'add "properties": {"x": {"to": {"x": {}}}}, say')
+    if not driven:  # The gate says so, under A48.
         return
     stated = declared(transform)
     for name, mix in _MIXES.items():
         if name not in driven and stated.get(mix):
             warn(f'has "{mix}", which is never read: nothing drives "{name}"', at / mix, "remove it")
     for leader, follower in (("x", "y"), ("scaleX", "scaleY")):
-        if follower in driven and leader not in driven and _MIXES[follower] not in stated:
+        if follower in driven and leader not in driven and _MIXES[follower] not in stated and len(driven) > 1:
             trouble = f'drives "{follower}" but not "{leader}", so its "{_MIXES[follower]}" loads as 0'
             warn(trouble, at / "properties", f'add "{_MIXES[follower]}": 1')
 

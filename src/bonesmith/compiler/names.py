@@ -47,6 +47,12 @@ class Names:
         """Notes that any number of declarations are lost, so that no reference can be called wrong."""
         self._is_complete = False
 
+    def use(self, name: str) -> bool:
+        """Whether `name` is declared. If it is not, `resolve` must be told where it was used."""
+        if name in self.places:
+            self._used.add(name)
+        return name in self.places
+
     def resolve(self, name: str, user: str, at: Place, *, is_key: bool = False) -> bool:
         """Whether `name` is declared. `user` is how a message names what refers to it."""
         if not is_key and not self._report.is_readable(at):

@@ -201,6 +201,9 @@ class Easings:
         for index, key in enumerate(keys):
             if key.ease is UNSET and key.curve is UNSET:
                 continue
+            is_followed = channels and index + 1 < len(keys)
+            if is_followed and self._is_plain(key, keys[index + 1], channels):
+                continue
             place = at / index / ("curve" if key.ease is UNSET else "ease")
             if not channels:
                 trouble, fix = "cannot ease: it takes effect at once", "remove it"
@@ -217,6 +220,15 @@ class Easings:
                 continue
             self._report.add(CE_EASING.fail(f"{user}: the key at t={key.t:g} {trouble}", place, fix=fix))
 
+    def _is_plain(self, key: EasedKey, following: EasedKey, channels: int) -> bool:
+        """Whether a key surely needs no finding, which spares working out its place."""
+        if isinstance(key.curve, list):
+            fits = key.ease is UNSET and len(key.curve) == 4 * channels
+            return fits and _stays_within(key.curve, key.t, following.t)
+        return key.ease is UNSET or (
+            key.curve is UNSET and (key.ease == STEPPED or self._names.use(key.ease))
+        )
+
     def _check_curve(self, key: EasedKey, following: EasedKey, channels: int, user: str, at: Place) -> None:
         if not isinstance(key.curve, list):
             return
@@ -228,8 +240,7 @@ class Easings:
             self._report.add(
                 CE_CURVE_LENGTH.fail(message, at, found=len(key.curve), required=4 * channels, fix=fix)
             )
-        # The editor rounds handles to a thousandth of a second.
-        elif key.t < following.t and not all(key.t - 1e-3 <= t <= following.t + 1e-3 for t in key.curve[::2]):
+        elif key.t < following.t and not _stays_within(key.curve, key.t, following.t):
             message = (
                 f"{user}: the curve from t={key.t:g} to t={following.t:g} has a handle outside that span"
             )
@@ -260,6 +271,14 @@ class Easings:
         for first, last in zip(start, end, strict=True):
             curve += [early, rounded(first + (last - first) * y1), late, rounded(first + (last - first) * y2)]
         return curve
+
+
+def _stays_within(curve: list[float], begins: float, ends: float) -> bool:
+    """The editor lets a handle reach past the other key, but never back behind its own.
+
+    It rounds handles to a thousandth of a second.
+    """
+    return min(curve[::4]) >= begins - 1e-3 and max(curve[2::4]) <= ends + 1e-3
 
 
 def _delayed(curve: list[float], delay: float) -> list[float]:

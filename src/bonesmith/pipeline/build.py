@@ -33,6 +33,9 @@ from bonesmith.pipeline.build_files import put_files, write_build
 PLAIN = Output()
 # These compare the skeleton with the specs as a whole, so a skeleton with parts left out breaks them.
 _NEED_A_WHOLE_SKELETON: tuple[str, ...] = ("A08", "A09", "A10", "A18", "A19", "A26")
+# These point at one thing and also read a list of the rig, where a fault may have hidden what they seek.
+_READ_ELSEWHERE = (("A38", "skins"), ("A43", "slots"), ("A47", "invariants"), ("A48", "invariants"))
+_KEYED = ("mix", "animation")
 
 
 class Outcome(Struct, frozen=True):
@@ -181,7 +184,8 @@ def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> l
     doubted = _NEED_A_WHOLE_SKELETON
     if not report.is_sound(specs.rig.root / "invariants" / "waive"):
         doubted += tuple(WAIVABLE)
-    # A constraint may seem muted throughout only because the track that raises its mix was left out.
+    doubted += tuple(code for code, key in _READ_ELSEWHERE if not report.is_sound(specs.rig.root / key))
+    # A constraint may seem muted, or a slider's animation empty, only because a track was left out.
     has_every_track = report.is_sound(specs.motion.root / "animations")
     return [
         finding
@@ -189,5 +193,5 @@ def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> l
         if finding.file in files
         and not finding.code.startswith(doubted)
         and report.is_sound(Place(finding.file, finding.pointer))
-        and (has_every_track or not (finding.pointer or "").endswith("/mix"))
+        and (has_every_track or not (finding.pointer or "").rpartition("/")[2].startswith(_KEYED))
     ]
