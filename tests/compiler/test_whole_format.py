@@ -6,8 +6,10 @@ import random
 
 import pytest
 
+from bonesmith.compiler.explain import explain_specs
 from bonesmith.compiler.polygons import curve_lengths
 from bonesmith.formats.meta import read_meta
+from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.numbers import key_time
 from bonesmith.formats.spine.timelines import float32
 from bonesmith.formats.spine.write import encode_skeleton
@@ -48,6 +50,11 @@ def test_attachments(tmp_path):
         "path": ["ride"],
         "attachments": {"flag": {"flag": link}},
     }
+
+
+def test_explain_lists_every_timeline(tmp_path):
+    explanation, _ = explain_specs(read_specs(*stagehand(tmp_path).save()[1::2]))
+    assert len(explanation.animations[0].timelines) == 14
 
 
 def test_timelines(tmp_path):

@@ -77,14 +77,14 @@ def _setup_points(context: Context, run: list[float], count: int, site: Site) ->
         placed = context.placed.get(context.slot_bones.get(site.slot, ""))
         frame = _usable(placed.frame if placed else None)
         return [frame.world(point) for point in zip(run[::2], run[1::2], strict=True)]
-    frames = {placed.index: _usable(placed.frame) for placed in context.placed.values()}
+    frames = {placed.index: placed.frame for placed in context.placed.values()}
     try:
         vertices = list(influences(run))
     except ValueError:
         return [(0, 0)] * count
     points = []
     for vertex in vertices:
-        pulls = [(frames.get(bone, Frame()).world((x, y)), weight) for bone, x, y, weight in vertex]
+        pulls = [(_usable(frames.get(bone)).world((x, y)), weight) for bone, x, y, weight in vertex]
         points.append((sum(x * share for (x, _), share in pulls), sum(y * share for (_, y), share in pulls)))
     return points
 
