@@ -56,7 +56,7 @@ def _version(source: Source) -> tuple[int, int]:
     if version > _READ_VERSIONS[-1]:
         fix = "export it from the Spine editor as JSON for version 4.3"
     elif version >= _OLDEST_JSON:
-        fix = f"export it as JSON, which is read from {version[0]}.{version[1]}; or as binary from Spine 4.3"
+        fix = "export it as JSON from the same editor, or open the project in Spine 4.3 and export from there"
     else:
         fix = "open the project in Spine 4.3 and export it again"
     message = f"this binary skeleton is from Spine {found}, and only binary from 4.2 and 4.3 can be read"
