@@ -166,3 +166,22 @@ class OldSkeleton(RandomSkeleton):
         if self.version == "3.8" and "drawOrder" in animation and self.chance():
             animation["draworder"] = animation.pop("drawOrder")
         return animation
+
+
+def tiny(version, **fields):
+    """An arm with a hand that shows a picture, and a bone "aim" that animation "move" turns and shifts."""
+    turn = {"time": 1, "angle" if version == "3.8" else "value": 40}
+    return {
+        "skeleton": {"spine": f"{version}.20"},
+        "bones": [
+            {"name": "root"},
+            {"name": "arm", "parent": "root", "length": 40},
+            {"name": "hand", "parent": "arm", "x": 40, "length": 30},
+            {"name": "aim", "parent": "root", "x": 30, "y": 40},
+        ],
+        "slots": [{"name": "hand", "bone": "hand", "attachment": "plain"}],
+        "skins": [{"name": "default", "attachments": {"hand": {"plain": {"width": 20, "height": 30}}}}],
+        "animations": {
+            "move": {"bones": {"aim": {"rotate": [{}, turn], "translate": [{}, {"time": 1, "x": 70}]}}}
+        },
+    } | fields

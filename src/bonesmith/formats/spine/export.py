@@ -188,6 +188,8 @@ def _export(source: JsonFile, atlas: Atlas | None, folder: Path, *, convert: boo
         if export.document is not None and not export.obstacles:
             export.document, caveats = reconcile(export.source, export.document, line)
             export.findings += caveats
+    elif convert and is_another_format(source):
+        export.findings = list(version_label(source))
     else:
         _check(export, is_loose=atlas is None)
     export.findings += export.atlas.findings
@@ -203,7 +205,7 @@ def _check(export: Export, *, is_loose: bool) -> None:
     faults = _as_parse_faults(shaped.findings)
     # After a failed conversion, such as of a broken array of constraints, names may be missing too.
     is_declared = not failed(export.findings) and not any(map(_DECLARATION.fullmatch, shaped.damaged))
-    if is_declared and not (is_loose and is_another_format(source)):
+    if is_declared:
         faults += [each for each in _unsound(export, shaped.value, is_loose) if not export.is_echo(each)]
         if all(fault.code != LIMIT_EXCEEDED.name for fault in faults):
             export.document = shaped.value

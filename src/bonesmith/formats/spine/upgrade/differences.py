@@ -9,8 +9,10 @@ from collections.abc import Iterator
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.formats.spine import document as spine
-from bonesmith.formats.spine.upgrade.amends import ANGLES, SCALES, Amends, moved_bones
+from bonesmith.formats.spine.attachments import entries
+from bonesmith.formats.spine.upgrade.amends import ANGLES, SCALES, Amends
 from bonesmith.formats.spine.upgrade.codes import VERSION_PLAYS_DIFFERENTLY
+from bonesmith.formats.spine.upgrade.order import Order
 
 Difference = tuple[str, str]
 """What differs, and what to do about it."""
@@ -31,11 +33,31 @@ def differences(document: spine.Document, version: str, root: Place) -> Iterator
             fix="judge the motion in the version that the game runs; the settings are unchanged, "
             "so a 4.2 rig built with `--target 4.2` plays as it did",
         )
+    yield from _sequences(document, version, root)
+    if not document.constraints:
+        return
     comparison = _Comparison(document, version)
     for index, constraint in enumerate(document.constraints):
         for what, fix in comparison.of(constraint, index):
             message = f'{constraint.type} constraint "{constraint.name}" may play differently: {what}'
             yield VERSION_PLAYS_DIFFERENTLY.warn(message, at / index, found=constraint.name, fix=fix)
+
+
+def _sequences(document: spine.Document, version: str, root: Place) -> Iterator[Finding]:
+    among = entries(document, root)
+    for entry in among.values():
+        link = entry.attachment
+        if link.is_linked and link.timelines and link.sequence:
+            frames = among[entry.source].attachment.sequence
+            if frames and frames.count != link.sequence.count:
+                yield VERSION_PLAYS_DIFFERENTLY.warn(
+                    f"{entry.label} may play differently: 4.3 runs through its own {link.sequence.count} "
+                    f"frames, and Spine {version} counted the {frames.count} of its source",
+                    entry.place / "sequence",
+                    found=link.sequence.count,
+                    required=frames.count,
+                    fix="give both sequences the same count",
+                )
 
 
 class _Comparison:
@@ -44,21 +66,10 @@ class _Comparison:
         self.old = f"Spine {version}"
         self.amends = Amends(document, version)
         self.reach = reach = self.amends.reach
-        self.constraints = document.constraints
         self.mirrored = reach.with_descendants(
             bone for bone in reach.bones if any(reach.bone(bone, name).low < 0 for name in SCALES)
         )
-        self.skewed = reach.with_descendants(filter(self._is_skewed, reach.bones))
-        # For each bone, the last constraint that moves it, and the last that moves one of its ancestors.
-        self.last = {bone: i for i, each in enumerate(self.constraints) for bone in moved_bones(each)}
-        self.last_above: dict[str, int] = {}
-        for bone in document.bones:
-            parent = bone.parent or ""
-            self.last_above[bone.name] = max(self.last_above.get(parent, -1), self.last.get(parent, -1))
-
-    def _is_skewed(self, bone: str) -> bool:
-        x, y, *shears = (self.reach.bone(bone, name) for name in (*SCALES, "shearX", "shearY"))
-        return x != y or not all(shear.is_only(0) for shear in shears)
+        self.order = Order(document, version, reach, self.mirrored)
 
     def of(self, constraint: spine.Constraint, index: int) -> Iterator[Difference]:
         match constraint:
@@ -71,10 +82,15 @@ class _Comparison:
                 yield from self._path(constraint)
             case _:
                 return
-        yield from self._order(constraint, index)
+        if what := self.order.difference(constraint, index):
+            yield what, f"{_LOOK}; constraints that run from parents to children play alike"
 
     def _ik(self, ik: spine.IkConstraint) -> Iterator[Difference]:
-        if len(ik.bones) != 2 or self.version == "4.2":
+        if len(ik.bones) != 2 or self.reach.constraint(ik, "mix", ik.mix).is_only(0):
+            return
+        if not all(self.reach.bone(ik.bones[0], name).is_only(0) for name in ("shearX", "shearY")):
+            yield f'4.3 keeps the shear of "{ik.bones[0]}", which {self.old} drops', "remove that shear"
+        if self.version == "4.2":
             return
         if partial := [bone for bone in ik.bones if not self.reach.inherits_all(bone)]:
             yield (
@@ -108,12 +124,19 @@ class _Comparison:
                 f"{self.old} divides a local scale by the bone's own, and 4.3 does not",
                 "keep the constrained bones at scale 1",
             )
+        if late := next(iter(self.order.out_of_turn(transform.bones)), None):
+            yield (
+                f'{self.old} poses "{late}" before its parent has moved, and 4.3 after',
+                "list each bone after its parent, or give it a constraint of its own",
+            )
         bones = (transform.source, *transform.bones)
         if self.version == "3.8":
             turn = self.reach.bone(transform.source, "rotate")
             is_partial = "rotate" in mixes and not mixes["rotate"].is_only(1)
             if transform.additive and is_partial and not -180 <= turn.low <= turn.high < 180:
                 yield f"{self.old} drops whole turns from the source's angle before it mixes it in", _LOOK
+            if "shearY" in mixes and not transform.additive:
+                yield f"4.3 mixes local shear in at once, and {self.old} adds it up frame by frame", _LOOK
             if mixes.keys() & SCALES and self.mirrored.intersection(transform.bones):
                 yield f"4.3 changes a negative local scale, which {self.old} leaves alone", _LOOK
         if moved := [bone for bone in bones if self.amends.is_moved_before(transform, bone)]:
@@ -156,28 +179,3 @@ class _Comparison:
         mixes = (("rotate", path.mix_rotate), ("x", path.mix_x))
         if any(self.reach.constraint(path, name, mix).low < 0 for name, mix in mixes):
             yield f"4.3 applies a mix below 0, which {self.old} may skip", "key 0 instead"
-
-    def _order(self, constraint: spine.Constraint, index: int) -> Iterator[Difference]:
-        """A later constraint makes a runtime pose a bone again, from local values that it must recover."""
-        is_world = constraint.type == "path" or (
-            isinstance(constraint, spine.TransformConstraint) and not constraint.local_target
-        )
-        for bone in moved_bones(constraint):
-            above = self.last_above[bone]
-            later = max(above, self.last[bone])
-            if later <= index:
-                continue
-            if self.version == "3.8" and above > index:
-                other = self.constraints[above].name
-                what = f'"{other}" later moves a parent of "{bone}", which in {self.old} undoes this one'
-            elif is_world and self._is_recovered_differently(bone):
-                other = self.constraints[later].name
-                what = f'"{other}" moves "{bone}" again, from local values that {self.old} recovers otherwise'
-            else:
-                continue
-            yield what, f"{_LOOK}; constraints that run from parents to children play alike"
-            return
-
-    def _is_recovered_differently(self, bone: str) -> bool:
-        is_distorted = bone in self.skewed or bone in self.mirrored
-        return not self.reach.inherits_all(bone) or (self.version != "4.2" and is_distorted)

@@ -110,15 +110,12 @@ def _bone_timelines(conversion: Conversion, animation: Json) -> None:
 
 
 def _turn_the_short_way(keys: list[Json]) -> None:
-    """3.8 turns by -180 up to 180 degrees between keys; later versions turn by what the keys say."""
-    angles = [number(key, "value", 0) for key in keys]
+    """3.8 turns by -180 up to 180 degrees to each key; later versions turn by what the keys say."""
+    angles = [0.0, *(number(key, "value", 0) for key in keys)]
     turns = 0
-    for (before, key), (start, end) in zip(pairwise(keys), pairwise(angles), strict=True):
-        if before.get("curve") == "stepped":
-            turns = 0
-        else:
-            # At half a turn, the rounding of the stored angles picks the side.
-            turns -= math.floor((float32(end) - float32(start)) / 360 + 0.5)
+    for key, (start, end) in zip(keys, pairwise(angles), strict=True):
+        # At half a turn, the rounding of the stored angles picks the side.
+        turns -= math.floor((float32(end) - float32(start)) / 360 + 0.5)
         if turns and is_number(key.get("value", 0)):
             key["value"] = round(end + 360 * turns, _DECIMALS)
 

@@ -53,9 +53,9 @@ class Reach:
     def __init__(self, document: spine.Document) -> None:
         self.bones = {bone.name: bone for bone in document.bones}
         self.keys: defaultdict[tuple[str, str], list[Timeline]] = defaultdict(list)
-        """The timelines of each group and target."""
-        for animation in document.animations.values():
-            for timeline in timelines(animation, Place()):
+        """The timelines of each group and target. The `file` of each one's place is its animation."""
+        for name, animation in document.animations.items():
+            for timeline in timelines(animation, Place(name)):
                 self.keys[timeline.group, timeline.target].append(timeline)
         self._bone_spans: dict[tuple[str, str], Span] = {}
 

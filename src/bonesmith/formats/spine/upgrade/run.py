@@ -31,7 +31,12 @@ class Upgraded(JsonFile, kw_only=True):
     def _as_written(self, finding: Finding) -> Finding:
         if finding.file != self.name or finding.pointer is None or finding.line is not None:
             return finding
-        return replace(finding, pointer=self.origin(finding.pointer))
+        pointer, message = self.origin(finding.pointer), finding.message
+        # A message that opens with the name of a field must use the name that the file has.
+        new, old = (f'"{each.rpartition("/")[2]}" ' for each in (finding.pointer, pointer))
+        if message.startswith(new) and not old.strip('" ').isdecimal():
+            message = old + message.removeprefix(new)
+        return replace(finding, pointer=pointer, message=message)
 
 
 def upgrade(source: JsonFile, version: str) -> tuple[Upgraded, list[Finding]]:
@@ -54,9 +59,7 @@ def reconcile(source: JsonFile, document: Document, version: str) -> tuple[Docum
 
     Returns the new document, and a warning, placed in the file, for each difference that is left.
     """
-    if not document.constraints:
-        return document, []
-    if Amends(document, version).apply(source.data):
+    if document.constraints and Amends(document, version).apply(source.data):
         constraints = msgspec.convert(source.data["constraints"], list[Constraint])
         document = replace(document, constraints=constraints)
     return document, source.with_lines(differences(document, version, source.root))
