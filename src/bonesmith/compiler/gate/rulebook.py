@@ -49,7 +49,7 @@ RULES = (
     Rule(reading.A02_NO_BONE_TRANSFORM_KEY, "validity", loading.checked_in_the_text),
     Rule(reading.A03_REGION_WIDTH_HEIGHT_FINITE, "validity", attachments.region_sizes),
     Rule(reading.A04_MESH_TRIANGLES_AND_ENCODING, "validity", loading.checked_in_the_document),
-    Rule(reading.A05_CURVE_ARRAY_LENGTH, "validity", loading.checked_in_the_document),
+    Rule(reading.A05_CURVE_ARRAY_LENGTH, "validity", loading.curves_are_read),
     Rule(codes.A06_ATLAS_PAGE_SIZE_MATCHES_PNG, "validity", pages.sizes_match),
     Rule(reading.A07_ATLAS_TEXT_SHAPE, "validity", loading.checked_in_the_atlas),
     Rule(reading.A08_REGION_NAMES_MATCH_ATTACHMENTS, "validity", attachments.region_names),

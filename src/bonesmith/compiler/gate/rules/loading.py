@@ -9,7 +9,7 @@ from bonesmith.base.jsonfile import value_at
 from bonesmith.compiler.gate.codes import A18_DETERMINISTIC_EMIT
 from bonesmith.compiler.gate.official import official_parse
 from bonesmith.compiler.gate.subject import Outcome, Skip, Subject
-from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE
+from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE, A05_CURVE_ARRAY_LENGTH
 from bonesmith.formats.spine.timelines import Timeline, timelines
 
 # Runtimes read the last key of these without asking whether there is one.
@@ -38,6 +38,22 @@ def checked_in_the_document(subject: Subject) -> Iterator[Outcome]:
     """For a rule that reading settles once the skeleton has its types."""
     _ = subject.document
     return iter(())
+
+
+def curves_are_read(subject: Subject) -> Iterator[Finding]:
+    """Reading has checked the curves that are played."""
+    for animation, keyed in subject.timelines.items():
+        for timeline in (each for each in keyed if not each.kind.channels):
+            user = f'animation "{animation}" {timeline.label}'
+            for index, key in enumerate(timeline.keys):
+                if key.curve is not None:
+                    yield A05_CURVE_ARRAY_LENGTH.fail(
+                        f"{user} at t={key.time:g} has a curve, but cannot ease",
+                        timeline.place / index / "curve",
+                        found=key.curve if isinstance(key.curve, str) else len(key.curve),
+                        required="no curve",
+                        fix='remove "curve"',
+                    )
 
 
 def checked_in_the_atlas(subject: Subject) -> Iterator[Outcome]:

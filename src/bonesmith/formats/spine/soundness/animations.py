@@ -158,15 +158,14 @@ def _curves(timeline: Timeline, user: str) -> Iterator[Finding]:
     channels = timeline.kind.channels
     for index, key in enumerate(timeline.keys):
         curve = key.curve
-        if curve is None or (curve == "stepped" and channels):
+        # A timeline that cannot ease never reads a curve, so one there is for the gate alone.
+        if curve is None or curve == "stepped" or not channels:
             continue
         required = f'"stepped" or {4 * channels} finite numbers'
         fix = (
             f"give time, value, time, value for each of its {channels} channel(s), as absolute control points"
         )
-        if not channels:
-            trouble, required, fix = "has a curve, but cannot ease", "no curve", 'remove "curve"'
-        elif isinstance(curve, str):
+        if isinstance(curve, str):
             trouble = f'has the curve "{curve}"'
         elif len(curve) != 4 * channels:
             trouble = f"has a curve of {len(curve)} numbers, and needs {4 * channels}"
