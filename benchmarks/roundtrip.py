@@ -11,6 +11,7 @@ import statistics
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -27,7 +28,7 @@ PICTURE_TOLERANCE = 2
 PICTURE_FPS = 3
 
 
-def skeletons(word):
+def skeletons(word: str) -> Iterator[tuple[str, Path]]:
     for path in sorted(DATA.rglob("*")):
         line = path.relative_to(DATA).parts[0]
         is_read = path.suffix in (".json", ".spinejson") or (path.suffix == ".skel" and line >= "4.2")
@@ -35,7 +36,7 @@ def skeletons(word):
             yield line, path
 
 
-def distance(original, rebuilt):
+def distance(original: Path, rebuilt: Path) -> float:
     worst = ask("compare", original, rebuilt)
     if worst["mismatches"] or worst["color"]["value"] > 1e-3:
         print("   ", worst)
@@ -43,7 +44,7 @@ def distance(original, rebuilt):
     return max(worst["bone"]["value"], worst["vertex"]["value"])
 
 
-def pictures(original, rebuilt, skin, scratch):
+def pictures(original: Path, rebuilt: Path, skin: str, scratch: Path) -> dict[str, float]:
     frames = [
         official_frames(skeleton, scratch / name, fps=PICTURE_FPS, skin=skin)
         for name, skeleton in (("theirs", original), ("ours", rebuilt))
@@ -52,7 +53,7 @@ def pictures(original, rebuilt, skin, scratch):
     return {"pictures, mean": statistics.mean(means), "pictures, worst frame": max(means)}
 
 
-def measure(line, path, scratch, *, with_pictures):
+def measure(line: str, path: Path, scratch: Path, *, with_pictures: bool) -> dict[str, float]:
     document = read_export(path).sound_document()
     has_old_physics = line == "4.2" and any(each.type == "physics" for each in document.constraints)
     specs, original = scratch / "specs", playable(path, scratch / "original")
@@ -68,11 +69,11 @@ def measure(line, path, scratch, *, with_pictures):
     return figures
 
 
-def tolerance(line, column):
+def tolerance(line: str, column: str) -> float:
     return PICTURE_TOLERANCE if column.startswith("pictures") else 0.1 if line == "3.8" else 0.01
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", action="store_true")
     parser.add_argument("--only", default="", help="only skeletons with this in their path")

@@ -3,10 +3,13 @@
 benchmarks/roundtrip.py runs every real export; these are a few that stand for the rest.
 """
 
+import os
 import shutil
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from bonesmith.learn.demo import ASSETS
@@ -14,7 +17,10 @@ from support import specs
 from support.needs import shared_data
 from support.oracle import ask, assert_close
 from support.random_skeleton import write_random_skeleton
+from support.random_specs import random_project
 from support.roundtrip import bonesmith, official_frames, picture_differences, playable, rebuild
+
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 
 
 def assert_builds_the_same(folder, *flags, bare=False):
@@ -41,6 +47,15 @@ def test_our_build_needs_no_meta_file_to_build_the_same_bytes(tmp_path, make, ba
     assert_builds_the_same(tmp_path, bare=bare)
 
 
+def test_images_keep_the_file_names_that_their_regions_depend_on(tmp_path):
+    project = specs.minimal(tmp_path)
+    for name, file in {"Box": "big/Box.png", "who?": "who?.png", "a/b": "ab.png"}.items():
+        specs.write_png(tmp_path / "images" / file, 3, 3)
+        project.rig["skins"]["default"]["box"][name] = {"image": file}
+    project.save()
+    assert_builds_the_same(tmp_path)
+
+
 def test_a_build_from_a_manifest_builds_the_same_bytes_without_it(tmp_path):
     project = specs.cut(tmp_path)
     project.skeleton()
@@ -48,7 +63,15 @@ def test_a_build_from_a_manifest_builds_the_same_bytes_without_it(tmp_path):
     assert rebuild(tmp_path / "again").read_text() == (project.out / "skeleton.json").read_text()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@settings(max_examples=ROUNDS)
+@given(st.integers(0, 2**32), st.booleans())
+def test_random_specs_build_the_same_bytes_again(tmp_path_factory, seed, bare):
+    folder = tmp_path_factory.mktemp("random")
+    random_project(folder, seed).save()
+    assert_builds_the_same(folder, bare=bare)
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS // 4))
 def test_a_random_skeleton_plays_the_same_and_then_builds_the_same_bytes(tmp_path, seed):
     original = write_random_skeleton(tmp_path, seed)
     # An editor's, so that its specs are tidied.

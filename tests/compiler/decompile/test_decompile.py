@@ -34,7 +34,7 @@ class Imported:
     def codes(self):
         return {each["code"] for each in self.findings if each["code"].startswith("IMPORT")}
 
-    def keys(self, bone="upper"):
+    def keys_of(self, bone):
         return next(
             each["keys"] for each in self.motion["animations"]["idle"]["tracks"] if each.get("bone") == bone
         )
@@ -94,6 +94,19 @@ ODD = {
     ),
     "mix past one": ({f"{IDLE}/ik/reach": [{"mix": 1.2}, {"time": 1, "mix": -0.1}]}, set()),
     "bend only in keys": ({"/constraints/0/bendPositive": False, f"{IDLE}/ik/reach": [{"time": 0.2}]}, set()),
+    "empty names and colours": ({"/bones/0/parent": "", "/slots/0/color": "", "/slots/1/dark": ""}, set()),
+    "hints that no editor wrote": (
+        {"/bones/1/color": "red", f"{RIBBON}/hull": 9, f"{RIBBON}/edges": [-2, 2]},
+        {"IMPORT_DROPPED"},
+    ),
+    "frames of a single image": (
+        {f"{IDLE}/attachments/default/body/body/sequence": [{}]},
+        {"IMPORT_DROPPED"},
+    ),
+    "curve on an attachment key": (
+        {f"{IDLE}/slots/body/attachment": [{"curve": "stepped"}, {"time": 1, "name": "body"}]},
+        {"IMPORT_DROPPED"},
+    ),
     "no stage": ({"/skeleton/width": 0}, set()),
     "empty animation": ({"/animations/nothing": {}}, set()),
     "slot named like a skin's key": (
@@ -139,9 +152,9 @@ def swing(first, second):
 def test_a_repeated_shape_becomes_a_named_easing(tmp_path):
     imported = Imported(tmp_path, {TURN: swing([0.125, 0, 0.375, 40], [0.75, 40, 1.25, 20])})
     assert imported.motion["easings"] == {"ease-in-out": [0.25, 0, 0.75, 1]}
-    assert [key.get("ease") for key in imported.keys()] == ["ease-in-out", "ease-in-out", None]
+    assert [key.get("ease") for key in imported.keys_of("upper")] == ["ease-in-out", "ease-in-out", None]
     # Its x has that shape, and its y bulges between equal values.
-    assert "curve" in imported.keys("goal")[0]
+    assert "curve" in imported.keys_of("goal")[0]
     imported.assert_plays_the_same()
 
 
@@ -153,8 +166,8 @@ def test_shapes_that_are_only_alike_stay_raw(tmp_path):
 def test_an_easing_gives_way_where_the_rig_magnifies_its_error(tmp_path):
     turn = {f"{IDLE}/bones/tail/rotate": swing([0.125, 0, 0.375, 40.00001], [0.75, 40, 1.25, 20.00001])}
     (tmp_path / "near").mkdir(), (tmp_path / "far").mkdir()
-    assert "ease" in Imported(tmp_path / "near", turn).keys("tail")[0]
-    assert "curve" in Imported(tmp_path / "far", turn | {"/bones/5/x": 1e6}).keys("tail")[0]
+    assert "ease" in Imported(tmp_path / "near", turn).keys_of("tail")[0]
+    assert "curve" in Imported(tmp_path / "far", turn | {"/bones/5/x": 1e6}).keys_of("tail")[0]
 
 
 @pytest.mark.parametrize(("last", "loop"), [(10, True), (370, True), (11, None)])
@@ -173,5 +186,6 @@ def test_a_stated_time_loads_as_the_float32_that_it_did(time, is_ours):
 
 
 def test_times_read_as_they_were_written():
+    assert stated_times([0, 0.5]) == ({0: 0, 0.5: 0.5}, {})
     assert stated_times([key_time(0.1), key_time(0.3)]) == ({0.099999995: 0.1, 0.29999999: 0.3}, {})
     assert stated_times([0.1, 0.3]) == ({0.1: 0.1, 0.3: 0.3}, {"keyTimes": "nearest"})

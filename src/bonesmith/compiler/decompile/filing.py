@@ -18,9 +18,15 @@ class Filing:
         self._folders: set[str] = set()
         self._tries: dict[str, int] = {}
 
-    def file(self, region: str, suffix: str = _SUFFIX) -> str:
-        """A path as like the name as can be. A twin goes into a numbered folder, and keeps its file name."""
-        return self._claim(_safe_path(region), [suffix]) + suffix
+    def file(self, region: str, suffix: str, *, is_file_name: bool = False) -> str:
+        """A path as like the name as can be. A twin goes into a numbered folder, and keeps its file name.
+
+        `is_file_name` says that a file on this system already has the name.
+        """
+        return (
+            self._claim(region if is_file_name and "\\" not in region else _safe_path(region), [suffix])
+            + suffix
+        )
 
     def sequence(self, path: str, numbers: list[str]) -> str:
         """The `path` for a sequence, whose frames are found by name: `path`, a number, then ".png"."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
 from bonesmith.base.names import listed
 from bonesmith.compiler.decompile.codes import IMPORT_REGION_RENAMED, IMPORT_REGION_UNUSED
@@ -15,7 +16,7 @@ from bonesmith.compiler.decompile.source import Source
 from bonesmith.formats.spine.atlas import Region
 from bonesmith.formats.spine.attachments import Entry, geometry_of
 from bonesmith.formats.spine.document import Attachment
-from bonesmith.formats.spine.unpack import Window, is_trimmed, window
+from bonesmith.formats.spine.unpack import Window, is_trimmed, shown_window
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _PLAIN_FIELDS = {"filter": "linear,linear", "repeat": "none", "split": "", "pad": ""}
@@ -62,7 +63,10 @@ def decompile_images(source: Source, progress: Callable[[int, int], None] | None
             names[old] = name = nameable(old if is_free else f"{old}:", taken)
             _report_renamed(source, old, name, entry.place)
             if name not in cutouts:
-                file = filing.file(name, _suffix(whole.get(regions[old].page)))
+                page = whole.get(regions[old].page)
+                # An author's own file keeps its name, or the next build would need a `path` for it.
+                is_authors = source.meta is not None and page is not None and shown(page.stem) == name
+                file = filing.file(name, _suffix(page), is_file_name=is_authors)
                 cutouts[name] = Cutout(regions[old], file, meshes[old])
     unused = [
         Cutout(region, filing.file(region.name, _suffix(whole.get(region.page))), None)
@@ -125,7 +129,9 @@ def _trim(held: dict[str, Region], cutouts: dict[str, Cutout]) -> dict[str, Wind
     """A region attachment's corners are those of its trimmed image, so its trim must stay as it was."""
     if not any(map(is_trimmed, held.values())):
         return False
-    return {name: window(region) for name, region in held.items() if cutouts[name].meshes is None} or True
+    return {
+        name: shown_window(region) for name, region in held.items() if cutouts[name].meshes is None
+    } or True
 
 
 def _report_renamed(source: Source, old: str, new: str, at: Place) -> None:

@@ -26,10 +26,11 @@ _READ = {
 
 def key_values(source: Source, timeline: Timeline, stated: list[Json]) -> list[Json]:
     """For each key, its fields but for its time and curve. `stated` is the export's array of them."""
-    known = {"time", "curve", *_READ.get(timeline.name, ()), *map(_SPELLINGS.get, timeline.kind.fields)}
+    known = {"time", *_READ.get(timeline.name, ()), *(_SPELLINGS[name] for name in timeline.kind.fields)}
+    known |= {"curve"} if timeline.kind.channels else set()
     for index, key in enumerate(stated):
         if not key.keys() <= known:
-            source.drop_all_but(key, [each for each in known if each], timeline.place / index)
+            source.drop_all_but(key, known, timeline.place / index)
     match timeline.name:
         case "attachment":
             return [{"v": key.name or None} for key in timeline.keys]

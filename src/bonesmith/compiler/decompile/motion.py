@@ -1,12 +1,12 @@
 """The motion spec of an export."""
 
 from collections.abc import Collection
-from typing import Any
 
 import msgspec
 
-from bonesmith.base.findings import Place
+from bonesmith.base.jsonfile import value_at
 from bonesmith.compiler.context import Json
+from bonesmith.compiler.decompile.codes import IMPORT_REWRITTEN
 from bonesmith.compiler.decompile.easings import Span, name_easings
 from bonesmith.compiler.decompile.keys import channels, key_values
 from bonesmith.compiler.decompile.loops import ends_meet
@@ -43,15 +43,30 @@ class _Animation:
         self._source, self._name, self._spans, self._is_exact = source, name, spans, is_exact
         self._at = source.root / "animations" / name
         self._timelines = []
-        for timeline in timelines(source.document.animations[name], self._at):
-            if timeline.keys:
-                self._timelines.append(timeline)
-            else:
+        stated = list(timelines(source.document.animations[name], self._at))
+        end = max(
+            (each.keys[-1].time for each in stated if each.keys and not _has_no_subject(source, each)),
+            default=0,
+        )
+        for timeline in stated:
+            if not timeline.keys:
                 source.drop("a timeline with no keys", "it does nothing", timeline.place)
+            elif _has_no_subject(source, timeline):
+                self._drop_idle(timeline, end)
+            else:
+                self._timelines.append(timeline)
         self._moments = [
             moments(source, timeline, f'animation "{name}" {timeline.label}') for timeline in self._timelines
         ]
         self._times, self._rounding = stated_times({key.time for keys in self._moments for key in keys})
+
+    def _drop_idle(self, timeline: Timeline, end: float) -> None:
+        """`end` is the time of the last key that stays."""
+        self._source.drop(f"a {timeline.name} timeline", "it has no frames or slots to key", timeline.place)
+        if timeline.keys[-1].time > end:
+            message = f'animation "{self._name}" now ends at {end:g}s, without its idle {timeline.label} keys'
+            fix = f"to keep its length, add a key at {timeline.keys[-1].time:g} to any track"
+            self._source.add(IMPORT_REWRITTEN.warn(message, timeline.place, fix=fix))
 
     def fields(self) -> Json:
         stated = self._source.data["animations"][self._name]
@@ -79,11 +94,11 @@ class _Animation:
         return {"duration": duration} | ({} if known.loop is None else {"loop": known.loop})
 
     def _keys(self, timeline: Timeline, kept: list[Moment]) -> list[Json]:
-        values = key_values(self._source, timeline, _stated(self._source, timeline.place))
+        values = key_values(self._source, timeline, value_at(self._source.data, timeline.place.pointer or ""))
         keys = [{"t": self._times[moment.time]} | values[moment.index] for moment in kept]
         rows = channels(self._source, timeline) if any(isinstance(each.curve, list) for each in kept) else []
         for key, moment, following in zip(keys, kept, kept[1:], strict=False):
-            if not timeline.kind.channels or moment.curve is None:
+            if moment.curve is None:
                 continue
             if moment.curve == STEPPED:
                 key["ease"] = STEPPED
@@ -94,6 +109,12 @@ class _Animation:
             times = list(map(float32, times)) if self._rounding else times
             self._spans.append(Span(key, times, start, end, self._is_exact))
         return keys
+
+
+def _has_no_subject(source: Source, timeline: Timeline) -> bool:
+    if timeline.name == "sequence":
+        return source.entries[timeline.skin, timeline.target, timeline.attachment].attachment.sequence is None
+    return timeline.name == "drawOrderFolder" and not timeline.folder
 
 
 def _heading(timeline: Timeline) -> Json:
@@ -112,11 +133,3 @@ def _heading(timeline: Timeline) -> Json:
     if is_fraction and not all(0 <= value <= 1 for value in timeline.columns()[0]):
         heading["unbounded"] = True
     return heading
-
-
-def _stated(source: Source, at: Place) -> Any:
-    """The export's own JSON at a place."""
-    value: Any = source.data
-    for step in (at.pointer or "").split("/")[1:]:
-        value = value[int(step) if isinstance(value, list) else step.replace("~1", "/").replace("~0", "~")]
-    return value

@@ -118,8 +118,8 @@ class _Sheet:
             return pixels
         if (excess := unpack.overshoot(pixels)) > _UNSEEN_OVERSHOOT:
             message = (
-                f'region "{region.name}" is premultiplied, yet up to {excess} of 255 brighter than its alpha; '
-                "its loose image loses that light"
+                f'region "{region.name}" is premultiplied, yet up to {excess} of 255 brighter than its '
+                "alpha; its loose image loses that light"
             )
             fix = 'if the page is not premultiplied, write "pma: false"; for a glow, use an additive slot'
             self._source.add(IMPORT_IMAGE_CHANGED.warn(message, at, found=excess, fix=fix))
@@ -158,11 +158,9 @@ def _is_whole(page: Page, region: Region, info: ImageInfo) -> bool:
 
 
 def _is_inside(region: Region, page: Pixels) -> bool:
-    left, top, width, height = unpack.window(region)
     right, bottom = np.add((region.x, region.y), region.packed_size)
     is_on_page = min(region.x, region.y) >= 0 and right <= page.shape[1] and bottom <= page.shape[0]
-    fits = left + width <= region.original_width and top + height <= region.original_height
-    return bool(is_on_page and fits and min(left, top) >= 0)
+    return bool(is_on_page) and unpack.shown_window(region) == unpack.window(region)
 
 
 def _check_size(width: int, height: int, at: Place) -> None:

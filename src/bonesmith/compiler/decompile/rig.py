@@ -51,8 +51,6 @@ def _header(source: Source) -> Json:
     fields = source.copied(stated, spine.Header, spec.Header, at, but=("spine", "hash", "images"))
     if not all(fields.get(key, 0) > 0 for key in ("width", "height")):
         fields |= {"width": None, "height": None}
-    if fields.get("fps", 1) <= 0:
-        del fields["fps"]
     if source.is_ours:
         fields |= {"images": stated.get("images")} | ({"audio": stated["audio"]} if "audio" in stated else {})
     elif not fields.get("audio"):

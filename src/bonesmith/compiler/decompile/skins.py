@@ -58,6 +58,9 @@ def _attachment(source: Source, entry: Entry, stated: Json, images: Images, *, b
         fields["sequence"] = source.copied(stated["sequence"], spine.Sequence, spec.Sequence, at)
     if not source.is_ours and fields.get("name") == entry.placeholder:
         del fields["name"]
+    if fields.get("hull", 0) > loaded.coordinates // 2:
+        del fields["hull"]
+        source.drop('"hull"', "it is only for the editor, and counts too many vertices", entry.place / "hull")
     if loaded.is_weighted:
         fields["weights"] = _weights(source, fields.pop("vertices"))
     head = {"type": kind} if kind != "region" or (source.is_ours and "type" in stated) else {}

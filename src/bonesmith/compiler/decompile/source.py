@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache
 from typing import Any
 
-from msgspec import NODEFAULT, Struct
+from msgspec import NODEFAULT, Struct, ValidationError, convert
 from msgspec.structs import fields
 
 from bonesmith.base.findings import Finding, Place
@@ -17,10 +17,13 @@ from bonesmith.formats.spine.document import mode_name
 from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import float32
 from bonesmith.formats.spine.versions import VERSION
+from bonesmith.formats.spine.write import encode_skeleton
 
 # Keys that mean something in a spec, and nothing in an export.
 _SPEC_ONLY = {"note", "$schema", "image", "keep", "weights", "boneIndexing", "generator", "stageBox"}
 _MODES = {"inherit", "blend", "scaleY", "positionMode", "spacingMode", "rotateMode"}
+_EMPTY_IS_ABSENT = {"parent", "color", "dark", "end", "bone", "slot", "skin", "source"}
+_FOR_THE_EDITOR = {"color", "icon", "iconSize", "iconRotation", "visible", "fps", "hull", "edges"}
 _FLOAT32_DIGITS = 9
 
 
@@ -39,7 +42,7 @@ class Source:
         self.root = export.source.root
         self.entries = entries(self.document, self.root)
         self.constraints = {(each.type, each.name): each for each in self.document.constraints}
-        self.is_ours = meta is not None or (export.version == VERSION and not self.document.skeleton.hash)
+        self.is_ours = not self.document.skeleton.hash and (meta is not None or _looks_ours(export))
         self.placeholders: defaultdict[str, set[str]] = defaultdict(set)
         """For each slot, its attachments in any skin."""
         for _, slot, placeholder in self.entries:
@@ -54,11 +57,16 @@ class Source:
 
         `loaded` is its type in the document, which has the defaults. The caller sees to the keys in `but`.
         """
-        allowed, defaults = _keys(spec), _defaults(loaded)
+        allowed, defaults = _types(spec), _defaults(loaded)
         self.drop_all_but(stated, (*allowed, *but), at)
         copy = {}
         for key in allowed:
             if key in but or (value := stated.get(key)) is None:
+                continue
+            if value == "" and key in _EMPTY_IS_ABSENT:
+                continue
+            if key in _FOR_THE_EDITOR and not _fits(value, spec, key):
+                self.drop(f'"{key}"', "it is only for the editor, and is not valid", at / key)
                 continue
             value = mode_name(value) if key in _MODES and isinstance(value, str) else self.tidy(value)
             if self.is_ours or value != defaults.get(key, NODEFAULT):
@@ -110,9 +118,23 @@ def short(number: float) -> float:
     return next(each for each in tried if float32(each) == held)
 
 
+def _looks_ours(export: Export) -> bool:
+    """With no meta file to say so: our label, and for JSON our layout to the byte."""
+    text = export.source.text
+    return export.version == VERSION and (not text or encode_skeleton(export.source.data) == text.encode())
+
+
+def _fits(value: Any, spec: type[Struct], key: str) -> bool:
+    try:
+        convert(value, _types(spec)[key])
+    except ValidationError:
+        return False
+    return True
+
+
 @cache
-def _keys(spec: type[Struct]) -> tuple[str, ...]:
-    return tuple(key for key in spec.__struct_encode_fields__ if key not in _SPEC_ONLY)
+def _types(spec: type[Struct]) -> Json:
+    return {field.encode_name: field.type for field in fields(spec) if field.encode_name not in _SPEC_ONLY}
 
 
 @cache

@@ -8,7 +8,7 @@ from msgspec import Struct
 from bonesmith.base.findings import Place
 from bonesmith.compiler.context import Json
 from bonesmith.compiler.decompile.codes import IMPORT_REWRITTEN
-from bonesmith.compiler.decompile.source import Source
+from bonesmith.compiler.decompile.source import Source, short
 from bonesmith.formats.spine.numbers import key_time
 from bonesmith.formats.spine.timelines import Timeline, float32
 
@@ -26,7 +26,10 @@ class Moment(Struct):
 
 def moments(source: Source, timeline: Timeline, user: str) -> list[Moment]:
     """The timeline's keys at times that strictly increase from 0. Only events may share a time."""
-    found = [Moment(index, key.time, key.curve) for index, key in enumerate(timeline.keys)]
+    found = [
+        Moment(index, key.time, key.curve if timeline.kind.channels else None)
+        for index, key in enumerate(timeline.keys)
+    ]
     if timeline.name in ("events", "reset") and any(each.time < 0 for each in found):
         found.sort(key=lambda each: each.time)
     kept: list[Moment] = []
@@ -51,7 +54,7 @@ def _make_way(source: Source, kept: list[Moment], timeline: Timeline, user: str,
     is_approached = timeline.kind.channels and earlier and earlier.curve != STEPPED
     just_before = _float32_before(first.time) if first.time > 0 else 0.0
     if is_approached and earlier and float32(earlier.time) < just_before:
-        kept.append(Moment(first.index, key_time(just_before), STEPPED))
+        kept.append(Moment(first.index, short(just_before), STEPPED))
         outcome = "is now a stepped key an instant earlier"
     else:
         outcome = "is never seen, and is left out"
@@ -70,9 +73,9 @@ def stated_times(loaded: Collection[float]) -> tuple[dict[float, float], Json]:
     0.099999995, while an editor's 0.1 loads as 0.100000001. Whichever rounding reads better is chosen.
     """
     down = {time: _rounding_down_to(time) for time in loaded}
-    nearest = {time: key_time(float32(time)) for time in loaded}
+    nearest = {time: short(float32(time)) for time in loaded}
     # A time that only rounding down can write, digit for digit, is one of ours.
-    is_ours = any(key_time(down[time]) == time != nearest[time] for time in loaded)
+    is_ours = any(key_time(down[time]) == time != key_time(float32(time)) for time in loaded)
     if is_ours or _digits(down.values()) <= _digits(nearest.values()):
         return down, {}
     return nearest, {"keyTimes": "nearest"}

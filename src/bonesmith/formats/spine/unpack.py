@@ -30,6 +30,14 @@ def window(region: Region) -> Window:
     return region.offset_x, top, region.width, region.height
 
 
+def shown_window(region: Region) -> Window:
+    """The `window`, less any of it that lies outside the original image."""
+    left, top, width, height = window(region)
+    right, bottom = min(left + width, region.original_width), min(top + height, region.original_height)
+    left, top = max(0, left), max(0, top)
+    return left, top, max(0, right - left), max(0, bottom - top)
+
+
 def is_trimmed(region: Region) -> bool:
     return window(region) != (0, 0, region.original_width, region.original_height)
 
