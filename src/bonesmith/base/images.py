@@ -176,6 +176,8 @@ def _other_info(data: bytes) -> ImageInfo:
         with warnings.catch_warnings(action="ignore"), open_other(data) as image:
             return ImageInfo(image.format or "", image.width, image.height, image.has_transparency_data)
     except (OSError, SyntaxError):
-        if data.startswith(b"\xff\xd8\xff") or data[8:12] == b"WEBP":
-            raise ValueError("it is damaged or cut short") from None
+        if data.startswith(b"\xff\xd8\xff"):
+            raise ValueError("the JPEG is damaged or cut short") from None
+        if data[8:12] == b"WEBP":
+            raise ValueError("the WebP is damaged or cut short") from None
         raise ValueError("it is not a PNG, JPEG or WebP file" if data else "the file is empty") from None

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bonesmith.compiler.gate.rulebook import RULES
 from bonesmith.compiler.gate.waivers import WAIVABLE, needed_waivers
 from bonesmith.engine.freeze.skeleton import freeze
 from bonesmith.engine.pose.poser import Poser
@@ -247,6 +248,33 @@ each_case = pytest.mark.parametrize(
     ("code", "twin", "fault", "pointer", "words", "severities"),
     [pytest.param(*case, id=f"{case[0]}-{case[4]}") for case in CASES],
 )
+
+
+def test_the_assertions_have_their_published_names_and_kinds():
+    kinds = {rule.code.name: rule.kind for rule in RULES if rule.code.name >= "A32"}
+    assert kinds == {
+        "A32_EVENT_KEYS_RESOLVE": "validity",
+        "A33_VERTEX_ATTACHMENT_GEOMETRY": "validity",
+        "A34_CONSTRAINT_TIMELINE_TARGETS": "validity",
+        "A35_DEFORM_KEYS_FIT_THE_ATTACHMENT": "validity",
+        "A36_PATH_CONSTRAINT_EFFECTIVE": "validity",
+        "A37_SLIDER_CONSTRAINT_EFFECTIVE": "validity",
+        "A38_SKIN_MEMBERS_ARE_SKIN_REQUIRED": "validity",
+        "A39_DEFORM_KEEPS_TRIANGLE_WINDING": "archetype",
+        "A40_SLIDERS_COMPOSE_ON_A_SHARED_TARGET": "validity",
+        "A42_DRIVEN_CONSTRAINTS_UPDATE_AFTER_THEIR_DRIVER": "validity",
+        "A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN": "validity",
+        "A44_LINKED_MESH_STATES_NO_GEOMETRY_OF_ITS_OWN": "validity",
+        "A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN": "validity",
+        "A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES": "validity",
+        "A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT": "validity",
+        "A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT": "validity",
+        "A49_PACKED_FOOTPRINTS_DO_NOT_OVERLAP": "renderer",
+        "A50_STAGE_BOX_IS_THE_STAGE": "validity",
+        "A51_BONES_LIE_ALONG_THEIR_DECLARED_AXIS": "validity",
+        "A52_WEIGHTED_VERTICES_SHARE_ONE_BONE_ORDER": "validity",
+        "A53_DECLARED_SLIDER_COMBINATIONS_KEEP_WINDING": "archetype",
+    }
 
 
 @pytest.fixture(autouse=True)

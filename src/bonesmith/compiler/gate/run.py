@@ -96,7 +96,8 @@ def _weighed(waivable: Waivable, subject: Subject) -> Finding:
     if subject.meta is None:
         return replace(finding, severity="warn") if waivable.is_harmless else finding
     if waiver := subject.waiver(finding.code, target):
-        message = f"{finding.message}; waived: {waiver.why}"
+        # The reason that `import` writes ends with the message itself.
+        message = f"{finding.message}; waived: {waiver.why.removesuffix(f': {finding.message}')}"
         return replace(finding, severity="note", message=message, fix="nothing, while that reason holds")
     entry = f'{{"code": "{short_code(finding.code)}", "target": "{target}", "why": "..."}}'
     return replace(finding, fix=f"{finding.fix}; if it is meant, add {entry} to the rig's invariants.waive")
