@@ -26,10 +26,24 @@ _MOST_SUGGESTIONS = 50
 
 
 class ImageCache(Struct):
-    """What has been measured of each image file: its header, and the bounds of its art."""
+    """What the disk has said about each image file: its header, the bounds of its art, and where it is."""
 
     infos: dict[Path, ImageInfo] = {}
     boxes: dict[Path, Box] = {}
+    found: dict[tuple[Path, str], tuple[Path, Path]] = {}
+    real_folders: dict[Path, Path] = {}
+
+    def find(self, folder: Path, image: str) -> tuple[Path, Path] | None:
+        """The file as it was named, and with links resolved."""
+        if (folder, image) not in self.found:
+            if (path := find_image(folder, image)) is None:
+                return None
+            # Resolving looks at every folder on the way, and images share theirs.
+            if path.parent not in self.real_folders:
+                self.real_folders[path.parent] = path.parent.resolve()
+            real = path.resolve() if path.is_symlink() else self.real_folders[path.parent] / path.name
+            self.found[folder, image] = path, real
+        return self.found[folder, image]
 
 
 class Picture(Struct, frozen=True):
@@ -56,6 +70,7 @@ class Art:
         self._cache = cache
         self._names = context.names("region")
         self._in_place = in_place
+        self._from_out: dict[Path, str] = {}
         self._page_indices: dict[Path, int] = {}
         self._borrowed: list[tuple[str, str, Place]] = []
         self._has_lost_images = False
@@ -72,10 +87,10 @@ class Art:
             raise missing(specs.images, "folder")
         return specs.images
 
-    def image_named(self, region: str) -> str:
-        """The file under the images folder that a region of this name stands for."""
-        names = [region + suffix for suffix in (".png", ".webp", ".jpg", ".jpeg")]
-        return next((name for name in names if self._folder and find_image(self._folder, name)), names[0])
+    def image_named(self, region: str) -> str | None:
+        """The file under the images folder that a region of this name stands for, if there is one."""
+        names = (region + suffix for suffix in (".png", ".webp", ".jpg", ".jpeg"))
+        return next((name for name in names if self._folder and find_image(self._folder, name)), None)
 
     def rig_image(self, image: str, region: str, user: str, at: Place, named_at: Place) -> Picture:
         """Adds an image of the rig spec, written at `at`, as the region that is named at `named_at`."""
@@ -93,13 +108,13 @@ class Art:
         return self.lost(region)
 
     def image(self, folder: Path, image: str, region: str, user: str, at: Place, named_at: Place) -> Picture:
-        path = find_image(folder, image)
-        if path is None:
+        found = self._cache.find(folder, image)
+        if found is None:
             self._report_missing(folder, image, user, at)
             return self.lost(region)
+        path, real = found
         self._fruitful.add(folder)
         info = self._read(path, self._cache.infos, image_info, at)
-        real = path.resolve()
         if info is None or not self._is_nameable(region, real, user, named_at):
             return self.lost(region)
         if region not in self.files:
@@ -129,6 +144,10 @@ class Art:
         if path is None:
             self._report_missing(self._folder, image, user, at)
         return path if path and self._read(path, self._cache.infos, image_info, at) else None
+
+    def paths(self) -> dict[str, str]:
+        """Each region's image, relative to the output."""
+        return {region: self._from_out[real] for region, real in self.files.items()}
 
     def lost(self, region: str) -> Picture:
         """A region whose image a fault keeps out of the atlas."""
@@ -204,7 +223,7 @@ class Art:
 
     def _page(self, path: Path, real: Path, info: ImageInfo, at: Place) -> int | None:
         if real not in self._page_indices:
-            name = relative_path(path, self._out)
+            name = self._from_out[real] = relative_path(path, self._out)
             if not self._in_place and atlas_fault(name):
                 name = str(len(self.pages))
             elif fault := atlas_fault(name):

@@ -4,8 +4,9 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from bonesmith.base.findings import Place
+from bonesmith.base.images import ImageInfo
 from bonesmith.compiler.art import Art, Picture, region_name
-from bonesmith.compiler.codes import CE_LINK, CE_MESH_GEOMETRY, CE_REGION_SIZE, CE_SEQUENCE
+from bonesmith.compiler.codes import CE_IMAGE_MISSING, CE_LINK, CE_MESH_GEOMETRY, CE_REGION_SIZE, CE_SEQUENCE
 from bonesmith.compiler.context import Context, Json, Site, declared
 from bonesmith.compiler.generators import Built, generate
 from bonesmith.compiler.generators_request import Request, canvas_of
@@ -144,10 +145,17 @@ def _frames(context: Context, art: Art, drawn: Drawn, sequence: Sequence, site: 
         return art.lost(stem)
     if not (report.is_sound(at) and report.is_omitted(site.at, "path", "name")):
         return art.lost(stem)
-    start, infos = 1 if sequence.start is UNSET else sequence.start, []
+    start = 1 if sequence.start is UNSET else sequence.start
+    infos: list[ImageInfo] = []
     for number in range(start, start + sequence.count):
         region = stem + str(number).zfill(sequence.digits or 0)
-        info = art.rig_image(art.image_named(region), region, site.user, at, at).info
+        image = art.image_named(region)
+        if image is None and infos:
+            message = f'{site.user} has {sequence.count} frames, and there is no image "{region}.png"'
+            fix = f'add the file, or write "count": {len(infos)}'
+            report.add(CE_IMAGE_MISSING.fail(message, at / "count", found=sequence.count, fix=fix))
+            return art.lost(stem)
+        info = art.rig_image(image or f"{region}.png", region, site.user, at, at).info
         if info is None:
             return art.lost(stem)
         infos.append(info)

@@ -11,7 +11,6 @@ from bonesmith.compiler.codes import CE_EDITOR_IMPORT
 from bonesmith.compiler.context import Context, Json, Site
 from bonesmith.formats.spec.attachments import Linkable, Weight
 from bonesmith.formats.spec.constraints import Slider
-from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.document import DEFAULT_SKIN
 
 
@@ -78,18 +77,16 @@ def _is_deformed(context: Context, site: Site) -> bool:
     return False
 
 
-def images_path(context: Context, pages: list[Page], regions: list[Region]) -> str | None:
-    """The folder, from the output, under which the editor finds the most regions by their names."""
+def images_path(context: Context, paths: dict[str, str]) -> str | None:
+    """The folder under which the editor finds the most regions by their names, given each one's file."""
     folders: dict[str, str | None] = {}
-    for region in regions:
-        stem = pages[region.page].name.rpartition(".")[0]
-        folders[region.name] = (
-            stem.removesuffix(region.name) if f"/{stem}".endswith(f"/{region.name}") else None
-        )
+    for region, path in paths.items():
+        stem = path.rpartition(".")[0]
+        folders[region] = stem.removesuffix(region) if f"/{stem}".endswith(f"/{region}") else None
     counts = Counter(folder for folder in folders.values() if folder is not None)
     best = counts.most_common(1)[0][0] if counts else None
-    if best is None and regions:
-        best = pages[0].name[: pages[0].name.rfind("/") + 1]
+    if best is None and paths:
+        best = "".join(next(iter(paths.values())).rpartition("/")[:2])
     if strays := [name for name, folder in folders.items() if folder != best]:
         message = (
             f'the editor will not find {len(strays)} image(s) under "{best or "./"}", such as "{strays[0]}"'

@@ -38,7 +38,7 @@ def compile_header(context: Context) -> Json:
 
 def with_images(context: Context, header: Json, art: Art) -> Json:
     """The header as it is emitted, once every image is known."""
-    images = header["images"] if "images" in header else images_path(context, art.pages, art.regions)
+    images = header["images"] if "images" in header else images_path(context, art.paths())
     fields = ordered(header | {"images": images}, ("spine", *Header.__struct_encode_fields__))
     return {key: value for key, value in fields.items() if value is not None or key != "images"}
 
