@@ -129,3 +129,7 @@ def test_the_kernels_number_things_as_python_does():
     for prefix, members in enums.items():
         assert [f"{prefix}_{member}".upper() for member in members] in in_c
     assert f"BLOCK = {layout.BLOCK}" in text
+
+
+def test_a_key_time_beyond_float32_still_gives_its_value():
+    assert xs(mover({"time": -1e300, "value": 2, "curve": "stepped"}, {"time": 1, "value": 3}), 1) == [2, 3]

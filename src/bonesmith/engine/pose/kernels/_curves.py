@@ -5,6 +5,7 @@ Runtimes play a Bezier as ten chords and hold keys as float32; matching them mea
 """
 
 import cython
+from cython.cimports.bonesmith.engine.pose.kernels.maths import clamp
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     BLEND_DEFORM,
     EASE_BEZIER,
@@ -26,6 +27,15 @@ CHORDS = cython.declare(cython.int, 10)
 @cython.exceptval(check=False)
 def _single(value: cython.double) -> cython.double:
     return cython.cast(cython.float, value)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _instant(time: cython.double) -> cython.double:
+    """Finite, so that a stepped value, which may be an index, can never be NaN."""
+    return _single(clamp(time, -1e38, 1e38))
 
 
 @cython.cfunc
@@ -75,14 +85,14 @@ def _span(
     out: cython.pointer[Segment],
 ) -> cython.Py_ssize_t:
     """Writes the segments from `key` to the one after it, leaving out times before `start`."""
-    left = Vector(_single(key.time), _single(key.value))
-    end = Vector(_single(key[1].time), left.y if key.ease == EASE_STEPPED else _single(end_value))
+    left = Vector(_instant(key.time), _single(key.value))
+    end = Vector(_instant(key[1].time), left.y if key.ease == EASE_STEPPED else _single(end_value))
     count: cython.Py_ssize_t = 0
     chord: cython.int
     for chord in range(1, CHORDS if key.ease == EASE_BEZIER else 0):
         along = cython.cast(cython.double, chord) / CHORDS
         right = Vector(
-            _single(_bezier(key.time, key.time_1, key.time_2, key[1].time, along)),
+            _instant(_bezier(key.time, key.time_1, key.time_2, key[1].time, along)),
             _single(_bezier(key.value, key.value_1, key.value_2, end_value, along)),
         )
         # Handles can send time backwards; the first chord to reach a time is the one played.
@@ -113,13 +123,13 @@ def bake(
 ) -> cython.Py_ssize_t:
     """Fills `curve`, and returns how many segments of `out` it took, with one that marks the end."""
     last: cython.int = channel.first_key + channel.key_count - 1
-    start = _single(keys[channel.first_key].time)
+    start = _instant(keys[channel.first_key].time)
     count: cython.Py_ssize_t = 0
     index: cython.int
     for index in range(channel.first_key, last):
         end_value = 1.0 if channel.blend == BLEND_DEFORM else keys[index + 1].value
         count += _span(keys + index, index, end_value, start, out + count)
-        start = max(start, _single(keys[index + 1].time))
+        start = max(start, _instant(keys[index + 1].time))
     out[count] = Segment(start, _single(keys[last].value), 0, last, 0)
     out[count + 1] = Segment(INFINITY, 0, 0, last, 0)
     _add_shortcuts(out, count + 1, curve)
