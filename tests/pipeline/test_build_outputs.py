@@ -124,7 +124,7 @@ def test_what_4_2_cannot_say_is_refused_in_the_specs(cli, tmp_path):
     ("flags", "module", "name", "broken"),
     [
         ("--pack", pack, "encode_asset", lambda pixels: b"not a picture"),
-        ("--binary", write, "write_binary", lambda data: b"not a skeleton"),
+        ("--binary", write, "write_binary", lambda data, root: b"not a skeleton"),
         ("--target 4.2", downgrade, "to_4_2", lambda data, root: (data | {"bones": []}, [])),
     ],
 )

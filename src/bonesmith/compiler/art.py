@@ -72,12 +72,15 @@ class Art:
         self._in_place = in_place
         self._from_out: dict[Path, str] = {}
         self._page_indices: dict[Path, int] = {}
+        self._prefixes: dict[Path, str] = {}
+        """For each folder of images, what a page's name starts with."""
         self._borrowed: list[tuple[str, str, Place]] = []
         self._has_lost_images = False
         self._reported: set[Path] = set()
         self._missing: dict[Path, dict[str, Finding]] = {}
         self._fruitful: set[Path] = set()
         self._folder = self._images_folder()
+        self._has_folder = self._folder is not None and self._folder.is_dir()
 
     def _images_folder(self) -> Path | None:
         specs = self._context.specs
@@ -96,7 +99,7 @@ class Art:
         """Adds an image of the rig spec, written at `at`, as the region that is named at `named_at`."""
         context = self._context
         is_located = context.specs.images is not None or self._report.is_sound(context.rig_at / "images")
-        if is_located and self._folder is not None and self._folder.is_dir():
+        if is_located and self._folder is not None and self._has_folder:
             return self.image(self._folder, image, region, user, at, named_at)
         if is_located:
             beside = shown(context.specs.rig.path.parent)
@@ -223,7 +226,9 @@ class Art:
 
     def _page(self, path: Path, real: Path, info: ImageInfo, at: Place) -> int | None:
         if real not in self._page_indices:
-            name = self._from_out[real] = relative_path(path, self._out)
+            if path.parent not in self._prefixes:
+                self._prefixes[path.parent] = relative_path(path, self._out).removesuffix(shown(path.name))
+            name = self._from_out[real] = self._prefixes[path.parent] + shown(path.name)
             if not self._in_place and atlas_fault(name):
                 name = str(len(self.pages))
             elif fault := atlas_fault(name):

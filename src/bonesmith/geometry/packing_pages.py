@@ -180,5 +180,7 @@ class _Search:
 
     def _cost(self, trial: _Trial) -> _Cost:
         lost, width, height = self._place(trial)
-        across = _page_side(width, self._rules)
-        return lost, across * _page_side(height, self._rules), (across + width) * height
+        across, down = _page_side(width, self._rules), _page_side(height, self._rules)
+        # A long, thin page has to be a percent or so smaller to beat a square one.
+        length = math.isqrt(across * down) * (across + down) // 100
+        return lost, across * down + length, (across + width) * height

@@ -21,6 +21,9 @@ from bonesmith.formats.spine.attachments import entries
 from bonesmith.formats.spine.export import Export
 from bonesmith.geometry.packing_pages import Rules, Sheet, Spot, pack_pages
 
+# The share of the time, in percent, that goes on decoding images.
+_READING = 25
+
 
 class Packed(Struct, frozen=True):
     """`files` holds each page's PNG by name. `findings` point into the loose atlas."""
@@ -39,6 +42,7 @@ class Packer:
         self._packing = packing
         self._may_turn = may_turn
         self._advance = advance
+        self._percent = 0
         self._images: dict[Path, Artwork] = {}
         self._pngs: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
 
@@ -59,9 +63,13 @@ class Packer:
             packed.files[name] = self._encode(paint_page(sheet, sprites, pma=self._packing.pma))
             for spot in sheet.spots:
                 packed.regions.extend(_placed(sprites[spot.item], spot, index))
-            self._advance(len(sheets) + 3 * (index + 1), 4 * len(sheets))
+            self._reach(_READING + (100 - _READING) * (index + 1) // len(sheets))
         packed.regions.sort(key=lambda region: region.name)
         return packed
+
+    def _reach(self, percent: int) -> None:
+        self._percent = max(self._percent, percent)
+        self._advance(self._percent, 100)
 
     def _read(self, export: Export, files: Mapping[str, Path]) -> list[tuple[Region, Artwork]]:
         atlas, faults = export.atlas, []
@@ -73,7 +81,7 @@ class Packer:
                     self._images[path] = artwork(read_pixels(path))
                 except Refused as refusal:
                     faults += [replace(each, file=atlas.file, line=region.line) for each in refusal.findings]
-                self._advance(index, 4 * len(atlas.regions))
+                self._reach(_READING * index // len(atlas.regions))
         if faults:
             raise Refused(*faults)
         return [(region, self._images[files[region.name]]) for region in atlas.regions]
