@@ -78,7 +78,7 @@ def test_random_4_3_skeletons_play_alike_in_4_2_or_say_why_not(tmp_path):
 
 def test_defaults_that_changed_are_written_out():
     data = tiny("4.3", constraints=[{"type": "physics", "name": "p", "bone": "hand"}])
-    data["events"] = {"step": {"audio": "a.ogg", "volume": 0.5}}
+    data["events"] = {"step": {"audio": "a.ogg", "volume": 0.5, "int": 2.0}}
     data["animations"]["move"] |= {"physics": {"p": {"mix": [{}]}}, "events": [{"name": "step"}]}
     old, findings = to_4_2(data, ROOT)
     assert old["physics"] == [{"name": "p", "order": 0, "bone": "hand", "inertia": 0.5, "damping": 0.85}]

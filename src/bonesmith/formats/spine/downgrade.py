@@ -6,6 +6,8 @@ from typing import Any
 import msgspec
 
 from bonesmith.base.findings import Finding, Place, failed
+from bonesmith.base.jsonfile import JsonFile
+from bonesmith.base.shapes import shape
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.downgrade_refusals import refusals
 from bonesmith.formats.spine.upgrade.conversion import Json, attachments
@@ -13,7 +15,7 @@ from bonesmith.formats.spine.upgrade.differences import differences
 from bonesmith.formats.spine.upgrade.from_4_2 import KINDS, MIXES
 
 LABEL = "4.2.43"
-"""The last editor release on the 4.2 line that we have seen files from."""
+"""The label that we write: an editor release of the 4.2 line."""
 
 
 def to_4_2(data: Json, root: Place) -> tuple[Json, list[Finding]]:
@@ -21,7 +23,7 @@ def to_4_2(data: Json, root: Place) -> tuple[Json, list[Finding]]:
 
     If one of them fails, 4.2 cannot say all of the data, and the result must not be written.
     """
-    document = msgspec.convert(data, spine.Document)
+    document = shape(JsonFile(root.file or "", "", data), spine.Document).value
     findings = list(refusals(document, root))
     if failed(findings):
         return {}, findings

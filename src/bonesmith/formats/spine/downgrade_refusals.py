@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bonesmith.base.findings import Finding, Place
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.attachments import entries
-from bonesmith.formats.spine.upgrade.amends import SCALES, Amends
+from bonesmith.formats.spine.upgrade.amends import SCALES, Amends, is_amended
 from bonesmith.formats.spine.upgrade.codes import VERSION_CANNOT_SAY
 
 
@@ -64,10 +64,9 @@ def _mappings(
                     user, f"a mapping from {name} to {target}", place, f"map {name} only to itself"
                 )
                 continue
-            stated = (mapping.offset, mapping.scale)
             # An upgrade adds this mapping to do what 4.2 does without one.
             amend = (amends.scale_mapping(constraint, name) if name in SCALES else None) or {}
-            if stated not in ((0, 1), (amend.get("offset", 0), amend.get("scale", 1))):
+            if not (is_amended(mapping, {}) or is_amended(mapping, amend)):
                 field = "scale" if mapping.scale != 1 else "offset"
                 fix = "use the constraint's own mix and offset for that property"
                 yield _refused(user, f'"{field}" in the mapping to {name}', place / field, fix)

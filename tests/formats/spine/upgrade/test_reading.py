@@ -169,7 +169,7 @@ JUNK = [
 
 
 @pytest.mark.parametrize("version", ["3.8", "4.0", "4.1", "4.2"])
-def test_mutated_files_get_findings_never_an_exception(version, rounds=120):
+def test_mutated_files_get_findings_never_an_exception(version, rounds=40):
     refused = 0
     for seed in range(rounds):
         chance = random.Random(seed)

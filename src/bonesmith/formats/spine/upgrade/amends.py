@@ -102,6 +102,12 @@ class Amends:
         return {field: round(value, _DECIMALS) for field, value in mapping.items() if value}
 
 
+def is_amended(mapping: spine.ToProperty, amend: dict[str, float]) -> bool:
+    """Whether a mapping is the one that `scale_mapping` gave, allowing for the rounding of a build."""
+    pairs = ((mapping.offset, amend.get("offset", 0)), (mapping.scale, amend.get("scale", 1)))
+    return all(math.isclose(stated, needed, rel_tol=1e-5, abs_tol=1e-5) for stated, needed in pairs)
+
+
 def moved_bones(constraint: spine.Constraint) -> list[str]:
     if isinstance(constraint, spine.PhysicsConstraint):
         return [constraint.bone]

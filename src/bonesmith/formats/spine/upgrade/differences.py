@@ -10,7 +10,7 @@ from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.attachments import entries
-from bonesmith.formats.spine.upgrade.amends import ANGLES, SCALES, Amends
+from bonesmith.formats.spine.upgrade.amends import ANGLES, SCALES, Amends, is_amended
 from bonesmith.formats.spine.upgrade.codes import VERSION_PLAYS_DIFFERENTLY
 from bonesmith.formats.spine.upgrade.order import Order
 
@@ -150,7 +150,7 @@ class _Comparison:
         needed = self.amends.scale_mapping(transform, name)
         if not needed:
             return needed is not None
-        return transform.properties[name].to[name].scale == needed["scale"]
+        return is_amended(transform.properties[name].to[name], needed)
 
     def _world(self, transform: spine.TransformConstraint) -> Iterator[Difference]:
         shear = self.reach.mixes(transform).get("shearY")
