@@ -124,7 +124,7 @@ class Invariants(_Record):
 class GeneratedMesh(_Record):
     """A mesh that a generator built, so the gate may assume its topology.
 
-    The first `rim` vertices are pinned to the bone `anchor`, which is the slot's. A ribbon has `rows` rows: its
+    The first `rim` vertices are pinned to the bone `anchor`. A ribbon has `rows` rows: its
     vertices go down the left edge and up the right, and row 0 is pinned. `controls` are the bones
     that move it: a ring's controls, a ribbon's chain, a soft bone, or the bones that lie on its art.
     """

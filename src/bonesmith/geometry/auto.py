@@ -24,6 +24,8 @@ MOST_BONES = 4
 _DECIMALS = 4
 # Heat's tails are cut at this weight, so that a limb is rigid away from its joints.
 _FAINT = 0.03
+# Unfolding leaves traces of weight that would only cost a runtime time.
+_NEGLIGIBLE = 0.005
 # An island with less than this share of the area is a speck, and goes with the art beside it.
 _SPECK = 0.001
 
@@ -193,7 +195,7 @@ def _weights(
     weights = strongest(np.maximum(heat - _FAINT * heat.max(axis=1, keepdims=True), 0), MOST_BONES)
     stiffness = laplacian(points, triangles) + sparse.diags_array(grips(points, triangles, distances) + 1e-6)
     weights = unfolded(points, triangles, weights, heat, joints, sparse.csr_array(stiffness))
-    weights = quantised(strongest(np.where(weights < 0.001, 0, weights), MOST_BONES), _DECIMALS)
+    weights = quantised(strongest(np.where(weights < _NEGLIGIBLE, 0, weights), MOST_BONES), _DECIMALS)
     weights[~is_held] = 0
     _adopt_specks(points, triangles, weights, is_held)
     return weights

@@ -22,7 +22,7 @@ RIGHT_ANGLE = 90
 _GOALS = (RIGHT_ANGLE, 70, 45, 20, 0)
 # The share of its area that a bent triangle should keep, and the least that counts as open. More than
 # this would spread the bend along the limb, and turn the crease of an elbow into a notch.
-_AIM = 0.12
+_AIM = 0.1
 _OPEN = 0.03
 # Vertices that heat leaves this close to one side of the joint stay there.
 _SETTLED = 0.002
@@ -33,6 +33,10 @@ _PENALTIES = (3.0, 100.0)
 _BOUND = 10.0
 _NEWTON_STEPS = 12
 _SWEEPS = 4
+# Work is counted in vertices solved for, and not timed, so that it ends alike on every machine. The most
+# is a few seconds: several times what a whole figure needs, and reached by hundreds of crowded joints.
+_EFFORT_OF_A_TRY = 200
+_MOST_EFFORT = 50_000
 
 
 class Joint(Struct, frozen=True):
@@ -70,6 +74,7 @@ def unfolded(
     `d` of the shares costs `d @ stiffness @ d`.
     """
     goals = [[-RIGHT_ANGLE, RIGHT_ANGLE] for _ in joints]
+    effort = 0
     # Joints that are close together share vertices, so one's change can undo another's.
     for _ in range(_SWEEPS):
         before = weights
@@ -79,8 +84,12 @@ def unfolded(
             is_free[triangles[np.ptp(reach[triangles], axis=1) > 0.25]] = True
             bend = _Bend(points - joint.pivot, triangles[is_free[triangles].any(axis=1)])
             shares = weights[:, joint.moved].sum(axis=1)
-            if (opened := _opened(bend, shares, np.flatnonzero(is_free), stiffness, goal)) is not shares:
+            opened, tries = _opened(bend, shares, np.flatnonzero(is_free), stiffness, goal)
+            if opened is not shares:
                 weights = _with_shares(weights, joint, opened)
+            effort += tries * (_EFFORT_OF_A_TRY + int(is_free.sum()))
+            if effort > _MOST_EFFORT:
+                return weights
         if weights is before:
             break
     return weights
@@ -116,19 +125,21 @@ class _Bend:
 
 def _opened(
     bend: _Bend, shares: Floats, free: Indices, stiffness: sparse.csr_array, goal: list[int]
-) -> Floats:
-    """Shares that fold nothing at the two angles of `goal`, which is lowered until there are such."""
+) -> tuple[Floats, int]:
+    """Shares that fold nothing at the angles of `goal`, which is lowered until some do; and the tries."""
+    tries = 0
     while not all(bend.is_open(shares, degrees) for degrees in goal):
+        tries += 1
         problem = _Problem(bend, shares, free, stiffness[free][:, free], goal)
         change = np.zeros(len(free))
         for penalty in _PENALTIES:
             change = problem.solve(change, penalty)
         tried = problem.changed(np.clip(change, problem.least, problem.most))
         if all(bend.is_open(tried, degrees) for degrees in goal):
-            return tried
+            return tried, tries
         worse = int(np.argmin([bend.ratios(tried, degrees).min() for degrees in goal]))
-        goal[worse] = (1 if worse else -1) * next(each for each in _GOALS if each < abs(goal[worse]))
-    return shares
+        goal[worse] = (1 if worse else -1) * next((each for each in _GOALS if each < abs(goal[worse])), 0)
+    return shares, tries
 
 
 class _Problem:

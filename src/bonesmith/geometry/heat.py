@@ -14,8 +14,8 @@ from shapely import MultiPolygon
 
 from bonesmith.geometry.arrays import Floats, Indices, areas, edges_of, lengths, nearest_on
 
-# How firmly a bone holds the points nearest to it. The paper's 1 makes elbows so sharp that they fold.
-_GRIP = 0.5
+# How firmly a bone holds the points nearest to it, as in the paper. Less makes hands and feet rubbery.
+_GRIP = 1.0
 # The solve runs on a mesh at least this fine, so that weights do not depend on the triangle budget.
 _FINE_TRIANGLES = 1500
 # Lines of sight are tried to this many segments; others are reached along the mesh's edges.

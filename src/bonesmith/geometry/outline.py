@@ -13,6 +13,7 @@ _MOST_PIXEL_EDGES = 40_000
 _MOST_PIECES = 1000
 # A traced line cuts a pixel's corner by 0.354, and thinning it cuts by its tolerance. The margin covers
 # both, and still leaves a gap of two pixels open.
+_CORNER = 0.37
 _TOLERANCE = 0.5
 _MARGIN = 0.9
 
@@ -24,7 +25,9 @@ def trace(art: Mask) -> MultiPolygon:
     while (islands := _islands(blocks)) is None:
         blocks, block = _halved(blocks), block * 2
     thinned = shapely.simplify(islands, _TOLERANCE)
-    grown = shapely.union_all(shapely.buffer(thinned, _MARGIN, join_style="mitre", mitre_limit=1.5))
+    padded = shapely.buffer(thinned, _MARGIN, join_style="mitre", mitre_limit=1.5)
+    # GEOS may thin by more than it is told where a ring closes, so the corners are put back outright.
+    grown = shapely.union_all([*padded, *shapely.buffer(islands, _CORNER, join_style="mitre")])
     placed = shapely.transform(grown, lambda points: points * block + (columns[0], rows[0]))
     return _tidy(placed.intersection(shapely.box(0, 0, art.shape[1], art.shape[0])))
 
