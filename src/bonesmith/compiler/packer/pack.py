@@ -15,7 +15,7 @@ from bonesmith.compiler.packer.options import Packing
 from bonesmith.compiler.packer.paint import paint_page
 from bonesmith.compiler.packer.sprites import Artwork, Sprite, artwork, cut_sprites, mesh_reach
 from bonesmith.compiler.trim import keep
-from bonesmith.formats.pictures.png import encode_asset
+from bonesmith.formats.pictures.png import colour_space, encode_asset, in_colour_space
 from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.attachments import entries
 from bonesmith.formats.spine.export import Export
@@ -44,6 +44,7 @@ class Packer:
         self._advance = advance
         self._percent = 0
         self._images: dict[Path, Artwork] = {}
+        self._colour_spaces: set[bytes] = set()
         self._pngs: dict[tuple[bytes, tuple[int, ...]], bytes] = {}
 
     def pack(self, export: Export, files: Mapping[str, Path], fixed: Collection[str]) -> Packed:
@@ -79,6 +80,7 @@ class Packer:
             if path not in self._images:
                 try:
                     self._images[path] = artwork(read_pixels(path))
+                    self._colour_spaces.add(colour_space(path))
                 except Refused as refusal:
                     faults += [replace(each, file=atlas.file, line=region.line) for each in refusal.findings]
                 self._reach(_READING * index // len(atlas.regions))
@@ -115,7 +117,9 @@ class Packer:
     def _encode(self, pixels: Pixels) -> bytes:
         key = sha256(pixels.data).digest(), pixels.shape
         if key not in self._pngs:
-            self._pngs[key] = encode_asset(pixels)
+            # A page has one colour space, so it keeps the images' only if they agree.
+            shared = next(iter(self._colour_spaces)) if len(self._colour_spaces) == 1 else b""
+            self._pngs[key] = in_colour_space(encode_asset(pixels), b"" if self._packing.pma else shared)
         return self._pngs[key]
 
 

@@ -10,7 +10,9 @@ import numpy as np
 from isal import isal_zlib
 from PIL import Image
 
-from bonesmith.base.images import PNG_SIGNATURE
+from bonesmith.base import limits
+from bonesmith.base.files import read_bytes
+from bonesmith.base.images import PNG_SIGNATURE, png_chunks
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures import seal
 from bonesmith.formats.pictures.pixels import Rect, changed_box, with_previous
@@ -18,6 +20,8 @@ from bonesmith.formats.pictures.reel import Reel, in_order
 
 _LEVEL = 1
 _RGBA = 6
+_COLOUR_BIT = 2
+_COLOUR_CHUNKS = (b"gAMA", b"cHRM", b"sRGB", b"iCCP")
 _FILTER_UP = 2
 _KEYWORD = b"Software\0"
 _SEAL_OPENING = struct.pack(">I4s", len(_KEYWORD) + seal.LENGTH, b"tEXt") + _KEYWORD
@@ -38,6 +42,23 @@ def encode_asset(pixels: Pixels) -> bytes:
     body = _chunk(b"IDAT", zlib.compress(rows.data))
     plain = _head(pixels.shape[1], pixels.shape[0]) + body + _chunk(b"IEND", b"")
     return min(filtered.getvalue(), plain, key=len)
+
+
+def colour_space(path: Path) -> bytes:
+    """The chunks in which a readable image says what its values mean. Browsers obey them; we do not."""
+    data = read_bytes(path, limits.IMAGE_BYTES)
+    if not data.startswith(PNG_SIGNATURE):
+        return b""
+    chunks = {kind: body for kind, body in png_chunks(data) if kind in (b"IHDR", *_COLOUR_CHUNKS)}
+    if not chunks[b"IHDR"][9] & _COLOUR_BIT:
+        chunks.pop(b"iCCP", None)  # A grey profile is not valid on RGBA pixels.
+    return b"".join(_chunk(kind, bytes(chunks[kind])) for kind in _COLOUR_CHUNKS if kind in chunks)
+
+
+def in_colour_space(png: bytes, chunks: bytes) -> bytes:
+    """An `encode_asset` with the `colour_space` of the image that its pixels came from."""
+    end = len(_head(1, 1))
+    return png[:end] + chunks + png[end:]
 
 
 def write_png(path: Path, width: int, height: int, bands: Iterable[Pixels]) -> None:
