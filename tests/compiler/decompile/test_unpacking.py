@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from bonesmith.base.pixels import read_pixels
 from bonesmith.engine.draw.textures import premultiplied
@@ -163,6 +164,17 @@ def test_a_filter_that_a_build_does_not_write_is_reported(tmp_path):
     header = "filter: Nearest, Nearest\n"
     imported = Imported(export(tmp_path, on_page(ART), "art\nbounds: 2, 3, 8, 4\n", {"art": REGION}, header))
     assert "Nearest" in imported.findings["IMPORT_DROPPED"]["message"]
+
+
+def test_a_pages_gamma_reaches_the_images_and_the_next_pages(tmp_path):
+    skeleton = export(tmp_path, ART, "art\nbounds: 0, 0, 4, 4\n", {"art": REGION})
+    gamma = PngInfo()
+    gamma.add(b"gAMA", (45455).to_bytes(4))
+    Image.fromarray(ART).save(tmp_path / "page.png", pnginfo=gamma)
+    folder = Imported(skeleton).folder
+    for path in (folder / "images" / "art.png", rebuild(folder, "--pack").with_suffix(".png")):
+        with Image.open(path) as image:
+            assert image.info["gamma"] == 0.45455
 
 
 def test_loose_images_are_copied_as_they_are(tmp_path):

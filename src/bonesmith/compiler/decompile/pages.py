@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from bonesmith.base.images import ImageInfo, image_info
 from bonesmith.base.pixels import Pixels, read_pixels
 from bonesmith.compiler.decompile.codes import IMPORT_IMAGE_CHANGED
 from bonesmith.compiler.decompile.source import Source
-from bonesmith.formats.pictures.png import encode_png
+from bonesmith.formats.pictures.png import colour_space, encode_asset, in_colour_space
 from bonesmith.formats.spine import unpack
 from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
@@ -78,7 +79,9 @@ def cut_pages(
             _check_size(region.original_width, region.original_height, at)
             area += max(region.original_width * region.original_height, region.width * region.height)
             limits.ATLAS_PIXELS.check(area, at, _SHRINK)
-            files[cutout.file] = encode_png(sheet.image(region, cutout.meshes, at))
+        for cutout in on_page:
+            png = encode_asset(sheet.image(held[cutout.file], cutout.meshes))
+            files[cutout.file] = in_colour_space(png, sheet.colour_space)
             if progress:
                 progress(len(files), len(cutouts))
     return files, held
@@ -90,7 +93,8 @@ class _Sheet:
     def __init__(self, source: Source, index: int, regions: list[Region]) -> None:
         self._source = source
         self._page = page = source.export.atlas.pages[index]
-        self._pixels = read_pixels(_page_file(source.export, index))
+        path = _page_file(source.export, index)
+        self._pixels, self.colour_space = read_pixels(path), colour_space(path)
         height, width = self._pixels.shape[:2]
         self.zoom = unpack.zoom(page, width, height)
         size = (page.width * self.zoom or width, page.height * self.zoom or height)
@@ -104,9 +108,15 @@ class _Sheet:
                 f"so its regions were cut from it at {size[0]}x{size[1]}"
             )
             source.add(IMPORT_IMAGE_CHANGED.note(message, at, fix="nothing; attachments keep their size"))
-        self._contested = unpack.contested((unpack.zoomed(each, self.zoom) for each in regions), *size)
+        self._regions = [unpack.zoomed(region, self.zoom) for region in regions]
 
-    def image(self, region: Region, meshes: list[Attachment] | None, at: Place) -> Pixels:
+    @cached_property
+    def _contested(self) -> unpack.Mask:
+        return unpack.contested(self._regions, self._pixels.shape[1], self._pixels.shape[0])
+
+    def image(self, region: Region, meshes: list[Attachment] | None) -> Pixels:
+        """`region` is already zoomed."""
+        at = Place(self._source.export.atlas.file, line=region.line)
         pixels = unpack.upright(self._pixels, region)
         if meshes and (shared := unpack.upright(self._contested, region)).any():
             # Packed by outline: what the meshes do not reach there is a neighbour's.

@@ -1,11 +1,13 @@
 """The rig spec of an export."""
 
 from collections import defaultdict
+from itertools import groupby
 
 import msgspec
 from msgspec import Struct
 
 from bonesmith.base.findings import Place
+from bonesmith.base.names import listed
 from bonesmith.compiler.context import Json
 from bonesmith.compiler.decompile.codes import IMPORT_WAIVED
 from bonesmith.compiler.decompile.images import Images
@@ -13,6 +15,7 @@ from bonesmith.compiler.decompile.skins import decompile_skins
 from bonesmith.compiler.decompile.source import Source
 from bonesmith.compiler.gate.profiles import short_code
 from bonesmith.compiler.gate.waivers import needed_waivers
+from bonesmith.formats.meta import Waiver
 from bonesmith.formats.spec import constraints as spec_constraints
 from bonesmith.formats.spec import rig as spec
 from bonesmith.formats.spine import document as spine
@@ -142,10 +145,17 @@ def _invariants(source: Source) -> Json:
     excused = {(short_code(each["code"]), each["target"]) for each in waive}
     for each in invariants.get("consumerDrivenMix", ()):
         excused.add(("A47" if each["type"] == "ik" else "A48", each["constraint"]))
-    for waiver in needed_waivers(source.export):
-        if (waiver.code, waiver.target) not in excused:
-            waive.append(msgspec.to_builtins(waiver))
-            message = f'{waiver.code} is waived for "{waiver.target}", {waiver.why}'
-            fix = "nothing if it is meant; otherwise correct it, and remove the entry from invariants.waive"
-            source.add(IMPORT_WAIVED.note(message, Place(source.root.file), found=waiver.target, fix=fix))
+    needed = [each for each in needed_waivers(source.export) if (each.code, each.target) not in excused]
+    _report_waivers(source, needed)
+    waive += msgspec.to_builtins(needed)
     return invariants | ({"waive": waive} if waive else {})
+
+
+def _report_waivers(source: Source, waivers: list[Waiver]) -> None:
+    """One note for each rule, with the first target's reason."""
+    for code, group in groupby(waivers, key=lambda waiver: waiver.code):
+        alike = list(group)
+        targets = [waiver.target for waiver in alike]
+        message = f"{code} is waived for {listed(targets)}, {alike[0].why}"
+        fix = "nothing if it is meant; otherwise correct it, and remove the entry from invariants.waive"
+        source.add(IMPORT_WAIVED.note(message, Place(source.root.file), found=targets, fix=fix))
