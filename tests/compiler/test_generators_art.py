@@ -119,6 +119,10 @@ def test_segments_weigh_by_distance(tmp_path):
     assert weights_at(project.edit(f"{MESH}/generator/bones", ["upper", span]), 20, 0) == {2: 1}
 
 
+def test_a_cell_larger_than_the_image_gives_one_rectangle(tmp_path):
+    assert built(arm_project(tmp_path, SEGMENTS | {"cell": 1e9}))[0]["uvs"] == [0, 0, 1, 0, 1, 1, 0, 1]
+
+
 def test_segments_join_islands_and_fill_holes(tmp_path):
     project = arm_project(tmp_path, SEGMENTS | {"cell": 4})
     art = (stroke(SIZE, 20, (23, 23)) & ~stroke(SIZE, 12, (23, 23))) | stroke(SIZE, 3, (150, 40))
@@ -140,6 +144,7 @@ OFF = {"bone": "lower", "from": [100, -20], "to": [140, -20]}
         (AUTO | {"anchor": [500, 0]}, None, "CE_GENERATOR", "/anchor", "no bone lies on its art"),
         (AUTO | {"triangles": 1}, None, "CE_GENERATOR", "/triangles", "budget is 1"),
         (AUTO | {"bones": ["upper", OFF]}, None, "CE_MESH_BONE_OFF_ART", "/bones/1/bone", "px off the art"),
+        ({"kind": "auto", "bones": AUTO["bones"]}, None, "CE_MESH_BONE_OFF_ART", "", 'set "anchor"'),
         (AUTO, TWO, "CE_MESH_ISLAND", "/bones", 'bone "upper"'),
         (AUTO | {"bones": [["upper", "lowr"]]}, None, "CE_UNKNOWN_NAME", "/bones/0/1", '"lower"'),
         (AUTO | {"bones": ["upper"] * 257}, None, "LIMIT_EXCEEDED", "/bones", "257"),
@@ -184,3 +189,16 @@ def test_a_joint_that_cannot_bend_a_right_angle_says_how_far_it_can(tmp_path):
     (finding,) = project.build().findings
     low, high = finding.found["lower"]
     assert finding.code == "CE_MESH_BEND" and 0 < high < 90 and high < -low
+
+
+def test_the_loops_of_islands_and_holes_follow_the_hull_in_the_edges(tmp_path):
+    project = arm_project(tmp_path, AUTO)
+    save(tmp_path / "arm.png", TWO & ~stroke(SIZE, 5, (40, 23), (50, 23)))
+    mesh, _, weights = built(project)
+    triangles = np.reshape(mesh["triangles"], (-1, 3)).tolist()
+    sides = {(a, b) for row in triangles for a, b in zip(row, row[1:] + row[:1], strict=True)}
+    edges = [(a // 2, b // 2) for a, b in np.reshape(mesh["edges"], (-1, 2)).tolist()]
+    assert set(edges) == {(b, a) for a, b in sides if (b, a) not in sides}
+    ends = [a for a, b in edges if b < a]
+    assert len(ends) == 3 and ends[0] == mesh["hull"] - 1
+    assert weights[ends[-1]] == {1: 1}

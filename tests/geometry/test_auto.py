@@ -50,6 +50,13 @@ def test_an_arm_keeps_its_volume_and_is_rigid_away_from_the_elbow():
     assert np.degrees(np.arcsin(2 * rest / middle / longest)).min() > 15
 
 
+@pytest.mark.parametrize("wrist", [(215, 78), (199, 99), (163, 122)])
+def test_an_arm_that_is_drawn_bent_bends_a_right_angle_more(wrist):
+    joints = (28, 28), (128, 28), wrist
+    mesh = auto_mesh(stroke((256, 156), 25, *joints), chain(*joints))
+    assert all(signed_areas(bent(mesh, [1], joints[1], turn), mesh.triangles).min() > 0 for turn in (-90, 90))
+
+
 def test_the_reported_range_ends_where_a_triangle_folds():
     art, bones = arm(100, 22)
     mesh = auto_mesh(art, bones)

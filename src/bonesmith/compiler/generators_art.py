@@ -130,6 +130,8 @@ def _auto(context: Context, request: Request, generator: Auto, window: Window) -
     ceiling = invariants.mesh_triangles if invariants else None
     mesh = _solved(auto_mesh, window, generator.alpha, bones, generator.triangles or None, ceiling or None)
     _report_bones(context, request, mesh, [bone.origin for bone in bones])
+    if not generator.anchor and not any(mesh.misses):
+        _report_overhang(context, request, window, lines)
     _report_islands(context, request, mesh)
     _report_bends(context, request, mesh)
     return _generated(mesh.points, mesh.triangles, mesh.weights, mesh.loops)
@@ -159,6 +161,21 @@ def _report_bones(context: Context, request: Request, mesh: "AutoMesh", origins:
             message = f"{start} of {request.user} and moves nothing: all the art is nearer to other bones"
             fix = 'give it a "length", move it off the bone that it lies on, or raise "triangles"'
             context.report.add(CE_MESH_BONE_OFF_ART.warn(message, at, fix=fix))
+
+
+def _report_overhang(
+    context: Context, request: Request, window: Window, lines: list[tuple[int, str, Segment]]
+) -> None:
+    """A limb whose anchor was forgotten is centred on its first joint, and its bones run off its end."""
+    for _, bone, segment in lines:
+        middle = np.mean(segment, axis=0)
+        if (middle < 0).any() or (middle > window.canvas.pixels).any():
+            message = (
+                f'most of bone "{bone}" lies outside the image of {request.user}, '
+                f'which is centred on bone "{request.anchor}"'
+            )
+            context.report.add(CE_MESH_BONE_OFF_ART.warn(message, request.at, fix=_ANCHOR_FIX))
+            return
 
 
 def _report_islands(context: Context, request: Request, mesh: "AutoMesh") -> None:

@@ -112,7 +112,8 @@ def _outline(traced: MultiPolygon, size: Point, budget: int | None, default: int
             f"needs about {needed} triangles, and the budget is {budget}"
         )
         fix = (
-            f'raise "triangles" to {max(2 * needed, 20)} or more; if the art has faint debris, raise "alpha"'
+            f'raise "triangles" to {max(2 * needed, 20)} or more, and "meshTriangles" if the rig has one; '
+            'if the art has faint debris, raise "alpha"'
         )
         raise Unmeshable(trouble, fix, "triangles")
     return enclosure.loops(), budget

@@ -28,7 +28,7 @@ _OPEN = 0.03
 _SETTLED = 0.002
 # A larger change of a share would drag what the bone has no business moving.
 _MOST_CHANGE = 0.35
-_PENALTIES = (3.0, 100.0)
+_PENALTIES = (3.0, 100.0, 1000.0)
 # How much more a share out of bounds counts than a crushed triangle.
 _BOUND = 10.0
 _NEWTON_STEPS = 12

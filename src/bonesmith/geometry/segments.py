@@ -45,7 +45,9 @@ def lattice(art: Mask, cell: float) -> tuple[Floats, Indices, int]:
     """
     if not art.any():
         raise Unmeshable(*NO_ART)
-    ys, xs = (np.minimum(np.arange(math.ceil(round(side / cell, 6)) + 1) * cell, side) for side in art.shape)
+    ys, xs = (
+        np.minimum(np.arange(max(1, math.ceil(round(side / cell, 6))) + 1) * cell, side) for side in art.shape
+    )
     cells = _any_between(_any_between(art, ys).T, xs).T
     _check_count(int(cells.sum()), cell)
     cells = joined(cells)
