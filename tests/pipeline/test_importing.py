@@ -88,12 +88,14 @@ def test_specs_that_do_not_build_say_so_and_never_replace_ones_that_do(cli, spec
     assert (tmp_path / "new" / "rig.json").exists()
 
 
-def test_what_only_the_meta_file_holds_is_carried(tmp_path):
+@pytest.mark.parametrize(("end", "duration"), [(1, 1.01), (2 / 3, 2 / 3), (68 / 12, 68 / 12)])
+def test_what_only_the_meta_file_holds_is_carried(tmp_path, end, duration):
     project = minimal(tmp_path / "first")
     mix = {"default": 0.2, "pairs": [["bob", "bob", 0.1]]}
     invariants = {"meshSlots": 2, "detached": [{"bone": "root", "notUnder": "box", "why": "it is the root"}]}
     project.edit("/motion/mix", mix).edit("/rig/invariants", invariants)
-    project.edit("/motion/animations/bob/duration", 1.01).edit(
+    project.edit("/motion/animations/bob/tracks/0/keys/2/t", end)
+    project.edit("/motion/animations/bob/duration", duration).edit(
         "/motion/animations/bob/loop", False
     ).skeleton()
     bonesmith("import", project.out, "--out", tmp_path / "second")

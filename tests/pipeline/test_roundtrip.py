@@ -35,7 +35,9 @@ def assert_builds_the_same(folder, *flags, bare=False):
     assert second.read_bytes().split(b"\n") == first.read_bytes().split(b"\n")
 
 
-@pytest.mark.parametrize("flags", [(), ("--pack",), ("--copy-images",), ("--binary",)], ids=str)
+@pytest.mark.parametrize(
+    "flags", [(), ("--pack",), ("--copy-images",), ("--binary",), ("--target", "4.2")], ids=str
+)
 def test_the_demo_builds_the_same_bytes_again(tmp_path, flags):
     assert_builds_the_same(shutil.copytree(ASSETS, tmp_path / "demo"), *flags)
 
@@ -45,6 +47,26 @@ def test_the_demo_builds_the_same_bytes_again(tmp_path, flags):
 def test_our_build_needs_no_meta_file_to_build_the_same_bytes(tmp_path, make, bare):
     make(tmp_path).save()
     assert_builds_the_same(tmp_path, bare=bare)
+
+
+def test_generated_meshes_and_the_stage_box_build_the_same_bytes(tmp_path):
+    project = specs.minimal(tmp_path)
+    generators = (
+        {"kind": "contour", "tolerance": 1},
+        {"kind": "grid", "cols": 3, "rows": 3},
+        {"kind": "segments", "cell": 10, "bones": ["box"], "falloff": {"radius": 5}},
+        {"kind": "auto", "bones": ["root", "box"]},
+    )
+    for generator in generators:
+        mesh = {"type": "mesh", "image": "box.png", "generator": generator}
+        project.rig["skins"]["default"]["box"][generator["kind"]] = mesh
+    project.edit("/rig/bones/1/length", 15).edit("/rig/invariants", {"meshSlots": 1})
+    project.edit("/rig/slots/-", {"name": "stage", "bone": "root", "attachment": "stage"})
+    project.edit("/rig/skeleton/stageBox", {"slot": "stage", "attachment": "stage"}).save()
+    Image.fromarray(np.pad(np.full((14, 34, 4), 255, np.uint8), ((3, 3), (3, 3), (0, 0)))).save(
+        tmp_path / "images" / "box.png"
+    )
+    assert_builds_the_same(tmp_path)
 
 
 def test_images_keep_the_file_names_that_their_regions_depend_on(tmp_path):

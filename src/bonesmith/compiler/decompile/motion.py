@@ -14,6 +14,7 @@ from bonesmith.compiler.decompile.source import Source
 from bonesmith.compiler.decompile.timing import STEPPED, Moment, moments, stated_times
 from bonesmith.formats.spec.motion import ALL_PHYSICS
 from bonesmith.formats.spine import document as spine
+from bonesmith.formats.spine.numbers import key_time
 from bonesmith.formats.spine.timelines import Timeline, float32, timelines
 
 _TARGETS = {"bones": "bone", "slots": "slot", "path": "path", "physics": "physics", "slider": "slider"}
@@ -59,6 +60,15 @@ class _Animation:
             moments(source, timeline, f'animation "{name}" {timeline.label}') for timeline in self._timelines
         ]
         self._times, self._rounding = stated_times({key.time for keys in self._moments for key in keys})
+        self._known = source.meta.animations.get(name) if source.meta else None
+        last = max(self._times, default=None)
+        if (
+            self._known
+            and last is not None
+            and not self._rounding
+            and key_time(max(0, self._known.duration)) == last
+        ):
+            self._times[last] = self._known.duration  # Such as 2/3 s, to all the digits that it had.
 
     def _drop_idle(self, timeline: Timeline, end: float) -> None:
         """`end` is the time of the last key that stays."""
@@ -85,8 +95,7 @@ class _Animation:
         )
 
     def _playing(self) -> Json:
-        end, meta = max(self._times.values(), default=0.0), self._source.meta
-        known = meta.animations.get(self._name) if meta else None
+        end, known = max(self._times.values(), default=0.0), self._known
         if known is None:
             return {"duration": end} | ({"loop": True} if ends_meet(self._timelines) else {})
         # A key past the declared duration would be moved onto it.
