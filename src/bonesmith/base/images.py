@@ -129,7 +129,7 @@ def _check_png(data: bytes) -> None:
             wanted = stride * min(at_once, rows - first)
             try:
                 strip, packed = b"" if stream.eof else stream.decompress(packed, wanted), b""
-            except igzip_lib.IsalError:
+            except igzip_lib.IsalError:  # type: ignore[misc]  # isal's stubs give it no base class
                 raise ValueError("the PNG's pixels are damaged") from None
             if len(strip) < wanted:
                 raise ValueError("the PNG holds fewer pixels than its header says")
