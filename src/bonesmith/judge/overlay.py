@@ -100,7 +100,7 @@ class Overlay:
         size: int = TEXT,
         reach: float = math.inf,
     ) -> Rectangle | None:
-        """Writes `text` clear of all earlier labels, from `gap` to `reach` pixels away, with a line to its place.
+        """Writes `text` clear of earlier labels, `gap` to `reach` pixels away, with a line to its place.
 
         Returns the pixels it covers, or None if there is no room or the place is outside the picture.
         Draw the marks first: labels also keep off them where they can.
@@ -122,7 +122,7 @@ class Overlay:
         self._texts.append(((x, y), text, colour, size))
 
     def grid(self, spacing: float = 70) -> float:
-        """Rules round world values at least `spacing` pixels apart, numbered at the edges. Returns their step."""
+        """Rules and numbers round world values at least `spacing` pixels apart. Returns their step."""
         view = self.viewport
         assert view is not None
         least = spacing / view.scale

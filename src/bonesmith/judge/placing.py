@@ -52,7 +52,7 @@ class Room:
     def take(
         self, x: float, y: float, width: float, height: float, gap: float, reach: float
     ) -> Rectangle | None:
-        """Reserves the best free box of this size that is `gap` to `reach` from the point, if there is one."""
+        """Reserves the best free box of this size, `gap` to `reach` from the point, if there is one."""
         if not (0 <= x <= self._width and 0 <= y <= self._height):
             return None
         boxes = self._free(_around(x, y, width, height, gap + _DISTANCES[reach >= _DISTANCES]))
