@@ -8,6 +8,7 @@ from bonesmith.compiler.context import Context, Json, ordered
 from bonesmith.compiler.draw_order import add_draw_order, add_folder
 from bonesmith.compiler.editor import animation_order
 from bonesmith.compiler.events import compile_event_keys
+from bonesmith.compiler.expectations import compile_expect, compile_waivers
 from bonesmith.compiler.keyed_attachments import add_deform, add_sequence
 from bonesmith.compiler.keyed_constraints import add_constraint_track
 from bonesmith.compiler.sheet import Sheet
@@ -36,7 +37,13 @@ def compile_animations(context: Context) -> Json:
     for name, animation in context.motion.animations.items():
         emitted[name] = _animation(Sheet(context, easings, name), groups, animation)
         loop = None if animation.loop is UNSET else animation.loop
-        context.meta.animations[name] = meta.AnimationMeta(animation.duration, loop)
+        at = context.motion_at / "animations" / name
+        expect, waive = (
+            compile_expect(context, name, animation),
+            compile_waivers(context, animation.waive, at),
+        )
+        context.meta.animations[name] = meta.AnimationMeta(animation.duration, loop, expect, waive)
+    context.meta.waive = compile_waivers(context, context.motion.waive, context.motion_at)
     _check_order(context, context.motion_at / "animations")
     context.meta.mix = _mix(context)
     return {name: emitted[name] for name in animation_order(context)}

@@ -92,7 +92,13 @@ CE_MANIFEST = Code("CE_MANIFEST", "The cut manifest disagrees with itself, with 
 CE_STATE_MISSING = Code(
     "CE_STATE_MISSING", "The image of one of a part's states is not on disk, so that state is left out."
 )
-CE_WAIVER = Code("CE_WAIVER", "Only an assertion whose faults runtimes play through can be waived.")
+CE_WAIVER = Code(
+    "CE_WAIVER",
+    "A rig can waive only an assertion whose faults runtimes play through, and a motion only a rule of lint.",
+)
+CE_EXPECTATION = Code(
+    "CE_EXPECTATION", "An expectation could never be met or never be broken, whatever the animation did."
+)
 CE_ARCHETYPE = Code(
     "CE_ARCHETYPE",
     "The motion spec was written for another rig. Bones with the same names may mean something else there.",

@@ -33,11 +33,64 @@ class _Record(Struct, omit_defaults=True, rename="camel"):
     pass
 
 
+class Waiver(_Record):
+    """Lets `target` break a rule of the gate or of lint. `code` may be short, as "A23"."""
+
+    code: str
+    target: str
+    why: str
+
+
+class Planted(_Record):
+    bone: str
+    start: float = field(name="from", default=0)
+    end: float | None = field(name="to", default=None)
+    speed: float = 0
+    within: float | None = None
+
+
+class Joined(_Record):
+    slots: list[str]
+    within: float | None = None
+
+
+class Reach(_Record):
+    bone: str
+    t: float
+    point: tuple[float, float]
+    tip: bool = False
+    within: float | None = None
+
+
+class Range(_Record):
+    bone: str
+    min: float | None = None
+    max: float | None = None
+
+
+class Settle(_Record):
+    physics: str
+    after: float
+
+
+class Expect(_Record):
+    """An animation's block of the same name in the motion spec, entry for entry."""
+
+    loops: bool = False
+    planted: list[Planted] = []
+    joined: list[Joined] = []
+    reaches: list[Reach] = []
+    ranges: list[Range] = []
+    settles: list[Settle] = []
+
+
 class AnimationMeta(_Record):
     """`duration` is the declared one, in seconds. `loop` is None where the spec does not say."""
 
     duration: float
     loop: bool | None = None
+    expect: Expect | None = None
+    waive: list[Waiver] = []
 
 
 class Mix(_Record):
@@ -51,14 +104,6 @@ class Detached(_Record):
     bone: str
     not_under: str
     why: str | None = None
-
-
-class Waiver(_Record):
-    """Lets `target` break a rule in a way that runtimes play through. `code` may be short, as "A23"."""
-
-    code: str
-    target: str
-    why: str
 
 
 class MayFold(_Record):
@@ -209,6 +254,8 @@ class Meta(_Record):
     spec: Literal["bonesmith-meta/1"]
     animations: dict[str, AnimationMeta] = {}
     mix: Mix | None = None
+    waive: list[Waiver] = []
+    """Findings of lint that the motion spec accepts at setup and in every animation."""
     invariants: Invariants = field(default_factory=Invariants)
     slots: list[str] = []
     meshes: list[GeneratedMesh] = []

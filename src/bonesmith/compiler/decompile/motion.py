@@ -35,6 +35,8 @@ def decompile_motion(source: Source, name: str, strict: Collection[str]) -> Json
     motion: Json = {"spec": "rigc-motion/1", "archetype": name, "easings": name_easings(spans)}
     if source.meta and source.meta.mix:
         motion["mix"] = msgspec.to_builtins(source.meta.mix)
+    if source.meta and source.meta.waive:
+        motion["waive"] = msgspec.to_builtins(source.meta.waive)
     return motion | {"animations": animations}
 
 
@@ -100,7 +102,8 @@ class _Animation:
             return {"duration": end} | ({"loop": True} if ends_meet(self._timelines) else {})
         # A key past the declared duration would be moved onto it.
         duration = known.duration if 0 <= known.duration - end <= _HOLD + _PAST else end
-        return {"duration": duration} | ({} if known.loop is None else {"loop": known.loop})
+        stated: Json = msgspec.to_builtins(known)
+        return stated | {"duration": duration}
 
     def _keys(self, timeline: Timeline, kept: list[Moment]) -> list[Json]:
         values = key_values(self._source, timeline, value_at(self._source.data, timeline.place.pointer or ""))

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, UnsetType, field
 
 from bonesmith.formats.spec.constraints import Spring
+from bonesmith.formats.spec.expect import Expect, LintWaiver
 from bonesmith.formats.spec.fields import (
     Fraction,
     Int32,
@@ -191,6 +192,8 @@ class Animation(SpineNode):
     draw_order_folder: Annotated[list[Folder], doc("Changes to the order within sets of slots.")] = []
     events: Annotated[list[EventKey], doc("In time order; several may share a time.")] = []
     color: Annotated[MaybeColour, doc("Its colour in the editor.")] = UNSET
+    expect: Annotated[Expect | UnsetType, doc("What must be true as it plays.")] = UNSET
+    waive: Annotated[list[LintWaiver], doc("Findings of `lint` that are meant, in this animation.")] = []
 
 
 class Setup(SpineNode):
@@ -217,3 +220,4 @@ class Motion(SpineNode):
     setup: Annotated[dict[str, Setup], doc("Setup poses, by slot.")] = {}
     physics: Annotated[dict[str, Spring], doc("Physics constraints by name, applied after the rig's.")] = {}
     mix: Annotated[Mix | UnsetType, doc("Cross-fade times.")] = UNSET
+    waive: Annotated[list[LintWaiver], doc("Findings of `lint` that are meant, at setup or anywhere.")] = []
