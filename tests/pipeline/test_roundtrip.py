@@ -3,6 +3,7 @@
 benchmarks/roundtrip.py runs every real export; these are a few that stand for the rest.
 """
 
+import json
 import os
 import shutil
 
@@ -91,6 +92,24 @@ def test_random_specs_build_the_same_bytes_again(tmp_path_factory, seed, bare):
     folder = tmp_path_factory.mktemp("random")
     random_project(folder, seed).save()
     assert_builds_the_same(folder, bare=bare)
+
+
+@pytest.mark.parametrize("seed", [23, 32, 38, 41])
+def test_random_specs_build_the_same_binary_again(tmp_path, seed):
+    """Each of these has an event key that states its event's own string."""
+    random_project(tmp_path, seed).save()
+    assert_builds_the_same(tmp_path, "--binary")
+
+
+@pytest.mark.parametrize("name", ["stretchyman/stretchyman-pro.json", "cloud-pot/cloud-pot.json"])
+def test_defaults_that_4_2_must_state_build_the_same_bytes_again(tmp_path, name):
+    data = json.loads(shared_data(f"spine/4.3/{name}").read_text())
+    data["events"] = {"thud": {"audio": "thud.ogg", "balance": 0.5}, "hum": {"audio": "hum.ogg"}}
+    next(iter(data["animations"].values()))["events"] = [{"name": "thud", "balance": -1}, {"name": "hum"}]
+    (tmp_path / "hero.json").write_text(json.dumps(data))
+    atlas = next(shared_data(f"spine/4.3/{name}").parent.glob("*.atlas"))
+    bonesmith("import", tmp_path / "hero.json", "--atlas", atlas, "--out", tmp_path / "specs")
+    assert_builds_the_same(tmp_path / "specs", "--target", "4.2")
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS // 4))

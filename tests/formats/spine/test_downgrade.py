@@ -83,7 +83,7 @@ def test_defaults_that_changed_are_written_out():
     old, findings = to_4_2(data, ROOT)
     assert old["physics"] == [{"name": "p", "order": 0, "bone": "hand", "inertia": 0.5, "damping": 0.85}]
     assert old["animations"]["move"]["physics"]["p"]["mix"] == [{"value": 1}]
-    assert old["animations"]["move"]["events"] == [{"name": "step", "volume": 0.5}]
+    assert old["animations"]["move"]["events"] == [{"name": "step", "volume": 0.5, "balance": 0}]
     assert [(each.severity, each.pointer) for each in findings] == [("warn", "/constraints/0")]
 
 

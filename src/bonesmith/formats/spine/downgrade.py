@@ -16,6 +16,7 @@ from bonesmith.formats.spine.upgrade.from_4_2 import KINDS, MIXES
 
 LABEL = "4.2.43"
 """The label that we write: an editor release of the 4.2 line."""
+_SOUND = {"volume": 1, "balance": 0}
 
 
 def to_4_2(data: Json, root: Place) -> tuple[Json, list[Finding]]:
@@ -36,8 +37,12 @@ def to_4_2(data: Json, root: Place) -> tuple[Json, list[Finding]]:
     transforms = {
         each.name: each for each in document.constraints if isinstance(each, spine.TransformConstraint)
     }
+    events = old.get("events", {})
+    for event in events.values():
+        if event.get("audio"):
+            _sound(event, {})
     for animation in old.get("animations", {}).values():
-        _animation(animation, transforms, document.events)
+        _animation(animation, transforms, events)
     return dict(_with_arrays(old, document)), list(differences(document, "4.2", root))
 
 
@@ -66,13 +71,20 @@ def _constraint(stated: Json, constraint: spine.Constraint) -> Json:
                 stated.pop(field, None)
             flags = {"local": constraint.local_target, "relative": constraint.additive}
             stated |= {flag: True for flag, is_set in flags.items() if is_set}
-            stated |= zip(MIXES, constraint.mixes(), strict=True)
+            _restate(stated, dict(zip(MIXES, constraint.mixes(), strict=True)))
         case spine.PathConstraint():
             stated["target"] = stated.pop("slot")
         case spine.PhysicsConstraint():
             stated.pop("scaleY", None)
-            stated |= {"inertia": constraint.inertia, "damping": constraint.damping}
+            _restate(stated, {"inertia": constraint.inertia, "damping": constraint.damping})
     return stated
+
+
+def _restate(holder: Json, fields: Json) -> None:
+    """Puts the fields last, stated before or not, so that the result converts back to the same bytes."""
+    for field, value in fields.items():
+        holder.pop(field, None)
+        holder[field] = value
 
 
 def _attachment(attachment: Json) -> None:
@@ -82,9 +94,7 @@ def _attachment(attachment: Json) -> None:
         attachment["parent"] = attachment.pop("source")
 
 
-def _animation(
-    animation: Json, transforms: dict[str, spine.TransformConstraint], events: dict[str, spine.Event]
-) -> None:
+def _animation(animation: Json, transforms: dict[str, spine.TransformConstraint], events: Json) -> None:
     for field in ("slider", "drawOrderFolder"):
         animation.pop(field, None)
     for name, keys in animation.get("transform", {}).items():
@@ -95,16 +105,17 @@ def _animation(
             key.setdefault("value", 1)
     for key in animation.get("events", ()):
         # A 4.2 key does not fall back on its event for these.
-        event = events[key["name"]]
-        for field, value in (("volume", event.volume), ("balance", event.balance)):
-            if event.audio and value is not None:
-                key.setdefault(field, value)
+        if (event := events[key["name"]]).get("audio"):
+            _sound(key, event)
+
+
+def _sound(holder: Json, event: Json) -> None:
+    _restate(holder, {field: holder.get(field, event.get(field, usual)) for field, usual in _SOUND.items()})
 
 
 def _transform_key(key: Json, constraint: spine.TransformConstraint) -> None:
     """4.2 maps every property, so one that 4.3 leaves unmapped must be mixed in by 0."""
-    key.setdefault("mixY", key.get("mixX", 1))
-    key.setdefault("mixScaleY", 1)
+    _restate(key, {mix: key.get(mix, key.get("mixX", 1) if mix == "mixY" else 1) for mix in MIXES})
     for index, (name, mix) in enumerate(zip(spine.PROPERTIES, MIXES, strict=True)):
         if name not in constraint.properties or not constraint.properties[name].to:
             key[mix] = 0

@@ -219,6 +219,12 @@ def _read_string(source: Source, key: Item) -> None:
     keep(key, "string", source.text(), source.events[key["name"]].get("string", ""))
 
 
+def _write_string(sink: Sink, key: Item) -> None:
+    """No string stands for the event's own, so that one value has one spelling."""
+    string = key.get("string")
+    sink.text(None if string == stated(sink.events[key["name"]], "string", "") else string)
+
+
 def sound(event_of: Callable[[Source | Sink, Item], Item]) -> Step:
     """The volume and balance, stored if the event has audio.
 
@@ -242,6 +248,6 @@ EVENTS = stepped(
     field("name", reference("event")),
     _event_value("int", ZIGZAG, 0),
     _event_value("float", NUMBER, 0),
-    Step("string", _read_string, lambda sink, key: sink.text(key.get("string"))),
+    Step("string", _read_string, _write_string),
     sound(lambda stream, key: stream.events[key["name"]]),
 )

@@ -139,7 +139,9 @@ _EVENTS = mapping(
         field("int", ZIGZAG, 0),
         field("float", NUMBER, 0),
         field("string", TEXT, ""),
-        field("audio", Codec(lambda source: source.text() or None, Sink.text)),
+        field(
+            "audio", Codec(lambda source: source.text() or None, lambda sink, path: sink.text(path or None))
+        ),
         keys.sound(lambda _, event: event),
     ),
 )
