@@ -1,3 +1,9 @@
+import os
+import signal
+import threading
+import time
+from pathlib import Path
+
 import pytest
 
 from bonesmith.base.findings import Misuse, Refused
@@ -13,6 +19,7 @@ def contents(folder):
 def write(out, files, stale=()):
     with staged(out, lambda path: path.read_text().startswith("ours"), stale) as stage:
         for name, text in files.items():
+            (stage / name).parent.mkdir(exist_ok=True)
             (stage / name).write_text(text)
 
 
@@ -38,6 +45,49 @@ def test_a_failure_leaves_nothing_behind(tmp_path):
         (stage / "a").write_text("half")
         raise OSError(28, "No space left on device")
     assert contents(tmp_path) == {}
+
+
+def test_a_read_only_subfolder_stops_the_write_before_any_file_moves(tmp_path, monkeypatch):
+    write(tmp_path, {"a/file": "ours 1", "b/file": "ours 1"})
+    before = contents(tmp_path)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != tmp_path / "b")  # Modes do not bind root.
+    with pytest.raises(Refused, match=r"OUTPUT_UNWRITABLE.*read-only"):
+        write(tmp_path, {"a/file": "ours 2", "b/file": "ours 2"})
+    assert contents(tmp_path) == before
+
+
+def test_ctrl_c_among_the_renames_waits_for_them_though_another_thread_takes_it(tmp_path, monkeypatch):
+    rename, finished = Path.replace, threading.Event()
+    bystander = threading.Thread(target=finished.wait, daemon=True)
+    bystander.start()
+
+    def interrupted(file, target):
+        signal.pthread_kill(bystander.ident, signal.SIGINT)
+        time.sleep(0.02)
+        return rename(file, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            write(tmp_path, {"a": "ours", "b": "ours"})
+    finally:
+        signal.signal(signal.SIGINT, before)
+        finished.set()
+        bystander.join()
+    assert contents(tmp_path) == {"a": "ours", "b": "ours"}
+
+
+def test_only_abandoned_stages_are_swept(tmp_path):
+    for name in (".bonesmith-7-0123abcd.tmp", ".bonesmith-notes.tmp"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "file").touch()
+    (tmp_path / ".bonesmith-8-0123abcd.tmp").symlink_to(".bonesmith-notes.tmp")
+    with staged(tmp_path, bool) as running:
+        (running / "a").write_text("ours")
+        write(tmp_path, {"b": "ours"})
+    kept = {".bonesmith-8-0123abcd.tmp", ".bonesmith-notes.tmp", ".bonesmith-notes.tmp/file"}
+    assert set(contents(tmp_path)) == {"a", "b", *kept}
 
 
 def test_an_impossible_folder_is_a_finding(tmp_path):

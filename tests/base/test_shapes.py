@@ -31,6 +31,7 @@ def shaped(data):
     ("mark", "code", "pointer", "fix"),
     [
         ({"type": "dot"}, "FIELD_MISSING", "/t", "a number"),
+        ({"type": "dot", "t": "n/a"}, "FIELD_VALUE", "/t", "write a number"),
         ({"type": "dot", "t": "1,5"}, "FIELD_VALUE", "/t", "without quotes"),
         ({"type": "dot", "t": True}, "FIELD_VALUE", "/t", "a number"),
         ({"type": "dot", "t": float("nan")}, "JSON_SYNTAX", "/t", "finite"),

@@ -39,6 +39,14 @@ OUTPUT_UNWRITABLE = Code(
     "OUTPUT_UNWRITABLE",
     "The output could not be written, for lack of space or permission. The old one is kept.",
 )
+OUT_OF_MEMORY = Code(
+    "OUT_OF_MEMORY", "The input is within the limits, but the system would not give the memory for it."
+)
+INTERRUPTED = Code(
+    "INTERRUPTED",
+    "Ctrl-C or a kill stopped the command. Each output is either as it was or complete. The exit code is "
+    "128 plus the signal's number.",
+)
 WORKER_DIED = Code(
     "WORKER_DIED",
     "The process that had one job of several ended without an answer, as when the system kills it for "

@@ -36,9 +36,20 @@ def missing(path: Path, what: str = "file") -> Misuse:
     if os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an over-long name)
         message = f'"{name}" is not a {what}'
         return Misuse(PATH_MISSING.fail(message, Place(name), fix=f"give the path of a {what}"))
+    if _is_barred(path):
+        message = f'"{name}" is inside a folder that you may not enter'
+        return Misuse(PATH_MISSING.fail(message, Place(name), fix="check the permissions along its path"))
     close = nearest(shown(path.name), entry_names(path.parent))
     fix = f'did you mean "{shown(path.with_name(native(close)))}"?' if close else "check the path"
     return Misuse(PATH_MISSING.fail(f'there is no {what} "{name}"', Place(name), fix=fix))
+
+
+def _is_barred(path: Path) -> bool:
+    try:
+        path.stat()
+    except (OSError, ValueError) as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def read_bytes(path: Path, limit: limits.Limit) -> bytes:

@@ -292,7 +292,7 @@ def _wrong_value(value: Any, wanted: types.Type, at: Place) -> Finding:
     fix = f"write {required}"
     if isinstance(value, str) and words and types.ListType not in kinds:
         fix = suggest(value, words, "value")
-    elif isinstance(value, str) and numeric:
+    elif isinstance(value, str) and numeric and any(map(str.isdigit, value)):
         fix = "write the number without quotes, with a point for decimals"
     elif _fits_in_brackets(value, options):
         fix = f"put it in brackets: [{_brief(value)}]"

@@ -22,14 +22,19 @@ def nearest(name: str, real: Iterable[str]) -> str | None:
     """The real name that `name` most likely misspells, if any is close."""
     from difflib import get_close_matches
 
-    by_fold = {folded(candidate): candidate for candidate in islice(real, MOST_COMPARED)}
-    wanted = folded(name)
+    by_fold = {_loosely(candidate): candidate for candidate in islice(real, MOST_COMPARED)}
+    wanted = _loosely(name)
     if wanted in by_fold:
         return by_fold[wanted]
     pieces = _pieces(wanted)
     shortlist = sorted(by_fold, key=lambda other: len(pieces ^ _pieces(other)))[:_SHORTLIST]
     close = get_close_matches(wanted[:_LETTERS_READ], shortlist, n=1, cutoff=0.6)
     return by_fold[close[0]] if close else None
+
+
+def _loosely(name: str) -> str:
+    """Folded, and with the full-width letters of an East Asian keyboard read as plain ones."""
+    return folded(unicodedata.normalize("NFKC", name))
 
 
 @lru_cache(maxsize=2 * MOST_COMPARED)

@@ -1,8 +1,6 @@
 """Writing a set of files so that a failed or killed run leaves the old output whole."""
 
 import os
-import shutil
-import signal
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +9,8 @@ from bonesmith.base.codes import OUTPUT_NOT_OURS, OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing, native, shown
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.names import folded
+from bonesmith.base.scratch import scratch_folder
+from bonesmith.base.signals import stops_delayed
 
 _RESERVED = {"con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(1, 10))}
 _LONGEST_NAME = 120  # bytes; leaves room for a suffix within the usual 255
@@ -26,19 +26,24 @@ def staged(out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path] = (
     """
     if os.path.exists(out) and not os.path.isdir(out):  # noqa: PTH110, PTH112 (Path's raise on a long name)
         raise missing(out, "folder")
-    # Inside the nearest existing folder, so that each move is a rename on one file system.
-    anchor = next(folder for folder in (out, *out.absolute().parents) if os.path.exists(folder))  # noqa: PTH110
-    stage = anchor / f".bonesmith-{os.getpid()}-{os.urandom(4).hex()}.tmp"
     try:
-        stage.mkdir()
-        yield stage
-        _commit(stage, out, is_ours, stale)
+        # Inside the nearest existing folder, so that each move is a rename on one file system.
+        with scratch_folder(_nearest(out)) as stage:
+            yield stage
+            _commit(stage, out, is_ours, stale)
     except OSError as error:
-        message = f"the output cannot be written: {error.strerror or error}"
         fix = "free some space, or choose a folder that you can write to"
-        raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(shown(out)), fix=fix)) from None
-    finally:
-        shutil.rmtree(stage, ignore_errors=True)
+        raise _unwritable(out, error.strerror or str(error), fix) from None
+
+
+def _nearest(path: Path) -> Path:
+    """`path`, or else the closest thing above it that exists."""
+    return next((each for each in (path, *path.parents) if os.path.exists(each)), path)  # noqa: PTH110
+
+
+def _unwritable(path: Path, why: str, fix: str) -> Refused:
+    message = f"the output cannot be written: {why}"
+    return Refused(OUTPUT_UNWRITABLE.fail(message, Place(shown(path)), fix=fix))
 
 
 def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> None:
@@ -51,9 +56,10 @@ def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iter
         fix = "move it away, or choose another output folder"
         raise Refused(*(OUTPUT_NOT_OURS.fail(message, Place(shown(path)), fix=fix) for path in blocked))
     leftovers = [path for path in stale if path not in moves and path.is_file() and is_ours(path)]
-    for folder in folders:
-        folder.mkdir(parents=True, exist_ok=True)
-    with _signals_held():
+    _check_folders(folders | {path.parent for path in leftovers}, stage)
+    with stops_delayed():
+        for folder in folders:
+            folder.mkdir(parents=True, exist_ok=True)
         for path in leftovers:
             path.unlink()
         for target, file in moves.items():
@@ -64,24 +70,22 @@ def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iter
                 folder.rmdir()
 
 
+def _check_folders(folders: Iterable[Path], stage: Path) -> None:
+    """A rename that failed after others had succeeded would leave a mix of old and new."""
+    device = stage.stat().st_dev
+    for folder in sorted(set(map(_nearest, folders))):
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise _unwritable(folder, "this folder is read-only", "allow writing to it, or choose another")
+        if folder.stat().st_dev != device:
+            why = "this folder is on another file system than the one that holds it"
+            raise _unwritable(folder, why, "move it away, or choose another output folder")
+
+
 def _is_in_the_way(target: Path, replacement: Path, is_ours: Callable[[Path], bool]) -> bool:
     if not os.path.lexists(target):
         return False
     # Replacing a file with the same bytes loses nothing, whoever wrote it.
     return not target.is_file() or not (is_ours(target) or target.read_bytes() == replacement.read_bytes())
-
-
-@contextmanager
-def _signals_held() -> Iterator[None]:
-    """Delays Ctrl-C and a polite kill until the renames are done."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def safe_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:

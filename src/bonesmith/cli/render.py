@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bonesmith.pipeline.render.run import Rendered
 
 LISTED_OUTPUTS = 12
+_WIDEST_COLUMN = 60
 
 
 def _colour(context: click.Context, option: click.Parameter, text: str | None) -> tuple[int, ...] | None:
@@ -76,7 +77,7 @@ def summary(rendered: "Rendered") -> str:
     total = sum(output.frames for output in outputs)
     lines = [f"Drew {_frames(total)} of {view.pixel_width}x{view.pixel_height} px. Open:"]
     listed = outputs[:LISTED_OUTPUTS]
-    width = max(len(output.open) for output in listed)
+    width = min(max(len(output.open) for output in listed), _WIDEST_COLUMN)
     for output in listed:
         facts = [_frames(output.frames), f"{output.seconds:.4g} s"]
         if rendered.format != "png" or output.loop:

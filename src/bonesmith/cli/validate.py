@@ -11,7 +11,7 @@ from bonesmith.cli.shell import PATH, atlas_option, json_option, printable, repo
 from bonesmith.pipeline.validate import validate
 
 
-@click.command("validate", epilog="Example: bonesmith validate build --profile rig-play -v")
+@click.command("validate", epilog="Example: bonesmith validate build -v")
 @click.argument("build", type=PATH)
 @profile_option
 @atlas_option

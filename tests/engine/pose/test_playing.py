@@ -37,6 +37,12 @@ def test_past_its_end_an_animation_holds_or_loops():
     assert xs(poser, 1 / 17.25, count=2, loop=True) == pytest.approx([0, 2])
 
 
+@pytest.mark.parametrize("cycles", [1, 17])
+def test_a_step_of_whole_cycles_lands_on_the_start(cycles):
+    poser = mover({}, {"time": 1, "value": 8})
+    assert xs(poser, 1 / cycles, count=3, loop=True) == [0, 0, 0]
+
+
 def test_a_loop_of_no_duration_holds_its_key():
     assert xs(mover({"value": 3}), 12, count=3, loop=True, lead_in=1) == [3, 3, 3]
 

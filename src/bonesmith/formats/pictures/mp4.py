@@ -21,10 +21,12 @@ def write_mp4(path: Path, reel: Reel) -> None:
         status = _encode(_command(path, reel), reel, log.fileno())
         log.seek(0)
         said = log.read(4096).decode("utf-8", "replace").strip().partition("\n")[0]
-    if status or not path.is_file():
-        raise _failure(said or f"exit status {status}")
+    is_written = status == 0 and path.is_file()
+    # First, so that a full disk is reported as one: there ffmpeg cannot even write its log.
     with path.open("ab") as file:
         file.write((8 + seal.LENGTH).to_bytes(4) + b"free")
+    if not is_written:
+        raise _failure(said or f"exit status {status}")
     seal.append_seal(path)
 
 
