@@ -20,7 +20,7 @@ from bonesmith.formats.meta import read_meta
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spec.write import encode_spec
 from bonesmith.formats.spine.document import Document
-from bonesmith.formats.spine.export import Export, find_skeleton, read_export
+from bonesmith.formats.spine.export import Export, find_skeleton, read_export, skeleton_stem
 from bonesmith.pipeline.build import build
 from bonesmith.pipeline.drafts import drafted
 
@@ -91,7 +91,8 @@ def import_export(
 def _rig_name(skeleton: Path) -> str:
     """The file's, unless that is the name that every build has."""
     folders = [folder.name for folder in skeleton.resolve().parents if folder.name not in ("", "build")]
-    return shown(folders[0] if skeleton.stem == "skeleton" and folders else skeleton.stem)
+    stem = skeleton_stem(skeleton)
+    return shown(folders[0] if stem == "skeleton" and folders else stem)
 
 
 def _remarks(export: Export) -> list[Finding]:

@@ -203,3 +203,15 @@ def test_a_page_that_cannot_be_cut_is_refused(cli, tmp_path, regions, page, code
     outcome = cli("import", skeleton, "--out", tmp_path / "specs", "--json")
     assert (outcome.code, outcome.codes) == (1, [code])
     assert not (tmp_path / "specs").exists()
+
+
+@pytest.mark.parametrize(
+    ("is_premultiplied", "header", "is_warned"),
+    [(True, "", True), (True, "pma: true\n", False), (False, "", False)],
+)
+def test_a_3_8_page_that_looks_premultiplied_is_warned_of(tmp_path, is_premultiplied, header, is_warned):
+    page = on_page(premultiplied(ART) if is_premultiplied else ART)
+    region = "box\n  rotate: false\n  xy: 2, 3\n  size: 8, 4\n  orig: 8, 4\n  offset: 0, 0\n  index: -1\n"
+    skeleton = export(tmp_path, page, region, {"box": REGION}, f"filter: Linear,Linear\n{header}")
+    skeleton.write_text(skeleton.read_text().replace("4.3.75", "3.8.99"))
+    assert ("IMPORT_IMAGE_CHANGED" in Imported(skeleton).findings) == is_warned

@@ -61,3 +61,10 @@ def test_reading_refuses_only_what_cannot_be_posed(tmp_path):
     assert len(specimen.export().sound_document().bones) == 9
     with pytest.raises(Refused, match="A00_ROUNDTRIP_PARSE"):
         specimen.edit({"/bones/1/x": "1"}).export().sound_document()
+
+
+@pytest.mark.parametrize("name", ["hero.atlas", "hero.atlas.txt", "hero.PNG", "hero.spine"])
+def test_a_file_from_beside_the_skeleton_is_not_taken_for_it(tmp_path, name):
+    (tmp_path / name).touch()
+    with pytest.raises(Misuse, match="not an exported skeleton"):
+        find_skeleton(tmp_path / name)

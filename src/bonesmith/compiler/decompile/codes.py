@@ -23,7 +23,7 @@ IMPORT_REGION_UNUSED = Code(
 IMPORT_IMAGE_CHANGED = Code(
     "IMPORT_IMAGE_CHANGED",
     "A loose image cannot be exactly what the atlas held: its page was resized, it lies partly off the "
-    "page, or its premultiplied texels are brighter than their alpha.",
+    "page, its premultiplied texels are brighter than their alpha, or a 3.8 page looks premultiplied.",
 )
 IMPORT_WAIVED = Code(
     "IMPORT_WAIVED",

@@ -18,9 +18,9 @@ from bonesmith.compiler.decompile.source import Source
 from bonesmith.formats.pictures.png import colour_space, encode_asset, in_colour_space
 from bonesmith.formats.spine import unpack
 from bonesmith.formats.spine.atlas import Page, Region
-from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
 from bonesmith.formats.spine.document import Attachment
 from bonesmith.formats.spine.export import Export
+from bonesmith.formats.spine.versions import line_of
 
 # Of 255. Resampling and palettes push premultiplied colours a little past their alpha, unseen.
 _UNSEEN_OVERSHOOT = 24
@@ -41,7 +41,7 @@ def whole_pages(export: Export) -> dict[int, Path]:
     whole = {}
     for index, regions in _by_page(export).items():
         try:
-            path = _page_file(export, index)
+            path = export.page_file(index)
             info = image_info(path)
         except Refused as refusal:
             faults += refusal.findings
@@ -93,7 +93,7 @@ class _Sheet:
     def __init__(self, source: Source, index: int, regions: list[Region]) -> None:
         self._source = source
         self._page = page = source.export.atlas.pages[index]
-        path = _page_file(source.export, index)
+        path = source.export.page_file(index)
         self._pixels, self.colour_space = read_pixels(path), colour_space(path)
         height, width = self._pixels.shape[:2]
         self.zoom = unpack.zoom(page, width, height)
@@ -108,6 +108,15 @@ class _Sheet:
                 f"so its regions were cut from it at {size[0]}x{size[1]}"
             )
             source.add(IMPORT_IMAGE_CHANGED.note(message, at, fix="nothing; attachments keep their size"))
+        # Its editor premultiplies by default, and its atlas has no field to say so.
+        is_unsaid = line_of(source.export.version) == "3.8" and not page.pma
+        if is_unsaid and unpack.looks_premultiplied(self._pixels):
+            message = (
+                f'page "{page.name}" looks premultiplied, which a 3.8 atlas cannot say; '
+                "it was read as straight alpha, so the images have dark edges"
+            )
+            fix = 'add the line "pma: true" under the page\'s "filter" line, and import again'
+            source.add(IMPORT_IMAGE_CHANGED.warn(message, at, fix=fix))
         self._regions = [unpack.zoomed(region, self.zoom) for region in regions]
 
     @cached_property
@@ -141,21 +150,6 @@ def _by_page(export: Export) -> dict[int, list[Region]]:
     for region in export.atlas.regions:
         pages[region.page].append(region)
     return pages
-
-
-def _page_file(export: Export, index: int) -> Path:
-    if (path := export.page_path(index)) is not None:
-        return path
-    page = export.atlas.pages[index]
-    raise Refused(
-        A17_ATLAS_PAGE_FILES_EXIST.fail(
-            f'page "{page.name}" is not a file',
-            Place(export.atlas.file, line=page.line),
-            found=page.name,
-            required="the path of an image, relative to the atlas",
-            fix="put the image there, or correct the page's name in the atlas",
-        )
-    )
 
 
 def _is_whole(page: Page, region: Region, info: ImageInfo) -> bool:

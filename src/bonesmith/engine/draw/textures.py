@@ -12,7 +12,6 @@ from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.images import image_info
 from bonesmith.base.pixels import Pixels, read_pixels
 from bonesmith.engine.draw.kernels._raster import TextureTable
-from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
 from bonesmith.formats.spine.export import Export
 
 
@@ -53,7 +52,7 @@ def page_textures(export: Export) -> Textures:
     def pages() -> Iterable[Pixels]:
         for index, page in enumerate(export.atlas.pages):
             try:
-                pixels = _page_pixels(export, index)
+                pixels = read_pixels(export.page_file(index))
             except Refused as refusal:
                 findings.extend(refusal.findings)
             else:
@@ -74,22 +73,6 @@ def _area(export: Export) -> int:
                 info = image_info(path)
                 area += info.width * info.height
     return area
-
-
-def _page_pixels(export: Export, index: int) -> Pixels:
-    path = export.page_path(index)
-    if path is None:
-        page = export.atlas.pages[index]
-        raise Refused(
-            A17_ATLAS_PAGE_FILES_EXIST.fail(
-                f'page "{page.name}" is not a file',
-                Place(export.atlas.file, line=page.line),
-                found=page.name,
-                required="the path of an image, relative to the atlas",
-                fix="put the image there, or correct the page's name in the atlas",
-            )
-        )
-    return read_pixels(path)
 
 
 def _padded(image: Pixels) -> Pixels:

@@ -30,6 +30,7 @@ from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A07_ATLAS_TEXT_SHAPE,
     A08_REGION_NAMES_MATCH_ATTACHMENTS,
+    A17_ATLAS_PAGE_FILES_EXIST,
 )
 from bonesmith.formats.spine.document import Document
 from bonesmith.formats.spine.soundness.skeleton import soundness
@@ -45,6 +46,8 @@ from bonesmith.formats.spine.versions import (
 BINARY_SUFFIXES = (".skel", ".skel.bytes")
 SKELETON_SUFFIXES = (".json", ".spinejson", *BINARY_SUFFIXES)
 ATLAS_SUFFIXES = (".atlas", ".atlas.txt")
+# What lies beside a skeleton: its atlas, its pages and the editor's project.
+_NOT_SKELETONS = (*ATLAS_SUFFIXES, ".png", ".spine")
 _HEAD_BYTES = 4096
 # A binary file opens with a hash (8 bytes; a string before 4.0), then the label after its length.
 _BINARY_HEAD = re.compile(rb"(?:.{8}|[\x00-\x20][\w+/=]{0,31})[\x04-\x08\x0b-\x1f\t\n]\d\.\d+\.\d", re.DOTALL)
@@ -115,6 +118,21 @@ class Export(Struct):
                 Path(), posixpath.normpath(posixpath.join(shown(self.folder.resolve().as_posix()), name))
             )
         return path if path is not None and path.is_file() else None
+
+    def page_file(self, index: int) -> Path:
+        """Like `page_path`, but raises `Refused` if there is none."""
+        if (path := self.page_path(index)) is not None:
+            return path
+        page = self.atlas.pages[index]
+        raise Refused(
+            A17_ATLAS_PAGE_FILES_EXIST.fail(
+                f'page "{page.name}" is not a file',
+                Place(self.atlas.file, line=page.line),
+                found=page.name,
+                required="the path of an image, relative to the atlas",
+                fix="put the image there, or correct the page's name in the atlas",
+            )
+        )
 
 
 def read_export(build: Path, atlas: Path | None = None, *, convert: bool = True) -> Export:
@@ -249,21 +267,27 @@ def find_skeleton(build: Path) -> Path:
     if not os.path.isdir(build):  # noqa: PTH112 (Path's tests raise on an over-long name)
         if not os.path.exists(build):  # noqa: PTH110
             raise missing(build, "file or folder")
+        if build.name.lower().endswith(_NOT_SKELETONS):
+            message = f'"{shown(build.name)}" is not an exported skeleton'
+            fix = "give the .json or .skel file that the editor exports, or its folder"
+            raise Misuse(USAGE.fail(message, Place(shown(build)), fix=fix))
         return build
     if _is_file(build / "skeleton.json"):
         return build / "skeleton.json"
     files = [path for path in _files_in(build) if _is_skeleton(path)]
     # A binary twin of a JSON export is the same skeleton.
-    texts = {_stem(path) for path in files if not path.name.lower().endswith(BINARY_SUFFIXES)}
+    texts = {skeleton_stem(path) for path in files if not path.name.lower().endswith(BINARY_SUFFIXES)}
     files = [
-        path for path in files if not path.name.lower().endswith(BINARY_SUFFIXES) or _stem(path) not in texts
+        path
+        for path in files
+        if not path.name.lower().endswith(BINARY_SUFFIXES) or skeleton_stem(path) not in texts
     ]
     return _only(
         files, build, "skeleton", "give the skeleton's own path", "give the folder that `build` wrote"
     )
 
 
-def _stem(skeleton: Path) -> str:
+def skeleton_stem(skeleton: Path) -> str:
     return Path(skeleton.stem).stem if skeleton.name.lower().endswith(".skel.bytes") else skeleton.stem
 
 
@@ -293,7 +317,7 @@ def _is_skeleton(path: Path) -> bool:
 
 def find_atlas(skeleton: Path) -> Path:
     """The atlas named like the skeleton (less `-pro` or `-ess`), else its folder's only one."""
-    for stem in (_stem(skeleton), _stem(skeleton).removesuffix("-pro").removesuffix("-ess")):
+    for stem in (skeleton_stem(skeleton), skeleton_stem(skeleton).removesuffix("-pro").removesuffix("-ess")):
         for suffix in ATLAS_SUFFIXES:
             if _is_file(named := skeleton.with_name(stem + suffix)):
                 return named

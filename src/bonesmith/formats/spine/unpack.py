@@ -111,6 +111,13 @@ def straight(premultiplied: Pixels) -> Pixels:
     return result
 
 
+def looks_premultiplied(page: Pixels) -> bool:
+    """Straight art is brighter than its alpha somewhere along a soft edge. Premultiplied art never is."""
+    soft = page[(page[..., 3] > 0) & (page[..., 3] < 255)]
+    is_tinted = soft[:, :3].max(axis=1) > soft[:, 3] // 2
+    return bool(is_tinted.any()) and not overshoot(soft[None])
+
+
 def overshoot(premultiplied: Pixels) -> int:
     """How far any texel is brighter than its alpha allows: added light, which straight alpha cannot hold."""
     return max(0, int((premultiplied[..., :3].max(axis=2).astype(np.int16) - premultiplied[..., 3]).max()))
