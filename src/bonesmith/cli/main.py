@@ -3,17 +3,29 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
 import click
 
 from bonesmith import __version__
-from bonesmith.base.codes import INTERNAL_ERROR, USAGE
+from bonesmith.base.codes import (
+    FILE_UNREADABLE,
+    INTERNAL_ERROR,
+    INTERRUPTED,
+    OUT_OF_MEMORY,
+    OUTPUT_UNWRITABLE,
+    USAGE,
+)
+from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.names import suggest
-from bonesmith.cli.shell import EXIT_FAILED, EXIT_MISUSE, report
+from bonesmith.base.signals import on_stop
+from bonesmith.cli.shell import EXIT_FAILED, EXIT_MISUSE, finding_lines, report
 
 # Each is the `command` of the module with its name. The summary is here so that `--help` imports none.
 COMMANDS = {
@@ -23,12 +35,22 @@ COMMANDS = {
     "explain": "Print a rig's bones, slots and keys as tables.",
     "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     "render": "Draw animations as frames, an animated file or a sprite sheet.",
+    "lint": "Play every animation and warn of what looks wrong.",
     "import": "Turn a Spine export into specs and loose images.",
     "schema": "Print the JSON Schema of a spec, for editors.",
     "guide": "Say what a finding's code means.",
 }
-EXIT_INTERRUPTED = 130
+_EXIT_SIGNALLED = 128
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
+
+class _Stopped(SystemExit):
+    """Unwinds the command, so that it removes its temporary files. A forked worker just exits."""
+
+    def __init__(self, cause: signal.Signals) -> None:
+        self.cause = cause
+        self.status = _EXIT_SIGNALLED + cause
+        super().__init__(self.status)
 
 
 class LazyGroup(click.Group):
@@ -37,10 +59,9 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
-            message = f'there is no command "{cmd_name}"'
-            raise Misuse(
-                USAGE.fail(message, Place(), found=cmd_name, fix=suggest(cmd_name, COMMANDS, "command"))
-            )
+            name = shown(cmd_name)
+            message = f'there is no command "{name}"'
+            raise Misuse(USAGE.fail(message, Place(), found=name, fix=suggest(name, COMMANDS, "command")))
         command: click.Command = import_module(f"bonesmith.cli.{cmd_name}").command
         return command
 
@@ -66,32 +87,80 @@ def bonesmith(context: click.Context) -> None:
 def run(arguments: Sequence[str]) -> int:
     """Runs one command line and returns its exit code."""
     try:
-        return bonesmith.main(list(arguments), "bonesmith", standalone_mode=False) or 0
-    except click.Abort:
-        return EXIT_INTERRUPTED
+        with on_stop(_stop):
+            return bonesmith.main(list(arguments), "bonesmith", standalone_mode=False) or 0
+    except _Stopped as stop:
+        message = f"the command was stopped by {stop.cause.name}"
+        findings, code = [INTERRUPTED.fail(message, Place(), fix="run it again")], stop.status
     except Exception as error:
         findings, code = _explained(error)
+    try:
         report(findings, None, "", as_json="--json" in arguments)
-        return code
+    except OSError as error:
+        _abandon_stdout(error)
+    return code
+
+
+def _stop(cause: signal.Signals) -> NoReturn:
+    raise _Stopped(cause)
 
 
 def _explained(error: Exception) -> tuple[list[Finding], int]:
     if isinstance(error, Refused):
         return error.findings, EXIT_MISUSE if isinstance(error, Misuse) else EXIT_FAILED
     if isinstance(error, click.UsageError):
-        fix = f"see `{error.ctx.command_path if error.ctx else 'bonesmith'} --help`"
-        return [USAGE.fail(error.format_message(), Place(), fix=fix)], EXIT_MISUSE
+        return [_usage(error)], EXIT_MISUSE
     if os.environ.get("BONESMITH_DEBUG"):
         raise error
+    return [_unexpected(error)], EXIT_FAILED
+
+
+def _usage(error: click.UsageError) -> Finding:
+    if isinstance(error, click.NoSuchOption) and error.option_name == "--json":
+        return USAGE.fail("--json belongs to a command", Place(), fix="put it after the command's name")
+    fix = f"see `{error.ctx.command_path if error.ctx else 'bonesmith'} --help`"
+    return USAGE.fail(_as_text(error.format_message()), Place(), fix=fix)
+
+
+def _unexpected(error: Exception) -> Finding:
+    """The system's refusals can come from anywhere. Anything else is our bug."""
+    if isinstance(error, MemoryError):
+        fix = "free some memory, or use smaller images; for `render`, lower --size or --threads"
+        return OUT_OF_MEMORY.fail("the system has no more memory to give", Place(), fix=fix)
+    if isinstance(error, OSError) and error.strerror:
+        path = shown(error.filename) if isinstance(error.filename, str | os.PathLike) else None
+        fix = "check the path and its permissions, and that the working folder still exists"
+        return FILE_UNREADABLE.fail(f"the system refused: {error.strerror}", Place(path), fix=fix)
     fix = "run again with BONESMITH_DEBUG=1, and report the traceback with your input"
-    return [INTERNAL_ERROR.fail(f"{type(error).__name__}: {error}", Place(), fix=fix)], EXIT_FAILED
+    return INTERNAL_ERROR.fail(_as_text(f"{type(error).__name__}: {error}"), Place(), fix=fix)
+
+
+def _as_text(message: str) -> str:
+    """A message that may quote an argument which the locale could not decode."""
+    with suppress(UnicodeEncodeError):
+        return message.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return message.encode("utf-8", "replace").decode()
+
+
+def _abandon_stdout(error: OSError) -> None:
+    """Says on stderr why nothing can be printed, unless the reader has only stopped listening."""
+    # Python flushes once more as it exits, and would complain.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if not isinstance(error, BrokenPipeError):
+        message = f"standard output cannot be written: {error.strerror}"
+        finding = OUTPUT_UNWRITABLE.fail(message, Place(), fix="free some space, or send it elsewhere")
+        with suppress(OSError):
+            click.echo("\n".join(finding_lines([finding])), err=True)
 
 
 def main() -> None:
     # Specs and skeletons are large trees with no cycles, which the default would scan again and again.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    # Names are Unicode, and an agent's pipe often has no locale.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # The caller closed it.
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", encoding="utf-8"))
+        elif isinstance(stream, io.TextIOWrapper):
+            # Names are Unicode, and an agent's pipe often has no locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     sys.exit(run(sys.argv[1:]))
