@@ -26,7 +26,7 @@ class Painter:
         """Loads the atlas pages. Raises `Refused` with a finding for each that is missing or damaged."""
         self.model = model
         self.textures = page_textures(export)
-        self._uvs = _page_fractions(model, self.textures)
+        self.uvs = _page_fractions(model, self.textures)
         self._first_vertex = _column(slot.first_vertex for slot in model.slots)
         self._blend = _column(slot.blend for slot in model.slots)
         self._has_dark = _column(slot.has_dark for slot in model.slots)
@@ -93,7 +93,7 @@ class Painter:
             starts=np.searchsorted(picture, np.arange(len(chosen) + 1)).astype(np.int32),
             batches=batches,
             vertices=_vertices(poses)[chosen].reshape(-1, 2),
-            uvs=self._uvs,
+            uvs=self.uvs,
             corners=np.asarray(model.triangles, np.int32),
             clips=clip_rows,
             outlines=outlines,

@@ -29,6 +29,10 @@ class Textures:
         """Width and height, in texels."""
         return _size(self._padded[index])
 
+    def alpha(self, index: int) -> Pixels:
+        """[y, x]: a view of its opacity."""
+        return self._padded[index][:-1, :-1, 3]
+
     @cached_property
     def plain(self) -> TextureTable:
         return TextureTable([[image] for image in self._padded])

@@ -46,7 +46,7 @@ def worst_folds(poser: Poser, animation: str | None, times: list[float], slots: 
         for slot in slots:
             for index, rows in _visible_meshes(poses, indices[slot]):
                 mesh = model.attachments[index]
-                triangles = _triangles(model, mesh)
+                triangles = mesh_triangles(model, mesh)
                 turned = _turned_areas(poses, rows, indices[slot], mesh, triangles)
                 row = int(turned.sum(axis=1).argmax())
                 if (area := float(turned[row].sum())) > (worst[index].area if index in worst else 0):
@@ -69,7 +69,7 @@ def _visible_meshes(poses: Poses, slot: int) -> Iterator[tuple[int, NDArray[np.i
             yield index, rows
 
 
-def _triangles(model: Model, mesh: Attachment) -> NDArray[np.intp]:
+def mesh_triangles(model: Model, mesh: Attachment) -> NDArray[np.intp]:
     corners = model.triangles[mesh.first_corner : mesh.first_corner + mesh.corner_count]
     return np.asarray(corners, np.intp).reshape(-1, 3)
 
@@ -84,23 +84,23 @@ def _turned_areas(
     uvs = np.asarray(model.uvs[first_uv : first_uv + 2 * mesh.vertex_count], float).reshape(1, -1, 2)
     with np.errstate(all="ignore"):
         # Signed against the image, as a mesh may list its triangles either way round.
-        winding = np.sign(_areas(uvs, triangles))
-        deformed = _areas(posed, triangles) * winding
-        plain = _areas(_undeformed(poses, rows, slot, mesh), triangles) * winding
+        winding = np.sign(signed_areas(uvs, triangles))
+        deformed = signed_areas(posed, triangles) * winding
+        plain = signed_areas(undeformed(poses, rows, slot, mesh), triangles) * winding
         # Bones may mirror the whole mesh, or fold a part of it; neither is the deform's doing.
         facing = np.sign(plain.sum(axis=1, keepdims=True))
         least = _VISIBLE_SHARE * np.abs(plain).mean(axis=1, keepdims=True)
         return np.where((deformed * facing < -least) & (plain * facing > 0), np.abs(deformed), 0)
 
 
-def _areas(points: Floats, triangles: NDArray[np.intp]) -> Floats:
+def signed_areas(points: Floats, triangles: NDArray[np.intp]) -> Floats:
     """[row, triangle], above 0 if counter-clockwise, from [row, vertex, 2]."""
     one, other = (points[:, triangles[:, corner]] - points[:, triangles[:, 0]] for corner in (1, 2))
     areas: Floats = (one[..., 0] * other[..., 1] - one[..., 1] * other[..., 0]) / 2
     return areas
 
 
-def _undeformed(poses: Poses, rows: NDArray[np.intp], slot: int, mesh: Attachment) -> Floats:
+def undeformed(poses: Poses, rows: NDArray[np.intp], slot: int, mesh: Attachment) -> Floats:
     """[row, vertex, 2]: where the bones alone would put the mesh."""
     model, count = poses.model, mesh.vertex_count
     world = np.asarray(poses.world).reshape(poses.capacity, -1, WORLD)[rows]
