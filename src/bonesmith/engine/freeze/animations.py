@@ -16,7 +16,7 @@ _LINEAR = (int(Ease.LINEAR), 0, 0, 0, 0)
 _STEPPED = (int(Ease.STEPPED), 0, 0, 0, 0)
 _BEZIER = int(Ease.BEZIER)
 
-_BONE_CHANNELS = {
+BONE_CHANNELS = {
     "rotate": (Blend.ANGLE, [BoneField.ROTATION]),
     "translate": (Blend.OFFSET, [BoneField.X, BoneField.Y]),
     "translatex": (Blend.OFFSET, [BoneField.X]),
@@ -137,7 +137,7 @@ class _Freezer:
             target = bone * BLOCK + BoneField.INHERIT
             self._channel(Channel(Blend.SWITCH, target, bone, *self._stepped(timeline, modes)), timeline)
             return
-        blend, fields = _BONE_CHANNELS[timeline.name]
+        blend, fields = BONE_CHANNELS[timeline.name]
         for column, values in enumerate(timeline.columns()):
             keys = self._eased(timeline, values, column)
             self._channel(Channel(blend, bone * BLOCK + fields[column], bone, *keys, True), timeline)
