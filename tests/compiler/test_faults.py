@@ -306,11 +306,12 @@ def test_a_colon_in_the_images_folder_is_one_finding(tmp_path):
     assert [finding.code for finding in project.build().findings] == ["CE_UNSAFE_NAME"]
 
 
-def test_an_attachment_called_constructor_is_refused_only_where_skins_would_trip(tmp_path):
+def test_an_attachment_called_constructor_is_warned_of_only_where_skins_would_trip(tmp_path):
     project = minimal(tmp_path).edit(f"{SKIN}/box/constructor", {"image": "box.png"})
     assert project.build().findings == []
     project.edit("/rig/skins/red", {"box": {"box": {"image": "box.png"}}})
-    assert said(project.build()) == [("CE_UNSAFE_NAME", f"{SKIN}/box/constructor")]
+    assert said(outcome := project.build()) == [("CE_UNSAFE_NAME", f"{SKIN}/box/constructor")]
+    assert outcome.ok
 
 
 def test_a_name_in_the_other_unicode_form_says_so(tmp_path):

@@ -66,8 +66,8 @@ def _bone_list(context: Context, bones: list[str], user: str, at: Place) -> bool
     seen = set()
     for index, bone in enumerate(bones):
         if context.bones.resolve(bone, user, at / index) and bone in seen:
-            message = f'{user} lists bone "{bone}" twice'
-            context.report.add(CE_DUPLICATE_NAME.fail(message, at / index, found=bone, fix="list it once"))
+            message = f'{user} lists bone "{bone}" twice, so it moves that bone twice'
+            context.report.add(CE_DUPLICATE_NAME.warn(message, at / index, found=bone, fix="list it once"))
         seen.add(bone)
     return context.report.is_sound(at)
 

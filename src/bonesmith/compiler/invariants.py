@@ -78,6 +78,8 @@ def _waiver(context: Context, entry: Json, user: str, at: Place) -> list[bool]:
 def _target(context: Context, kind: Target, name: str, at: Place) -> bool:
     if kind == "attachment":
         return _attachment(context, name, at)
+    if kind == "slot":
+        return resolve_emitted(context, name, "a waiver", at)
     if kind == "event":
         return context.events.resolve(name, "a waiver", at)
     if kind == "member" and any(name in names for names in context.constraints.values()):

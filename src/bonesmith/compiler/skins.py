@@ -121,5 +121,5 @@ def _check_placeholder(context: Context, site: Site) -> None:
     if site.placeholder in _INHERITED_KEYS and set(context.rig.skins) - {DEFAULT_SKIN}:
         message = f"{site.user} has a name that JavaScript runtimes would find in every skin, and fail on"
         context.report.add(
-            CE_UNSAFE_NAME.fail(message, site.at, found=site.placeholder, fix="choose another name")
+            CE_UNSAFE_NAME.warn(message, site.at, found=site.placeholder, fix="choose another name")
         )

@@ -308,7 +308,9 @@ each_playable_case = pytest.mark.parametrize(
     [
         pytest.param(case[0], case[1:3], id=f"{case[0]}-{case[4]}")
         for case in CASES
-        if case[5] in (LENIENT, WARN) or case[0] in ("A03", "A10", "A20", "A22")
+        if case[5] in (LENIENT, WARN)
+        or case[0] in ("A03", "A10", "A20", "A22")
+        or case[4] in ("overwrites the colour", "fraction")
     ],
 )
 

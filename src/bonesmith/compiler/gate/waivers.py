@@ -8,7 +8,9 @@ from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, short_co
 from bonesmith.formats.meta import Waiver
 from bonesmith.formats.spine.export import Export
 
-Target = Literal["ik", "transform", "path", "physics", "slider", "bone", "member", "attachment", "event"]
+Target = Literal[
+    "ik", "transform", "path", "physics", "slider", "bone", "slot", "member", "attachment", "event"
+]
 """A type of constraint, or another kind of name.
 
 A "member" is a bone or a constraint. An "attachment" is written as skin/slot/name.
@@ -27,6 +29,7 @@ WAIVABLE: dict[str, Target] = {
     "A38_SKIN_MEMBERS_ARE_SKIN_REQUIRED": "member",
     "A40_SLIDERS_COMPOSE_ON_A_SHARED_TARGET": "slider",
     "A42_DRIVEN_CONSTRAINTS_UPDATE_AFTER_THEIR_DRIVER": "slider",
+    "A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN": "slot",
     "A46_SEQUENCE_ATTACHMENTS_SHOW_THE_FRAME_THE_FILE_STATES": "attachment",
     "A47_IK_CONSTRAINT_NOT_MUTED_THROUGHOUT": "ik",
     "A48_TRANSFORM_CONSTRAINT_NOT_MUTED_THROUGHOUT": "transform",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bonesmith.base.findings import Finding
-from bonesmith.compiler.gate.subject import Subject
+from bonesmith.compiler.gate.subject import Subject, Waivable
 from bonesmith.formats.spine.codes import (
     A43_TWO_COLOR_TINT_LOADS_AND_POSES_AS_WRITTEN,
     A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN,
@@ -33,7 +33,7 @@ def dark_is_there_to_key(subject: Subject) -> Iterator[Finding]:
             )
 
 
-def channels_have_one_owner(subject: Subject) -> Iterator[Finding]:
+def channels_have_one_owner(subject: Subject) -> Iterator[Waivable]:
     code = A45_SEPARABLE_COLOR_TIMELINES_OWN_THEIR_CHANNELS_AND_POSE_AS_WRITTEN
     owners: dict[tuple[str, str, str], str] = {}
     for animation, timeline in subject.keyed("slots", TINTS):
@@ -43,11 +43,13 @@ def channels_have_one_owner(subject: Subject) -> Iterator[Finding]:
             if owner != timeline.name:
                 message = f"{user} overwrites the {tint} that its {owner} timeline sets"
                 fix = "keep one of the two; only rgb or rgb2 can go beside alpha"
-                yield code.fail(message, timeline.place, found=[owner, timeline.name], fix=fix)
+                finding = code.fail(message, timeline.place, found=[owner, timeline.name], fix=fix)
+                yield Waivable(timeline.target, finding, is_harmless=False)
                 break
         for index, alpha in enumerate(timeline.columns()[0] if timeline.name == "alpha" else ()):
             if not -_ALPHA_TOLERANCE <= alpha <= 1 + _ALPHA_TOLERANCE:
                 message = f"{user} is {alpha:g} at t={timeline.keys[index].time:g}"
                 at, fix = timeline.place / index / "value", "write it as a fraction, 1 for opaque"
-                yield code.fail(message, at, found=alpha, required="0 to 1", fix=fix)
+                finding = code.fail(message, at, found=alpha, required="0 to 1", fix=fix)
+                yield Waivable(timeline.target, finding, is_harmless=False)
                 break
