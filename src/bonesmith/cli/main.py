@@ -36,7 +36,9 @@ COMMANDS = {
     "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     "render": "Draw animations as frames, an animated file or a sprite sheet.",
     "lint": "Play every animation and warn of what looks wrong.",
+    "inspect": "Draw one labelled picture of bones, weights, constraints or motion.",
     "import": "Turn a Spine export into specs and loose images.",
+    "diff": "Compare two rigs: structure, values and curves, and posed bones.",
     "schema": "Print the JSON Schema of a spec, for editors.",
     "guide": "Say what a finding's code means.",
 }

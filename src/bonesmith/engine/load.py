@@ -5,12 +5,20 @@ from pathlib import Path
 from bonesmith.base.findings import Refused
 from bonesmith.engine.freeze.skeleton import freeze
 from bonesmith.engine.model import Model
-from bonesmith.formats.spine.export import Export, read_export
+from bonesmith.formats.spine.export import Export, read_export, read_without_art
 
 
 def load(build: Path, atlas: Path | None = None) -> tuple[Model, Export]:
     """Reads BUILD, refusing only what cannot be posed. The export says where the pages are."""
-    export = read_export(build, atlas)
+    return _frozen(read_export(build, atlas))
+
+
+def load_without_art(build: Path) -> tuple[Model, Export]:
+    """Reads BUILD's skeleton alone. It poses as it would with an untrimmed atlas, but cannot be drawn."""
+    return _frozen(read_without_art(build))
+
+
+def _frozen(export: Export) -> tuple[Model, Export]:
     try:
         return freeze(export), export
     except Refused as refusal:

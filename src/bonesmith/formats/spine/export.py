@@ -80,6 +80,7 @@ class Export(Struct):
     findings: list[Finding]
     damaged: set[str] = set()
     version: str | None = None
+    has_art: bool = True
 
     def is_echo(self, finding: Finding) -> bool:
         """Whether a later check's finding may be about a stand-in, rather than what the file says."""
@@ -141,9 +142,8 @@ def read_export(build: Path, atlas: Path | None = None, *, convert: bool = True)
     With `convert`, an older version is read as 4.3 data, and loose images stand in for a missing atlas.
     """
     skeleton = find_skeleton(build)
-    data, file = read_bytes(skeleton, limits.TEXT_BYTES), shown(skeleton)
-    is_binary = _is_binary(skeleton, data)
-    source = _binary_source(data, file) if is_binary else _text_source(decode_text(data, file), file)
+    data = read_bytes(skeleton, limits.TEXT_BYTES)
+    source, is_binary = _source(skeleton, data), _is_binary(skeleton, data)
     if atlas is None and not _atlases_beside(skeleton):
         if convert:
             return _export(source, None, skeleton.parent, convert=True)
@@ -162,6 +162,13 @@ def read_export(build: Path, atlas: Path | None = None, *, convert: bool = True)
     return export
 
 
+def read_without_art(build: Path) -> Export:
+    """Like `read_export`, but opens no atlas or image: fit to pose, untrimmed, but not to draw."""
+    skeleton = find_skeleton(build)
+    source = _source(skeleton, read_bytes(skeleton, limits.TEXT_BYTES))
+    return _export(source, None, skeleton.parent, convert=True, has_art=False)
+
+
 def parse_export(text: str, file: str, atlas: Atlas, folder: Path, *, convert: bool = False) -> Export:
     """Reads a skeleton's text. Whatever is wrong with it becomes findings, never an exception."""
     return _export(_text_source(text, file), atlas, folder, convert=convert)
@@ -178,6 +185,13 @@ def _is_binary(path: Path, data: bytes) -> bool:
     return path.name.lower().endswith(BINARY_SUFFIXES) and not _JSON_HEAD.match(data)
 
 
+def _source(path: Path, data: bytes) -> JsonFile:
+    file = shown(path)
+    return (
+        _binary_source(data, file) if _is_binary(path, data) else _text_source(decode_text(data, file), file)
+    )
+
+
 def _binary_source(data: bytes, file: str) -> JsonFile:
     from bonesmith.formats.spine.binary.read import read_binary
 
@@ -192,10 +206,12 @@ def _text_source(text: str, file: str) -> JsonFile:
         return JsonFile(file, "", None, refusal.findings)
 
 
-def _export(source: JsonFile, atlas: Atlas | None, folder: Path, *, convert: bool) -> Export:
+def _export(
+    source: JsonFile, atlas: Atlas | None, folder: Path, *, convert: bool, has_art: bool = True
+) -> Export:
     """With no `atlas`, `folder` is the skeleton's, where the search for loose images starts."""
     label = label_of(source.data)
-    export = Export(source, None, atlas or Atlas(shown(folder)), folder, [], version=label)
+    export = Export(source, None, atlas or Atlas(shown(folder)), folder, [], version=label, has_art=has_art)
     if source.data is None and not source.text:
         export.findings = _as_parse_faults(source.findings)
     elif convert and (line := line_of(label)) in OLDER:
@@ -241,8 +257,11 @@ def _unsound(export: Export, document: Document, is_loose: bool) -> list[Finding
     root = export.source.root
     if not is_loose:
         return list(soundness(document, export.atlas, root))
-    from bonesmith.formats.spine.loose import loose_atlas
+    from bonesmith.formats.spine.loose import blank_atlas, loose_atlas
 
+    if not export.has_art:
+        export.atlas = blank_atlas(document, root)
+        return list(soundness(document, export.atlas, root))
     export.atlas, export.folder, missing_images = loose_atlas(document, root, export.folder)
     faults = soundness(document, export.atlas, root)
     return missing_images + [each for each in faults if each.code != A08_REGION_NAMES_MATCH_ATTACHMENTS.name]

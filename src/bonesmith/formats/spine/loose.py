@@ -71,6 +71,13 @@ def loose_atlas(document: Document, root: Place, beside: Path) -> tuple[Atlas, P
     return atlas, folder.path, [_missing(name, users[name], atlas) for name in reversed(absent.values())]
 
 
+def blank_atlas(document: Document, root: Place) -> Atlas:
+    """Every region that a skeleton shows, as the one pixel of a page that does not exist."""
+    names = dict.fromkeys(name for entry in entries(document, root).values() for name in entry.region_names())
+    regions = [Region(name, 0, 0, 0, 0, 1, 1, 0, 0, 1, 1) for name in names or [""]]
+    return Atlas(root.file or "", [Page("", 0, 1, 1)], regions)
+
+
 def _add(atlas: Atlas, name: str, file: str, path: Path) -> None:
     try:
         info = image_info(path)
