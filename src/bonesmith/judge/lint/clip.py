@@ -59,10 +59,12 @@ class Clip:
     @cached_property
     def keyed(self) -> Frames:
         """Without physics, once through with both ends. Its frames are at the same times as `played`."""
+        return Frames(self.rig.keyed, self.keyed_take)
+
+    @property
+    def keyed_take(self) -> Take:
         # A hair slow, so that a stepped key on a frame has fired by that frame whatever the rounding.
-        frames = Frames(self.rig.keyed, replace(self._once, fps=self.fps * (1 - 1e-6)))
-        frames.times *= 1 - 1e-6
-        return frames
+        return replace(self._once, fps=self.fps * (1 - 1e-6))
 
     @cached_property
     def timelines(self) -> list[Timeline]:

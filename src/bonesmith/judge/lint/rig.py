@@ -12,6 +12,7 @@ from bonesmith.engine.take import Take, fitted_take, without_physics
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 from bonesmith.judge.lint.frames import Frames
+from bonesmith.judge.lint.surface import Surface
 
 _SIZING_FPS = 10
 _SIZING_FRAMES = 40
@@ -27,6 +28,7 @@ class Rig:
         self.meta = meta
         self.skin = skin
         self.poser = Poser(model, skin)
+        self._surfaces: dict[tuple[int, int], Surface] = {}
 
     @cached_property
     def keyed(self) -> Poser:
@@ -40,7 +42,7 @@ class Rig:
     @cached_property
     def setup(self) -> Frames:
         """The setup pose, as one frame."""
-        return Frames(self.keyed, Take(None, 1.0, 1))
+        return Frames(self.poser, Take(None, 1.0, 1))
 
     @cached_property
     def size(self) -> float:
@@ -60,6 +62,11 @@ class Rig:
     def root(self) -> Place:
         """The skeleton's JSON, which sightings point into."""
         return self.export.source.root
+
+    def surface(self, slot: int, attachment: int) -> Surface:
+        if (slot, attachment) not in self._surfaces:
+            self._surfaces[slot, attachment] = Surface(self.painter, self.setup, slot, attachment)
+        return self._surfaces[slot, attachment]
 
     def bone_place(self, bone: int) -> Place:
         return self.root / "bones" / bone

@@ -1,20 +1,8 @@
 """The table of rules."""
 
-from collections.abc import Callable, Iterable
+from bonesmith.judge.lint.feet.rules import RULES as FEET
+from bonesmith.judge.lint.meshes.rules import RULES as MESHES
+from bonesmith.judge.lint.seams.rules import RULES as SEAMS
+from bonesmith.judge.lint.timing.rules import RULES as TIMING
 
-from msgspec import Struct
-
-from bonesmith.base.findings import Code
-from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.sighting import Sighting
-
-
-class Rule(Struct, frozen=True):
-    """`look` is given each animation's clip, after the setup pose's if `at_setup`. It may raise `Skip`."""
-
-    code: Code
-    look: Callable[[Clip], Iterable[Sighting]]
-    at_setup: bool = False
-
-
-RULES: list[Rule] = []
+RULES = sorted([*SEAMS, *MESHES, *FEET, *TIMING], key=lambda rule: rule.code.name)

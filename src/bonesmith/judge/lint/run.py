@@ -10,7 +10,8 @@ from bonesmith.base.findings import Refused
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.cycles import is_cycle
 from bonesmith.judge.lint.rig import Rig
-from bonesmith.judge.lint.rules import RULES, Rule
+from bonesmith.judge.lint.rule import Rule
+from bonesmith.judge.lint.rules import RULES
 from bonesmith.judge.lint.sighting import Sighting, Skip
 
 Progress = Callable[[int, int], None]

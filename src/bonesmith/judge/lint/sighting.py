@@ -11,7 +11,7 @@ from bonesmith.base.names import listed
 Point = tuple[float, float]
 
 
-class Skip(Exception):  # noqa: N818 (it is an outcome, not an error)
+class Skip(Exception):
     """Raised by a rule that has nothing to judge in a clip; its text says why."""
 
 

@@ -1,0 +1,5 @@
+"""The rules about timing."""
+
+from bonesmith.judge.lint.rule import Rule
+
+RULES: list[Rule] = []
