@@ -12,7 +12,7 @@ from bonesmith.engine.take import Take, fitted_take, without_physics
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 from bonesmith.judge.lint.frames import Frames
-from bonesmith.judge.lint.surface import Surface
+from bonesmith.judge.lint.meshes.surface import Surface
 
 _SIZING_FPS = 10
 _SIZING_FRAMES = 40
