@@ -55,7 +55,7 @@ CREATURE = [
     (f"{SKIN}/torso/torso/image", "tors.png", "CE_IMAGE_MISSING"),
     (f"{SKIN}/torso/torso/image", "../rig.json", "IMAGE_UNREADABLE"),
     (f"{SKIN}/torso/torso/image", ..., "CE_REGION_SIZE", f"{SKIN}/torso/torso"),
-    (f"{SKIN}/torso/torso", {"width": 4, "height": 4}, "A08_REGION_NAMES_MATCH_ATTACHMENTS"),
+    (f"{SKIN}/eyes/wink", {"width": 4, "height": 4}, "A08_REGION_NAMES_MATCH_ATTACHMENTS"),
     (f"{SKIN}/torso/torso/width", 0, "A03_REGION_WIDTH_HEIGHT_FINITE"),
     (f"{SKIN}/torso/torso/path", "arm:l", "CE_UNSAFE_NAME"),
     (f"{SKIN}/torso/torso/path", "two\nlines", "CE_UNSAFE_NAME"),
@@ -74,7 +74,7 @@ CREATURE = [
     (f"{RING}/center", [2, 2], "CE_GENERATOR"),
     (f"{RING}/hull/2", [15, 99], "CE_GENERATOR"),
     (f"{RING}/inner", 1, "FIELD_VALUE"),
-    (f"{RING}/controls/0", "body", "CE_DUPLICATE_NAME"),
+    (f"{RING}/controls/-", "jaw", "CE_DUPLICATE_NAME", f"{RING}/controls/1"),
     ("/rig/constraints/0/target", "raech", "CE_UNKNOWN_NAME"),
     ("/rig/constraints/1/properties/angle", {"to": {}}, "FIELD_UNKNOWN"),
     ("/rig/constraints/2/type", "spring", "FIELD_VALUE"),
@@ -160,6 +160,8 @@ CUT = [
 WARNINGS = [
     (creature, "/rig/bones/-", {"name": "Jaw", "parent": "root"}, "CE_LOOKALIKE_NAMES"),
     (creature, "/rig/bones/-", {"name": "stray"}, "CE_SECOND_ROOT"),
+    (creature, f"{RING}/controls/0", "body", "CE_DUPLICATE_NAME"),
+    (creature, f"{SKIN}/tail/tail/generator/chain", ["body", "tail1", "tail2"], "CE_DUPLICATE_NAME"),
     (creature, "/rig/slots/-", {"name": "hat", "bone": "root"}, "CE_SLOT_UNFILLED"),
     (creature, "/rig/constraints/0/bones", ["upper", "tail2"], "CE_CONSTRAINT_SETTING"),
     (creature, "/rig/constraints/1/mixX", 1, "CE_CONSTRAINT_SETTING"),
@@ -251,6 +253,47 @@ def test_syntax_shape_reference_time_and_gate_mistakes_arrive_together(tmp_path)
     ]
     assert '"bdy"' in project.rig.split("\n")[findings[1].line - 1]
     assert findings[1].fix == 'did you mean "body"?'
+
+
+def test_an_unknown_bone_hides_nothing_else_in_its_mesh_or_spring(tmp_path):
+    cases = [
+        (f"{ARM}/weights/0/0/bone", "uper", "CE_UNKNOWN_NAME"),
+        (f"{ARM}/weights/2/0/weight", 0.5, "A20_MESH_WEIGHTS_COHERENT", f"{ARM}/weights/2"),
+        (f"{ARM}/uvs/0", 2, "A22_MESH_UVS_IN_UNIT_RANGE"),
+        ("/motion/physics/flick/bone", "tial2", "CE_UNKNOWN_NAME"),
+        ("/motion/physics/flick/mass", 0, "A23_PHYSICS_CONSTRAINT_EFFECTIVE"),
+    ]
+    project = creature(tmp_path)
+    for case in cases:
+        project.edit(*case[:2])
+    assert said(project.build()) == sorted(map(expected, cases))
+
+
+@pytest.mark.parametrize(
+    ("pointer", "value", "place", "hint"),
+    [
+        (f"{SKIN}/torso", {"image": "torso.png"}, "", "PLACEHOLDER"),
+        (
+            "/rig/constraints/1",
+            {"name": "follow", "type": "transform", "bones": ["jaw"], "target": "reach"},
+            "/target",
+            '"source"',
+        ),
+    ],
+)
+def test_a_common_misreading_is_named_once(pointer, value, place, hint, tmp_path):
+    outcome = creature(tmp_path).edit(pointer, value).build()
+    assert [at for _, at in said(outcome)] == [pointer + place]
+    assert hint in outcome.findings[0].fix
+
+
+def test_an_attachment_with_no_image_shows_the_file_of_its_name(tmp_path):
+    project = creature(tmp_path).edit(f"{SKIN}/torso/torso", {"width": 4, "height": 5})
+    project.edit(f"{ARM}/image", ...).edit(f"{SKIN}/mouth/mouth/image", ...)
+    attachments = project.skeleton()["skins"][0]["attachments"]
+    assert attachments["torso"]["torso"] == {"width": 4, "height": 5}
+    assert attachments["arm"]["arm"]["width"] == 80
+    assert "../images/torso.png" in (project.out / "skeleton.atlas").read_text()
 
 
 def test_a_file_that_cannot_be_parsed_does_not_hide_the_other(tmp_path):

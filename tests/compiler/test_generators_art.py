@@ -55,6 +55,13 @@ def test_each_covers_the_art_hull_first_and_passes_every_rule(tmp_path, generato
     assert (record["kind"], record.get("rim", 0)) == (generator["kind"], 0 if "bones" in generator else hull)
 
 
+@pytest.mark.parametrize("generator", [AUTO, SEGMENTS], ids=lambda each: each["kind"])
+def test_a_later_bone_is_drawn_wholly_in_front(tmp_path, generator):
+    mesh, _, weights = built(arm_project(tmp_path, generator))
+    lower = np.array([each.get(2, 0) for each in weights])[np.reshape(mesh["triangles"], (-1, 3))].mean(axis=1)
+    assert np.flatnonzero(lower < 0.49).max() < np.flatnonzero(lower > 0.51).min()
+
+
 def test_auto_solves_once_a_build_and_again_when_the_image_changes(tmp_path):
     project = arm_project(tmp_path, AUTO)
     generators_art._remembered.cache_clear()

@@ -158,12 +158,15 @@ class Art:
         return Picture(region, None)
 
     def borrow(self, region: str, user: str, at: Place) -> Picture:
-        """A region for an attachment with no image, which another attachment's image must supply."""
+        """A region for an attachment with no image, which `settle` finds once the others are known."""
         self._borrowed.append((region, user, at))
         return Picture(region, None)
 
     def settle(self) -> None:
         """Reports what can be told only once every image is known."""
+        for region, user, at in () if self._has_lost_images else self._borrowed:
+            if region not in self.files and (image := self.image_named(region)):
+                self.rig_image(image, region, user, at, at)
         for folder, missed in self._missing.items():
             if len(missed) > 1 and folder not in self._fruitful:
                 self._report_wrong_folder(folder, missed)
@@ -171,10 +174,10 @@ class Art:
                 self._report.add(*missed.values())
         for rank, (region, user, at) in enumerate(() if self._has_lost_images else self._borrowed):
             if region not in self.files:
-                fix = f'add "image": "{region}.png"'
+                fix = 'name its file with "image"'
                 if self.files and rank < _MOST_SUGGESTIONS:
                     fix += f', or share a region through "path": {suggest(region, self.files, "region")}'
-                message = f'{user} has no image, and no other attachment supplies region "{region}"'
+                message = f'{user} shows region "{region}", and there is no image of that name'
                 self._report.add(A08_REGION_NAMES_MATCH_ATTACHMENTS.fail(message, at, found=region, fix=fix))
         self._trim()
 

@@ -35,6 +35,8 @@ def compile_constraints(context: Context) -> list[Json]:
         if is_named and is_resolved:
             context.trace(OUTPUT / "constraints" / len(emitted), at)
             emitted.append({"name": name, "type": kind} | declared(constraint))
+            if kind == "physics" and constraint.bone not in context.placed:
+                emitted[-1]["bone"] = next(iter(context.placed))  # A stand-in, for the gate.
             context.emitted_constraints[kind, name] = emitted[-1]
 
     for index, constraint in enumerate(context.rig.constraints):
@@ -119,7 +121,8 @@ def _check_mixes(context: Context, transform: Transform, user: str, at: Place) -
 
 def _physics(context: Context, spring: Spring, user: str, at: Place) -> bool:
     if not context.bones.resolve(spring.bone, user, at / "bone"):
-        return False
+        # Its settings can be judged on any bone.
+        return bool(context.placed) and context.report.is_readable(at)
     if not context.report.is_omitted(context.placed[spring.bone].at, "length"):
         context.report.distrust(at)  # The gate would find that the bone has no length.
     return True

@@ -112,9 +112,14 @@ def _fields(mesh: Generated, window: Window, indices: list[int], frames: list[Fr
 
 def _bound(point: Point, shares: Shares, indices: list[int], frames: list[Frame]) -> list[float]:
     """One vertex of a weighted run. Bones go in the skeleton's order, which the editor insists on."""
-    held = sorted((indices[handle], handle) for handle, share in shares.items() if rounded(share))
+    # The slot's bone has two handles if it is also listed as a mover, and a vertex names a bone once.
+    merged: Shares = {}
+    for handle, share in shares.items():
+        first = 0 if indices[handle] == indices[0] else handle
+        merged[first] = merged.get(first, 0) + share
+    held = sorted((indices[handle], handle) for handle, share in merged.items() if rounded(share))
     run: list[float] = [len(held)]
     for index, handle in held:
         x, y = frames[handle].local(point)
-        run += (index, rounded(x), rounded(y), rounded(shares[handle]))
+        run += (index, rounded(x), rounded(y), rounded(merged[handle]))
     return run

@@ -103,9 +103,8 @@ def _segments(context: Context, request: Request, generator: Segments, window: W
         assert reach
         rule = segments.Reach(reach.radius, reach.across, reach.max, reach.shape == "smooth")
     points, triangles, hull = _solved(segments.lattice, window, generator.alpha, generator.cell)
-    return _generated(
-        points, triangles, quantised(segments.segment_weights(points, spans, rule), DECIMALS), [hull]
-    )
+    weights = quantised(segments.segment_weights(points, spans, rule), DECIMALS)
+    return _generated(points, _layered(context, names, triangles, weights), weights, [hull])
 
 
 def _auto(context: Context, request: Request, generator: Auto, window: Window) -> Generated:
@@ -134,7 +133,8 @@ def _auto(context: Context, request: Request, generator: Auto, window: Window) -
         _report_overhang(context, request, window, lines)
     _report_islands(context, request, mesh)
     _report_bends(context, request, mesh)
-    return _generated(mesh.points, mesh.triangles, mesh.weights, mesh.loops)
+    triangles = _layered(context, names, mesh.triangles, mesh.weights)
+    return _generated(mesh.points, triangles, mesh.weights, mesh.loops)
 
 
 def _report_bones(context: Context, request: Request, mesh: "AutoMesh", origins: list[Point]) -> None:
@@ -204,6 +204,18 @@ def _report_bends(context: Context, request: Request, mesh: "AutoMesh") -> None:
         message = f"{request.user} folds if a bone turns beyond these degrees: {said}"
         fix = 'keep its keys within them; or put the joint where the art is narrow, or raise "triangles"'
         context.report.add(CE_MESH_BEND.note(message, request.place("bones"), found=ranges, fix=fix))
+
+
+def _layered(context: Context, names: list[str], triangles: Indices, weights: Floats) -> Indices:
+    """Triangles in the order of their strongest bones, with pinned ones first.
+
+    They are drawn in order, so a limb that crosses other art of its mesh is then whole, and in front.
+    """
+    held = weights[triangles].sum(axis=1)
+    ranks = np.array([context.placed[name].index for name in names])
+    layers = np.where(held.any(axis=1), ranks[held.argmax(axis=1)], -1)
+    layered: Indices = triangles[np.argsort(layers, kind="stable")]
+    return layered
 
 
 def _generated(points: Floats, triangles: Indices, weights: Floats, loops: list[int]) -> Generated:

@@ -120,16 +120,18 @@ def _entry(entry: str | list[str] | Span, at: Place) -> list[tuple[str, Place]]:
 def resolve_bones(context: Context, request: Request, listed: Iterable[tuple[str, Place]]) -> bool:
     # Only bones that are matched to the art may include the slot's, or hold several lines of it.
     may_repeat = isinstance(request.generator, Segments | Auto)
-    seen, is_resolved = {request.anchor}, True
+    seen, is_resolved = set(), True
     for bone, at in listed:
         if not context.bones.resolve(bone, request.user, at):
             is_resolved = False
         elif bone in seen and not may_repeat:
-            trouble = "is already pinned to" if bone == request.anchor else "repeats"
-            fix = "list each moving bone once; the slot's own bone holds the pinned edge"
-            message = f'{request.user} {trouble} bone "{bone}"'
-            context.report.add(CE_DUPLICATE_NAME.fail(message, at, found=bone, fix=fix))
+            message = f'{request.user} repeats bone "{bone}"'
+            context.report.add(CE_DUPLICATE_NAME.fail(message, at, found=bone, fix="list it once"))
             is_resolved = False
+        elif bone == request.anchor and not may_repeat:
+            message = f'{request.user} is already pinned to bone "{bone}", so what it is given stays rigid'
+            fix = "list only bones that move against the slot's bone"
+            context.report.add(CE_DUPLICATE_NAME.warn(message, at, found=bone, fix=fix))
         seen.add(bone)
     return is_resolved
 

@@ -15,6 +15,8 @@ GEOMETRY_KEYS = ("uvs", "triangles", "vertices", "weights", "boneIndexing", "hul
 def authored_geometry(context: Context, mesh: Mesh, site: Site) -> Json | None:
     """Its emitted fields, or None after a fault. Triangles, uvs and sums of weights are for the gate."""
     report, user, at = context.report, site.user, site.at
+    # An unknown bone leaves the geometry whole, so the gate can still judge the rest of it.
+    are_weights_whole = report.is_sound(at / "weights") and all(mesh.weights or ())
     run = mesh.vertices if mesh.weights is UNSET else weighted_run(context, mesh.weights, site)
     if mesh.uvs is UNSET or mesh.triangles is UNSET or run is UNSET:
         present = {'"uvs"': mesh.uvs, '"triangles"': mesh.triangles, '"weights" or "vertices"': run}
@@ -29,7 +31,9 @@ def authored_geometry(context: Context, mesh: Mesh, site: Site) -> Json | None:
         report.add(CE_MESH_GEOMETRY.fail(message, at / other, fix=f'remove "{other}"'))
     elif all(report.is_readable(at / key) for key in GEOMETRY_KEYS):
         _check_counts(context, mesh, len(mesh.uvs), site)
-    if not all(report.is_sound(at / key) for key in GEOMETRY_KEYS):
+    if not are_weights_whole or report.is_faulty(at / "weights"):
+        return None
+    if not all(report.is_sound(at / key) for key in GEOMETRY_KEYS if key != "weights"):
         return None
     fields = {"uvs": mesh.uvs, "triangles": mesh.triangles, "vertices": run}
     return fields | outline(context, mesh.triangles, mesh.hull, mesh.edges, site)
@@ -49,7 +53,8 @@ def weighted_run(context: Context, weights: list[list[Weight]], site: Site) -> l
                 is_known = context.bones.resolve(
                     bone, f"vertex {index} of {user}", at / index / rank / "bone"
                 )
-                indices[bone] = context.placed[bone].index if is_known else 0
+                placed = context.placed.get(bone if is_known else context.slot_bones.get(site.slot, ""))
+                indices[bone] = placed.index if placed else 0
     run: list[float] = []
     for vertex in in_one_bone_order(context, weights, indices, site):
         run.append(len(vertex))

@@ -78,7 +78,7 @@ FAULTS = {
     "A11_NO_CLIPPING_ATTACHMENTS": [({CLIP: SQUARE}, CLIP, "would skip")],
     "A12_NO_DARK_COLOR": [({"/slots/0/dark": "102030"}, "/slots/0/dark", "dark colour")],
     "A13_MESH_BUDGET": [
-        ({"meta/invariants/meshSlots": 1}, RING, "2 slots hold a mesh"),
+        ({"meta/invariants/meshSlots": 1}, RING, "meshes fill 2 slot(s)"),
         ({"meta/invariants/meshTriangles": 2}, f"{RING}/triangles", "3 triangles"),
     ],
     "A14_NO_FULL_FRAME_MESH": [({f"{RING}/width": 100, f"{RING}/height": 100}, RING, "100x100 stage")],

@@ -54,6 +54,8 @@ def screen_rig(file: JsonFile) -> Explained:
     yield from _misplaced(file, "", CONSTRAINT_TYPES, 'move its entries to "constraints", each with a "type"')
     yield from _misplaced(file, "", ("animations", "easings"), "move it to the motion spec")
     yield from _generator_spellings(file)
+    yield from _transform_targets(file)
+    yield from _shallow_skins(file)
 
 
 def screen_motion(file: JsonFile) -> Explained:
@@ -63,6 +65,22 @@ def screen_motion(file: JsonFile) -> Explained:
     fix = "remove it; such a key takes effect at once"
     for keys in ("drawOrder/*", "drawOrderFolder/*/keys/*", "sequence/*/keys/*", "events/*"):
         yield from _misplaced(file, f"{ANIMATIONS}/{keys}", ("ease", "curve"), fix)
+
+
+def _transform_targets(file: JsonFile) -> Explained:
+    for constraint, at in objects(file.data, file.root, "constraints/*"):
+        if constraint.get("type") == "transform" and "target" in constraint and "source" not in constraint:
+            fix = 'rename it "source", as Spine 4.3 does, and list what it drives in "properties"'
+            yield FIELD_UNKNOWN.fail('unknown key "target"', at / "target", found="target", fix=fix), _of(at)
+
+
+def _shallow_skins(file: JsonFile) -> Explained:
+    """An attachment that sits where its slot's table of placeholders should."""
+    for table, at in objects(file.data, file.root, "skins/*/attachments/*"):
+        if isinstance(image := table.get("image"), str):
+            message = "this attachment is one level too high"
+            fix = f'nest it as "skins": {{SKIN: {{SLOT: {{PLACEHOLDER: {{"image": "{image}"}}}}}}}}'
+            yield FIELD_VALUE.fail(message, at, required="skin, slot, placeholder", fix=fix), _of(at)
 
 
 def _generator_spellings(file: JsonFile) -> Explained:

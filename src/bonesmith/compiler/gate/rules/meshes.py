@@ -92,7 +92,7 @@ def within_budget(subject: Subject) -> Iterator[Finding]:
     if budget.mesh_slots is not None and len(slots) > budget.mesh_slots:
         first_over = list(slots.values())[max(0, int(budget.mesh_slots))] if slots else None
         yield code.fail(
-            f"{len(slots)} slots hold a mesh ({listed(slots)}), and the budget is {budget.mesh_slots:g}",
+            f"meshes fill {len(slots)} slot(s) ({listed(slots)}), and the budget is {budget.mesh_slots:g}",
             first_over.place if first_over else subject.root,
             found=len(slots),
             required=f"at most {budget.mesh_slots:g}",

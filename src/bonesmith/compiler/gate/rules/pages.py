@@ -105,7 +105,7 @@ def overlays_have_alpha(subject: Subject) -> Iterator[Finding]:
         image, page = subject.images[index], subject.atlas.pages[index]
         if isinstance(image, ImageInfo) and not image.has_alpha:
             yield A19_OVERLAY_PNGS_HAVE_ALPHA.fail(
-                f'image "{page.name}" has no alpha channel, and "{region.name}" does not fill the stage',
+                f'image "{page.name}" has no alpha channel, and "{region.name}" is not the base plate',
                 subject.atlas_line(page.line),
                 found="opaque",
                 required="an alpha channel",
