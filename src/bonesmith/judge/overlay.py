@@ -57,13 +57,23 @@ class Overlay:
             return (points - (view.x, view.y + view.height)) * (view.scale, -view.scale)
 
     def line(
-        self, places: ArrayLike, colour: Colour, width: float = 2, *, dashed: bool = False, halo: bool = False
+        self,
+        places: ArrayLike,
+        colour: Colour,
+        width: float = 2,
+        *,
+        dashed: bool = False,
+        halo: bool = False,
+        avoided: bool = True,
     ) -> None:
-        """A line through the places. A halo keeps it visible over art of its own colour."""
+        """A line through the places. A halo keeps it visible over art of its own colour.
+
+        Labels keep off it if it is `avoided`.
+        """
         points = self.pixels_of(places)
         if halo:
-            self._stroke(points, HALO, width + 2, dashed)
-        self._stroke(points, colour, width, dashed)
+            self._stroke(points, HALO, width + 2, dashed, avoided=False)
+        self._stroke(points, colour, width, dashed, avoided)
 
     def arrow(self, start: ArrayLike, end: ArrayLike, colour: Colour, width: float = 2) -> None:
         tail, tip = self.pixels_of(start)[0], self.pixels_of(end)[0]
@@ -99,15 +109,17 @@ class Overlay:
         gap: float = 5,
         size: int = TEXT,
         reach: float = math.inf,
+        clean: bool = False,
     ) -> Rectangle | None:
         """Writes `text` clear of earlier labels, `gap` to `reach` pixels away, with a line to its place.
 
         Returns the pixels it covers, or None if there is no room or the place is outside the picture.
-        Draw the marks first: labels also keep off them where they can.
+        Draw the marks first: labels also keep off them where they can. A `clean` label also gives up
+        rather than let a leader line run through any label.
         """
         x, y = self.pixels_of(place)[0]
         text = legible(text)
-        box = self.room.take(x, y, font(size).getlength(text) + 4, size + 3, gap, reach)
+        box = self.room.take(x, y, font(size).getlength(text) + 4, size + 3, gap, reach, clean)
         if box is not None:
             leader = np.array([(x, y), nearest_on(box, x, y)])
             self._stroke(leader, (*HALO, 150), 2.6)
@@ -149,14 +161,17 @@ class Overlay:
             pen.text((round(x), round(y)), text, colour[:3], font(size), stroke_width=2, stroke_fill=HALO)
         return np.asarray(image.convert("RGBA"))
 
-    def _stroke(self, points: Points, colour: Colour, width: float, dashed: bool = False) -> None:
+    def _stroke(
+        self, points: Points, colour: Colour, width: float, dashed: bool = False, avoided: bool = True
+    ) -> None:
         thickness, travelled = max(1, round(width * _FINE)), 0.0
         for start, end in pairwise(points.tolist()):
             if (inside := self._clipped(*start, *end)) is None:
                 continue
             x, y, dx, dy = inside
             length = math.hypot(dx, dy)
-            self.room.mark_line(x, y, x + dx, y + dy)
+            if avoided:
+                self.room.mark_line(x, y, x + dx, y + dy)
             spans = [(0.0, 1.0)]
             if dashed and length:
                 starts = np.arange(-(travelled % (2 * _DASH)), length, 2 * _DASH).tolist()

@@ -50,7 +50,7 @@ class Room:
         self._boxes = np.vstack([self._boxes, box])
 
     def take(
-        self, x: float, y: float, width: float, height: float, gap: float, reach: float
+        self, x: float, y: float, width: float, height: float, gap: float, reach: float, clean: bool
     ) -> Rectangle | None:
         """Reserves the best free box of this size, `gap` to `reach` from the point, if there is one."""
         if not (0 <= x <= self._width and 0 <= y <= self._height):
@@ -62,10 +62,10 @@ class Room:
         leaders = np.hstack([np.broadcast_to((x, y), ends.shape), ends])
         cost = np.hypot(*(ends - (x, y)).T) + _COVERED_CELL * self._covered(boxes)
         cost += _CROSSED_LEADER * _crossings(leaders, self._leaders).sum(1)
-        cost += _STRUCK_LABEL * (
-            _strikes(leaders, self._boxes).sum(1) + _strikes(self._leaders, boxes).sum(0)
-        )
-        best = int(cost.argmin())
+        struck = _strikes(leaders, self._boxes).sum(1) + _strikes(self._leaders, boxes).sum(0)
+        if clean and struck.all():
+            return None
+        best = int((cost + (1e6 if clean else _STRUCK_LABEL) * struck).argmin())
         box = Rectangle(*boxes[best].tolist())
         self.reserve(box)
         self._leaders = np.vstack([self._leaders, leaders[best]])
