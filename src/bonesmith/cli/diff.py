@@ -30,7 +30,7 @@ def _pairs(context: click.Context, option: click.Parameter, texts: tuple[str, ..
     return pairs
 
 
-@click.command("diff", epilog="Example: bonesmith diff build reference.json --as walk=walk-cycle")
+@click.command("diff", epilog="Example: bonesmith diff build export --as walk=walk")
 @click.argument("a", type=PATH)
 @click.argument("b", type=PATH)
 @click.option(

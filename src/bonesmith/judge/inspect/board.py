@@ -49,7 +49,7 @@ class Board:
         return np.asarray(((pixels >= 0) & (pixels <= (self.overlay.width, self.overlay.height))).all(axis=1))
 
     def spelt(self, name: str) -> str:
-        """The name, or if the font cannot write it whole, what it can and a number that the legend explains."""
+        """The name, or as much as the font can write of it, with a number that the legend explains."""
         if name.isascii() and name.isprintable() and 0 < len(name.strip()) == len(name) <= _LONGEST_NAME:
             return name
         if name not in self.aliases:

@@ -29,7 +29,7 @@ class Mark(Struct, rename="camel", kw_only=True, omit_defaults=True):
 
 
 class Legend(Struct, rename="camel", kw_only=True):
-    """`viewport` covers the picture down to the key. `aliases` are the names that had to be written otherwise."""
+    """`viewport` covers the picture down to the key. `aliases` stand for names that it cannot write."""
 
     width: int
     height: int

@@ -38,7 +38,7 @@ _GHOST_COLOURS: tuple[Rgb, ...] = (
 
 
 class Trails(NamedTuple):
-    """`tips` is [sample, trail, 2] in the world. Every `stride`th sample is a dot, `1 / fps` after the last."""
+    """`tips` is [sample, trail, 2] in the world. Every `stride`th sample is a dot, `1 / fps` apart."""
 
     bones: list[int]
     times: Points
@@ -92,8 +92,8 @@ def draw_trails(board: Board, subject: Subject, found: Trails, colours: dict[int
         _note_times(board, dots, times, colour)
         board.record("trails", subject.model.bones[bone].name, colour, dots, times=times.round(4).tolist())
     board.key.append(
-        f"Trails of bone tips: a dot every {1 / found.fps:.3g} s, so close dots are slow. A ring marks the start; "
-        "numbers are seconds."
+        f"Trails of bone tips: a dot every {1 / found.fps:.3g} s, so close dots are slow. "
+        "A ring marks the start; numbers are seconds."
     )
 
 
@@ -177,7 +177,7 @@ def _telling(tips: Points) -> list[int]:
 
 
 def _draw_arrows(board: Board, path: Points, colour: Rgb) -> None:
-    """Arrowheads beside the trail, where they hide no dot, and where a trail that doubles back shows both ways."""
+    """Arrowheads beside the trail, so that they hide no dot and one that doubles back shows both ways."""
     pixel = 1 / board.viewport.scale
     steps = np.diff(path, axis=0)
     travelled = np.hypot(*steps.T).cumsum() / pixel

@@ -27,7 +27,7 @@ def slot_colours(subject: Subject) -> dict[int, Rgb]:
 
 
 def paint_slots(picture: Rgbs, subject: Subject, view: Viewport) -> dict[int, Points]:
-    """Tints and outlines each slot's art. Returns a point on each, where it is not covered if there is one."""
+    """Tints and outlines each slot's art. Returns a point on each, uncovered if possible."""
     colours, places = slot_colours(subject), {}
     covered = np.zeros(picture.shape[:2], bool)
     for slot, window, part, pixels in reversed(list(cutouts(subject, view))):
@@ -71,7 +71,8 @@ def draw_meshes(board: Board, subject: Subject) -> None:
         place = places[
             np.hypot(*(places - places.mean(axis=0)).T).argmax() if kind <= Kind.MESH else len(places) // 2
         ]
-        board.label(mark, place, colour, "" if kind == Kind.MESH else f"{KINDS[kind]} ")
+        if kind > Kind.MESH or "slots" not in subject.layers:
+            board.label(mark, place, colour, "" if kind == Kind.MESH else f"{KINDS[kind]} ")
         counts.append((board.spelt(mark.name), len(vertices), mark.triangles or 0))
         if len(subject.slots) == 1 and len(vertices) <= _MOST_NUMBERED:
             for index, vertex in enumerate(vertices):

@@ -73,7 +73,7 @@ def _number_vertices(board: Board, vertices: Points, weights: Points) -> None:
 
 
 def _shaded(vertices: Points, triangles: np.ndarray, tints: Points, view: Viewport) -> Pixels:
-    """Triangles that blend their corners' tints. The rasteriser only textures, so each gets a tile of its own."""
+    """Triangles that blend their corners' tints. The rasteriser only textures, so each gets a tile."""
     side = max(1, math.ceil(math.sqrt(len(triangles))))
     v, u = np.mgrid[:_TILE, :_TILE] / (_TILE - 1)
     tiles = np.full((side * side, _TILE, _TILE, 4), 255, np.uint8)
