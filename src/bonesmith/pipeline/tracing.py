@@ -7,8 +7,8 @@ from bonesmith.base import limits
 from bonesmith.base.files import read_bytes, shown
 from bonesmith.base.findings import Finding, Refused
 from bonesmith.base.jsonfile import read_json
-from bonesmith.formats.meta import Meta, digest, spec_paths, traced
-from bonesmith.formats.spine.export import Export
+from bonesmith.formats.meta import Meta, digest, read_meta, spec_paths, traced
+from bonesmith.formats.spine.export import Export, find_atlas
 
 
 def is_as_built(meta: Meta, *paths: Path) -> bool:
@@ -38,3 +38,11 @@ def in_specs(findings: list[Finding], export: Export, meta: Meta, folder: Path) 
     for spec in specs:
         findings = spec.with_lines(findings)
     return findings
+
+
+def at_source(findings: list[Finding], export: Export, skeleton: Path, atlas: Path | None) -> list[Finding]:
+    """Findings about a skeleton, with their lines: in its specs if it is an unedited build, else in itself."""
+    meta = read_meta(skeleton) if findings else None
+    if meta and not meta.target and is_as_built(meta, skeleton, atlas or find_atlas(skeleton)):
+        findings = in_specs(findings, export, meta, skeleton.parent)
+    return export.source.with_lines(findings)

@@ -16,8 +16,8 @@ _LARGEST_TILE = 512
 _NARROWEST_CELL = 124  # fits the longest label
 _NARROWEST_SHEET = 420  # fits a title
 _LONGEST_NAME = 40
-_RULE, _LABEL, _TITLE = 2, 22, 30
-_PAPER, _INK = (44, 46, 52), (240, 240, 240)
+RULE, _LABEL, _TITLE = 2, 22, 30
+PAPER, _INK = (44, 46, 52), (240, 240, 240)
 
 
 class Grid(Struct, frozen=True):
@@ -36,11 +36,11 @@ def grid_for(tiles: int, width: int, height: int) -> Grid:
     """The grid that shows pictures of this shape largest."""
 
     def scale(columns: int) -> float:
-        across = (_ROOM[0] - _RULE) / columns - _RULE
-        down = (_ROOM[1] - _TITLE) / math.ceil(tiles / columns) - _LABEL - _RULE
+        across = (_ROOM[0] - RULE) / columns - RULE
+        down = (_ROOM[1] - _TITLE) / math.ceil(tiles / columns) - _LABEL - RULE
         return min(across / width, down / height, _LARGEST_TILE / max(width, height))
 
-    options = range(min(tiles, _ROOM[0] // (_NARROWEST_CELL + _RULE)), 0, -1)
+    options = range(min(tiles, _ROOM[0] // (_NARROWEST_CELL + RULE)), 0, -1)
     columns = max(options, key=lambda columns: (scale(columns), -(-tiles % columns)))
     return Grid(columns, max(1, int(scale(columns) * max(width, height))))
 
@@ -51,16 +51,16 @@ def contact_sheet(
     """`tiles` are opaque pictures of one size, each with its index among the `count` frames."""
     pictures = [(index, Image.fromarray(pixels)) for index, pixels in tiles]
     width, height = pictures[0][1].size
-    cell = max(width, _NARROWEST_CELL) + _RULE, height + _LABEL + _RULE
+    cell = max(width, _NARROWEST_CELL) + RULE, height + _LABEL + RULE
     rows = math.ceil(len(pictures) / columns)
-    size = max(columns * cell[0] + _RULE, _NARROWEST_SHEET), _TITLE + rows * cell[1]
-    sheet = Image.new("RGBA", size, _PAPER)
+    size = max(columns * cell[0] + RULE, _NARROWEST_SHEET), _TITLE + rows * cell[1]
+    sheet = Image.new("RGBA", size, PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(15)
     shown = f"{len(pictures)} of {count}" if len(pictures) < count else str(count)
     title = f"{legible(name)}:  {shown} frame{'s' * (count > 1)} at {fps:.4g} fps"
-    pen.text((_RULE + 4, 7), title, _INK, font)
+    pen.text((RULE + 4, 7), title, _INK, font)
     for place, (index, picture) in enumerate(pictures):
-        x, y = _RULE + place % columns * cell[0], _TITLE + place // columns * cell[1]
+        x, y = RULE + place % columns * cell[0], _TITLE + place // columns * cell[1]
         pen.text((x + 4, y + 3), f"f{index:04d}   {index / fps:.3f} s", _INK, font)
         sheet.paste(picture, (x, y + _LABEL))
     return np.asarray(sheet)

@@ -102,13 +102,13 @@ def _eased(timeline: Timeline) -> Iterator[tuple[str, Track]]:
     rest = timeline.kind.default if timeline.group == "bones" else None
     for column, values in enumerate(columns):
         points = [
-            Point(index, key.time, value, _curve(key, column))
+            Point(index, key.time, value, curve_of(key, column))
             for index, (key, value) in enumerate(zip(timeline.keys, values, strict=True))
         ]
         yield fields[column], Track(timeline.place, points, rest)
 
 
-def _curve(key: Key, column: int) -> Curve:
+def curve_of(key: Key, column: int) -> Curve:
     if isinstance(key.curve, list):
         return key.curve[4 * column : 4 * column + 4]
     return "stepped" if key.curve else "linear"

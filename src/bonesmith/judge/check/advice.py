@@ -1,0 +1,228 @@
+"""What a compared set means, as findings: one for each cause, at its worst frame."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from bonesmith.base.findings import Finding, Place
+from bonesmith.base.names import listed
+from bonesmith.formats.spine.timelines import Timeline
+from bonesmith.judge.check import codes
+from bonesmith.judge.check.comparing import Compared
+from bonesmith.judge.check.keying import Keying
+from bonesmith.judge.check.matching import Match
+from bonesmith.judge.check.pairing import Pairing
+from bonesmith.judge.check.remedies import DRIFTS
+from bonesmith.judge.check.report import Remedy, SetReport
+from bonesmith.judge.lint.sighting import slots_named
+
+_UNSURE_RMS = 1.5  # pixels
+_MOST_FRAMES_NAMED = 6
+# Pixels that clearly differ in a frame, outright and as a share of what is drawn, before that is news.
+_FEWEST_WRONG, _WRONG_SHARE = 12, 0.004
+_MOSTLY_WRONG = 0.5
+
+
+class Adviser:
+    """`root` is the candidate's skeleton, and `timelines` are its animation's."""
+
+    def __init__(
+        self,
+        pairing: Pairing,
+        report: SetReport,
+        frames: list[Compared],
+        root: Place,
+        timelines: list[Timeline],
+    ) -> None:
+        self._pairing, self._report, self._frames = pairing, report, frames
+        self._root, self._timelines = root, timelines
+        self._model = pairing.poser.model
+        self._animation = root if report.animation is None else root / "animations" / report.animation
+
+    def findings(self) -> list[Finding]:
+        misplaced = [*self._drifts(), *self._lost(), *self._unreached()]
+        return [*self._length(), *self._framing(), *misplaced, *self._changes(), *self._looks()]
+
+    def _when(self, frame: int) -> str:
+        return f'"{self._report.name}" f{frame:04d} (t={round(frame / self._report.fps, 3):g})'
+
+    def _length(self) -> Iterator[Finding]:
+        report, take = self._report, self._pairing.take
+        # A loop leaves out its closing frame, and a file may hold several laps.
+        lap = max(report.candidate_sampled - 1, 1)
+        is_laps = (take.loop or report.source == "file") and report.sampled % lap == 0
+        if report.sampled != report.candidate_sampled and not is_laps and report.sampled > 1:
+            theirs = round((report.sampled - (not take.loop)) / report.fps, 3)
+            ours = round(self._pairing.poser.duration(report.animation), 3)
+            message = f'"{report.name}" lasts {theirs:g} s in the reference, and {ours:g} s in the candidate'
+            fix = f"set the animation's duration to {theirs:g}, and move its keys to match"
+            yield codes.CHECK_LENGTH_DIFFERS.warn(
+                message, self._animation, found=ours, required=theirs, fix=fix
+            )
+
+    def _framing(self) -> Iterator[Finding]:
+        framing = self._report.framing
+        if framing.how == "fitted" and (framing.fit is None or framing.fit.rms > _UNSURE_RMS):
+            miss = f"by {framing.fit.rms:g} px" if framing.fit else "at all"
+            message = f'"{self._report.name}": the fitted outline does not meet the reference\'s {miss}'
+            fix = "fix the largest drift first, or pin the framing with --viewport X,Y,W,H"
+            found = framing.fit and framing.fit.rms
+            yield codes.CHECK_FRAMING_UNSURE.warn(message, self._pairing.footage.place, found=found, fix=fix)
+
+    def _drifts(self) -> Iterator[Finding]:
+        yield from map(self._remedied, self._report.remedies)
+        cured = {name for each in self._report.remedies for name in each.slots}
+        rest = [
+            (match, frame.frame)
+            for frame in self._frames
+            for match in frame.matched
+            if match.drift >= DRIFTS and self._name(match) not in cured
+        ]
+        worst = max(rest, key=lambda pair: pair[0].drift, default=None)
+        if worst and all(worst[0].drift > each.drift for each in self._report.remedies):
+            match, frame = worst
+            others = list(dict.fromkeys(self._name(each) for each, _ in rest if each.slot != match.slot))
+            message = f'{self._when(frame)}: the reference has slot "{self._name(match)}" {self._way(match)}'
+            message += f"; {listed(others)} also drift" if others else ""
+            bone = self._model.bones[self._model.slots[match.slot].bone].name
+            fix = f'no one edit to a bone explains it: look at the attachment\'s offset, bone "{bone}" and its parents'
+            at = self._root / "slots" / match.slot
+            yield codes.CHECK_SLOT_DRIFTS.warn(message, at, found=round(match.drift, 2), fix=fix)
+
+    def _remedied(self, remedy: Remedy) -> Finding:
+        frame = next(each for each in self._frames if each.frame == remedy.frame)
+        named = [each for each in frame.matched if self._name(each) in remedy.slots[:1]]
+        way = (
+            f'slot "{remedy.slots[0]}" {self._way(named[0])}'
+            if named
+            else f'the art of bone "{remedy.bone}" elsewhere'
+        )
+        rest = f", and {listed(remedy.slots[1:])} with it" if remedy.slots[1:] else ""
+        keying = Keying(self._timelines, remedy.bone, remedy.property)
+        change, value = _numbers(remedy.change, "+g"), _numbers(remedy.value, "g")
+        subject, at = f'bone "{remedy.bone}" {remedy.property}', keying.place(remedy.time) or self._animation
+        if remedy.cause == "setup":
+            field = "rotation" if remedy.property == "rotate" else "x, y"
+            fix = f'it is off in every frame: change the {field} of bone "{remedy.bone}" by {change}, to {value}'
+            at = self._root / "bones" / [each.name for each in self._model.bones].index(remedy.bone)
+        elif remedy.cause == "ease":
+            start, end = (round(each, 3) for each in keying.keys_around(remedy.time))
+            fix = (
+                f"the keys of {subject} at t={start:g} and {end:g} hold, but the easing between them does not: "
+                f"at t={remedy.time:g} it must give {value} ({change})"
+            )
+        elif keying.key_near(remedy.time, 1e-3) is not None:
+            fix = f"change the key of {subject} at t={remedy.time:g} by {change}, to {value}"
+        else:
+            fix = f"key {subject} at t={remedy.time:g} with {value} ({change})"
+        fix += f"; the frame's MAE then falls from {remedy.mae:g} to {remedy.mae_after:g}"
+        message = f"{self._when(remedy.frame)}: the reference has {way}{rest}"
+        return codes.CHECK_SLOT_DRIFTS.warn(message, at, found=remedy.drift, required=remedy.value, fix=fix)
+
+    def _way(self, match: Match) -> str:
+        dx, dy, turn = match.move
+        parts = [f"{abs(dx):.1f} px {'right' if dx > 0 else 'left'}"] * (abs(dx) >= 0.2)
+        parts += [f"{abs(dy):.1f} px {'down' if dy > 0 else 'up'}"] * (abs(dy) >= 0.2)
+        parts += [f"turned {-np.degrees(turn):+.0f} degrees"] * bool(abs(turn) >= 0.02)
+        return ", ".join(parts) or "elsewhere"
+
+    def _lost(self) -> Iterator[Finding]:
+        lost = defaultdict(list)
+        for frame in self._frames:
+            for match in frame.matches:
+                if match.blank == "lost":
+                    lost[match.slot].append(frame.frame)
+        if lost:
+            slots = sorted(lost, key=lambda slot: -len(lost[slot]))
+            names = [self._model.slots[slot].name for slot in slots]
+            message = (
+                f'"{self._report.name}": nothing nearby in the reference looks like {slots_named(names)}; '
+                f'for "{names[0]}", in {_frames_named(lost[slots[0]])}'
+            )
+            fix = "it is far out of place, shows the wrong art, or should be hidden: compare with --out PNG"
+            yield codes.CHECK_SLOT_LOST.warn(message, self._root / "slots" / slots[0], found=names, fix=fix)
+
+    def _unreached(self) -> Iterator[Finding]:
+        islands = [(island, frame.frame) for frame in self._frames for island in frame.unreached]
+        if islands:
+            island, frame = max(islands, key=lambda pair: pair[0].area)
+            view = self._report.framing.viewport
+            x, y = view.x + island.x / view.scale, view.y + view.height - island.y / view.scale
+            message = (
+                f"{self._when(frame)}: the reference has {island.area} px at ({x:.0f}, {y:.0f}) in your units "
+                f"that no slot touches; there is such a part in {_frames_named(sorted({at for _, at in islands}))}"
+            )
+            fix = "add the part, show its attachment at those times, or move it there"
+            yield codes.CHECK_PART_UNREACHED.warn(message, self._animation, found=island.area, fix=fix)
+
+    def _changes(self) -> Iterator[Finding]:
+        kinds = (
+            (codes.CHECK_HOLD_BROKEN, [each for each in self._frames if each.breaks_hold], 0,
+             "give the hold two keys of one value, or make the key before it stepped"),
+            (codes.CHECK_CHANGE_MISSING, [each for each in self._frames if each.misses_change], 1,
+             "key the change on that frame; a stepped key that is a hair late fires on the next"),
+        )  # fmt: skip
+        for code, frames, mover, fix in kinds:
+            counts = {each.frame: [side.pixels for side in each.changes] for each in frames if each.changes}
+            if counts:
+                worst = max(counts, key=lambda frame: counts[frame][mover])
+                ours, theirs = counts[worst]
+                message = (
+                    f"{self._when(worst)}: since the frame before, {ours} px of the candidate changed and "
+                    f"{theirs} px of the reference"
+                    + f"; likewise in {_frames_named([*counts])}"
+                    * (len(counts) > 1)
+                )
+                yield code.warn(message, self._animation, found=ours, required=theirs, fix=fix)
+
+    def _looks(self) -> Iterator[Finding]:
+        """Frames that differ though every slot is in its place."""
+        placed = [
+            each
+            for each in self._frames
+            if not each.unreached
+            and all(
+                match.blank != "lost" and (match.blank or match.displacement < DRIFTS / 2)
+                for match in each.matches
+            )
+        ]
+        # A palette, a lossy codec or a fitted framing leaves some difference in every frame.
+        is_exact = self._report.source == "frames" and self._report.framing.how == "declared"
+        floor = 0 if is_exact or not placed else 3 * np.quantile([each.wrong for each in placed], 0.25)
+        wrong = [
+            each
+            for each in placed
+            if each.wrong > floor + max(_FEWEST_WRONG, _WRONG_SHARE * each.difference.union)
+            or any(not match.blank and match.wrong > _MOSTLY_WRONG * match.area for match in each.matches)
+        ]
+        if not wrong:
+            return
+        frame = max(wrong, key=lambda each: each.wrong)
+        suspects = sorted(
+            (each for each in frame.matches if each.wrong), key=lambda each: -(each.wrong**2) / each.area
+        )
+        suspects = [each for each in suspects if each.wrong >= 0.2 * suspects[0].wrong][:3]
+        where = (
+            f"most on {slots_named(map(self._name, suspects))}" if suspects else "beside the candidate's art"
+        )
+        message = (
+            f"{self._when(frame.frame)}: every slot is in place, but {frame.wrong} px differ, {where}; "
+            f"this shows in {_frames_named([each.frame for each in wrong])}"
+        )
+        fix = "check attachments, tints, scale and draw order at that time: compare with --out PNG"
+        at = self._root / "slots" / suspects[0].slot if suspects else self._animation
+        yield codes.CHECK_PIXELS_DIFFER.warn(message, at, found=frame.wrong, fix=fix)
+
+    def _name(self, match: Match) -> str:
+        return self._model.slots[match.slot].name
+
+
+def _numbers(numbers: Sequence[float], style: str) -> str:
+    text = ", ".join(format(each, style) for each in numbers)
+    return text if len(numbers) == 1 else f"[{text}]"
+
+
+def _frames_named(frames: list[int]) -> str:
+    named = ", ".join(f"f{each:04d}" for each in frames[:_MOST_FRAMES_NAMED])
+    return named + f" and {len(frames) - _MOST_FRAMES_NAMED} more" * (len(frames) > _MOST_FRAMES_NAMED)
