@@ -60,13 +60,13 @@ def clutter(seed, size):
     ]
 
 
-def top_left_rule(triangle, side):
+def bottom_left_rule(triangle, side):
     """The pixels that a triangle covers, in exact arithmetic: a centre counts as just right of itself,
-    and still less below."""
+    and still less above."""
     points = [(Fraction(x), side - Fraction(y)) for x, y in triangle]
     covered = np.zeros((side, side), np.uint8)
     for row, column in np.ndindex(side, side):
-        x, y = column + Fraction(1, 2) + Fraction(1, 10**6), row + Fraction(1, 2) + Fraction(1, 10**12)
+        x, y = column + Fraction(1, 2) + Fraction(1, 10**6), row + Fraction(1, 2) - Fraction(1, 10**12)
         turns = [
             (bx - ax) * (y - ay) - (by - ay) * (x - ax)
             for (ax, ay), (bx, by) in itertools.pairwise([*points, points[0]])
@@ -75,10 +75,10 @@ def top_left_rule(triangle, side):
     return covered
 
 
-def test_coverage_follows_the_top_left_rule_exactly():
+def test_coverage_follows_the_bottom_left_rule_exactly():
     for triangle in np.random.default_rng(0).integers(-4, 22, (60, 3, 2)) / 2:
         drawn = coverage(counter(triangle, [0, 1, 2]), size=(9, 9))
-        np.testing.assert_array_equal(drawn, top_left_rule(triangle, 9), str(triangle))
+        np.testing.assert_array_equal(drawn, bottom_left_rule(triangle, 9), str(triangle))
 
 
 @pytest.mark.parametrize("on_centres", [False, True])

@@ -36,15 +36,16 @@ cdef inline double within(double value, double low, double high) noexcept nogil:
     return value if value < high else high
 
 
-# The first sample whose centre is at or past `edge`. Taking the tie is the top-left rule.
+# The first sample whose centre is at or past `edge`: a left edge takes the tie.
 cdef inline int first_centre(double edge, int low, int high) noexcept nogil:
     cdef double place = within(edge - 0.5, low, high)
     cdef int whole = <int>place
     return whole + (whole < place)
 
 
+# The first row whose centre is below `y`. A bottom edge takes the tie, as in WebGL, whose rows run up.
 cdef inline int first_row(Band* band, double y) noexcept nogil:
-    return first_centre(y, band.top, band.bottom)
+    return <int>within(y + 0.5, band.top, band.bottom)
 
 
 # The first sample of a row that is on or right of an edge. Every triangle and clip that shares the
