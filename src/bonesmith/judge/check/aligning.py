@@ -19,7 +19,7 @@ _Floats = NDArray[np.float64]
 _BLOCKS = (4, 2, 1)
 _STEPS = 6
 _SETTLED = 0.004  # pixels
-_MOST_SAMPLED_PIXELS = 600_000
+_MOST_SAMPLED_PIXELS = 150_000
 
 
 class Sample(NamedTuple):

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.pose.poser import frame_count
+from bonesmith.base.cores import usable_cores
+from bonesmith.formats.pictures.reel import in_order
+from bonesmith.judge.check.layers import Still
 from bonesmith.judge.check.matching import Frame, Match
 from bonesmith.judge.check.pairing import Pairing
 from bonesmith.judge.check.pixels import Changed, Difference, Island, changed, difference
@@ -15,6 +18,7 @@ from bonesmith.judge.check.report import Change, Drift, FrameReport, Framing, Ma
 _TIMES, _MORE = 4, 24
 # Against a side that is wholly still, fewer pixels than this are the two renderers' last bits.
 _STIRS = 3
+_MOST_THREADS = 4
 
 
 class Compared(NamedTuple):
@@ -46,17 +50,21 @@ def _outruns(mover: Changed, other: Changed) -> bool:
 
 def compare(pairing: Pairing, framing: Framing, tick: Callable[[], None]) -> list[Compared]:
     view, background = framing.viewport, pairing.background
-    found: list[Compared] = []
-    before: tuple[Pixels, Pixels] | None = None
-    for still in pairing.stills(pairing.footage.indices):
+
+    def one(still: Still) -> tuple[Compared, Pixels, Pixels]:
         reference, candidate = pairing.reference(still.index), pairing.draw(still, view, framing.supersample)
-        changes = None
-        if before and found[-1].frame == still.index - 1:
-            changes = changed(before[0], candidate), changed(before[1], reference)
         matched = Frame(still, view, reference, candidate, background).match()
         gap, wrong = difference(reference, candidate, background), changed(reference, candidate).clearly
-        found.append(Compared(still.index, gap, wrong, *matched, changes))
-        before = candidate, reference
+        return Compared(still.index, gap, wrong, *matched, None), candidate, reference
+
+    found: list[Compared] = []
+    before: list[Pixels] = []
+    stills = pairing.stills(pairing.footage.indices)
+    for frame, *pictures in in_order(one, stills, min(usable_cores(), _MOST_THREADS)):
+        if found and found[-1].frame == frame.frame - 1:
+            frame = frame._replace(changes=(changed(before[0], pictures[0]), changed(before[1], pictures[1])))
+        found.append(frame)
+        before = pictures
         tick()
     return found
 
@@ -113,7 +121,7 @@ def _frame_report(frame: Compared, fps: float, names: list[str], slots: bool) ->
         drawn=len(frame.matches),
         lost=sum(each.blank == "lost" for each in frame.matches),
         unreached=len(frame.unreached),
-        worst=worst and _slot_drift(worst, names),
+        worst=_slot_drift(worst, names) if worst else None,
         change=frame.changes and frame.changes[0].pixels,
         reference_change=frame.changes and frame.changes[1].pixels,
         disagrees=frame.breaks_hold or frame.misses_change,

@@ -95,4 +95,4 @@ def _framing(
 ) -> Framing:
     fit = outline_fit(samples, view)
     fit = fit and Fit(round(fit.scale, 5), round(fit.dx, 2), round(fit.dy, 2), round(fit.rms, 2))
-    return Framing(how, view, supersample, fit, declared and round(declared.scale / view.scale, 5))
+    return Framing(how, view, supersample, fit, round(declared.scale / view.scale, 5) if declared else None)

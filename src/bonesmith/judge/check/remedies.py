@@ -98,7 +98,7 @@ class Mender:
         poses = self._pose(frame)
         bones = drivers(self._model, [bone for each in drifting for bone in _bones_of(poses, each.slot)])[0]
         field = Field(poses, matches, self._framing)
-        ranked = []
+        ranked: list[tuple[float, int, Edit]] = []
         for bone in bones[:_MOST_BONES]:
             for name in FIELDS:
                 edit, left = self._solved(frame, field, Edit(bone, name, np.zeros(len(FIELDS[name]))))
@@ -128,7 +128,8 @@ class Mender:
             step = np.linalg.lstsq(terms, wanted.ravel(), rcond=1e-4)[0]
             misses = np.linalg.norm(gaps - slopes @ step, axis=1)
             weights = field.weights / np.sqrt(np.maximum(misses, 0.3))
-        limit = 60 if edit.property == "rotate" else 1e3 * nudge
+        # A bone that barely moves the art, such as a far IK target, would otherwise be flung away.
+        limit = 45 if edit.property == "rotate" else 6 * nudge * np.abs(field.wanted).max()
         return edit._replace(change=edit.change + step.clip(-limit, limit)), float(field.weights**2 @ misses)
 
     def _polished(self, frame: int, edit: Edit) -> Edit:

@@ -24,6 +24,8 @@ _SCAN_PIXELS, _CLIMB_PIXELS = 40, 250
 _SCAN_STEPS = 10
 _SCAN_TURNS = (0.0, -0.45, 0.45)
 _SEEDS = 3
+# A move shorter than this, in pixels, is checked against every shorter one; the best few are refined.
+_COMBED, _COMB_TRIES = 6, 4
 
 
 class Found(NamedTuple):
@@ -71,6 +73,8 @@ class Search:
         if best.share < _GOOD and not self._scanned:
             peaks += self._scan()
             best = max(best, self._polished(max(peaks, key=self._merit)), key=self._merit)
+        if self._seen and best.share < _EXACT and 1 < (far := math.hypot(*best.move[:2])) < _COMBED:
+            best = self._shortened(best, far)
         rivals = [peak for peak in peaks if self._apart(peak.move, best.move) > max(3, self._radius / 2)]
         self._seen = [best.move, *(peak.move for peak in sorted(rivals, reverse=True)[:1])]
         return self._judged(best, home, max((peak.gain for peak in rivals), default=-math.inf))
@@ -119,12 +123,21 @@ class Search:
                 best = peak
         return best
 
+    def _shortened(self, best: _Peak, far: float) -> _Peak:
+        """The shortest move that fits as well. A thin or half-hidden part fits all along its length."""
+        combed = sorted(self._stack.comb(self._layer, far + 0.5, 0.5, self._stride), reverse=True)[:_COMB_TRIES]
+        climbs = (self._stack.climb(self._layer, (x, y, 0), 0.25, self._finest, 0, self._stride) for _, x, y in combed)
+        peaks = [best, *(self._peak(move) for _, move in climbs)]
+        top = max(peaks)
+        ties = [each for each in peaks if top.gain - each.gain <= 0.1 * (top.most - top.gain)]
+        return min(ties, key=lambda each: self._apart(each.move, NO_MOVE))
+
     def _scan(self) -> list[_Peak]:
         """Climbs from the best few places on a coarse grid over the whole reach."""
         self._scanned = True
         step = max(1, round(self._reach / _SCAN_STEPS))
         half = math.ceil(self._reach / step)
-        gains = np.empty((len(_SCAN_TURNS), 2 * half + 1, 2 * half + 1))
+        gains = np.zeros((len(_SCAN_TURNS), 2 * half + 1, 2 * half + 1))
         for turn, square in zip(_SCAN_TURNS, gains, strict=True):
             self._stack.scan(self._layer, turn, step, _stride(self._area, _SCAN_PIXELS), square)
         peaks = []

@@ -33,7 +33,7 @@ Warp = cython.struct(
     bottom=cython.int,
 )
 Paint = cython.struct(added=uint32_t, kept=uint32_t)
-# `gain` is how much of the difference from the reference a layer removes; `most` is what a perfect match would.
+# `gain` is how much of the difference from the reference a layer removes; a perfect match removes `most`.
 Score = cython.struct(gain=double, most=double)
 
 
@@ -224,14 +224,30 @@ class Stack:
         return shown, sum_x + 0.5, sum_y + 0.5, radius, wrong, nearby, shared
 
     @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weighed(self, x: cython.int, y: cython.int, paint: Paint) -> Score:
+        """One pixel's score, in levels."""
+        through: uint32_t = self.through[y, x]
+        absent: uint32_t = self.below[y, x]
+        present: uint32_t = over(paint.added, paint.kept, absent)
+        if through != WHITE or self.above[y, x]:
+            absent = over(self.above[y, x], through, absent)
+            present = over(self.above[y, x], through, present)
+        gain: cython.int = min(total_gap(absent, self.reference[y, x]), WORST_GAP)
+        gain -= min(total_gap(present, self.reference[y, x]), WORST_GAP)
+        return Score(gain, min(total_gap(present, absent), WORST_GAP))
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def scored(self, layer: Layer, move: Move, stride: cython.int) -> Score:
         """From one pixel in `stride`, on a slanted lattice, so that no upright or level edge is missed."""
         warp: Warp = self.warp(layer, move)
         slant: cython.int = cast(cython.int, sqrt(stride) + 0.5)
-        gain: cython.longlong = 0
-        most: cython.longlong = 0
+        gain: double = 0
+        most: double = 0
         y: cython.int
         for y in range(warp.top, warp.bottom):
             x: cython.int = warp.left - 1 - (warp.left - 1 + y * slant + stride) % stride
@@ -241,34 +257,63 @@ class Stack:
                 texel: uint32_t = layer.texel(cython.address(warp), x, y) if through else 0
                 if not texel:
                     continue
-                paint: Paint = paint_of(texel, layer.blend)
-                absent: uint32_t = self.below[y, x]
-                present: uint32_t = over(paint.added, paint.kept, absent)
-                if through != WHITE or self.above[y, x]:
-                    absent = over(self.above[y, x], through, absent)
-                    present = over(self.above[y, x], through, present)
-                gain += min(total_gap(absent, self.reference[y, x]), WORST_GAP)
-                gain -= min(total_gap(present, self.reference[y, x]), WORST_GAP)
-                most += min(total_gap(present, absent), WORST_GAP)
-        return Score(1.0 * gain * stride / WORST_GAP, 1.0 * most * stride / WORST_GAP)
+                pixel: Score = self.weighed(x, y, paint_of(texel, layer.blend))
+                gain += pixel.gain
+                most += pixel.most
+        return Score(gain * stride / WORST_GAP, most * stride / WORST_GAP)
 
     def score(self, layer: Layer, x: double, y: double, turn: double) -> tuple[float, float]:
         """The gain there, and the most that it could be. Both count pixels put wholly right."""
-        score: Score = self.scored(layer, Move(x, y, turn), 1)
+        with cython.nogil:
+            score: Score = self.scored(layer, Move(x, y, turn), 1)
         return score.gain, score.most
 
     def scan(
-        self, layer: Layer, turn: double, step: double, stride: cython.int, gains: double[:, ::1]
+        self, layer: Layer, turn: double, step: cython.int, stride: cython.int, gains: double[:, ::1]
     ) -> None:
-        """Fills a square of `gains`, centred on no move, `step` pixels apart."""
+        """Adds to a square of `gains`, centred on no move and `step` pixels apart, from one pixel in `stride`."""
+        warp: Warp = self.warp(layer, Move(0, 0, turn))
+        slant: cython.int = cast(cython.int, sqrt(stride) + 0.5)
+        y: cython.int
+        with cython.nogil:
+            for y in range(warp.top, warp.bottom):
+                x: cython.int = warp.left - 1 - (warp.left - 1 + y * slant + stride) % stride
+                while x + stride < warp.right:
+                    x += stride
+                    texel: uint32_t = layer.texel(cython.address(warp), x, y)
+                    if texel:
+                        self.scatter(x, y, paint_of(texel, layer.blend), step, gains)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def scatter(
+        self, x: cython.int, y: cython.int, paint: Paint, step: cython.int, gains: double[:, ::1]
+    ) -> cython.void:
         half: cython.int = gains.shape[0] // 2
         row: cython.int
         column: cython.int
-        with cython.nogil:
-            for row in range(gains.shape[0]):
-                for column in range(gains.shape[1]):
-                    move: Move = Move((column - half) * step, (row - half) * step, turn)
-                    gains[row, column] = self.scored(layer, move, stride).gain
+        for row in range(gains.shape[0]):
+            down: cython.int = y + (row - half) * step
+            if not 0 <= down < self.below.shape[0]:
+                continue
+            for column in range(gains.shape[1]):
+                across: cython.int = x + (column - half) * step
+                if 0 <= across < self.below.shape[1] and self.through[down, across]:
+                    gains[row, column] += self.weighed(across, down, paint).gain
+
+    def comb(self, layer: Layer, reach: double, step: double, stride: cython.int) -> list[tuple[float, float, float]]:
+        """The gain, x and y of every move on a lattice within `reach`. A climb can stall on art drawn small."""
+        half: cython.int = cast(cython.int, reach / step)
+        row: cython.int
+        column: cython.int
+        found = []
+        for row in range(-half, half + 1):
+            for column in range(-half, half + 1):
+                if row * row + column * column <= half * half:
+                    gain: double = self.scored(layer, Move(column * step, row * step, 0), stride).gain
+                    found.append((gain, column * step, row * step))
+        return found
 
     def climb(
         self,
