@@ -119,7 +119,9 @@ def suspects(clip: Clip, bones: Iterable[int], slots: Iterable[int] = ()) -> lis
     ranks |= {("attachments", model.slots[slot].name): -1.0 for slot in slots}
     for at in constraints:
         ranks[Step(model.constraints[at].kind).name.lower(), model.constraints[at].name] = 1.0
-    found = [each for each in clip.timelines if (each.group, each.target) in ranks and each.name != "sequence"]
+    found = [
+        each for each in clip.timelines if (each.group, each.target) in ranks and each.name != "sequence"
+    ]
     found = [each for each in found if each.group != "physics"]
     return sorted(found, key=lambda each: ranks[each.group, each.target])[:_MOST_SUSPECTS]
 
@@ -130,6 +132,17 @@ def culprit(clip: Clip, among: Iterable[Timeline], measure: Measure) -> Timeline
     cures = [(whole - measure(without(clip, [each])), each) for each in among]
     best = max((cure for cure, _ in cures if cure >= _CURED * whole), default=None)
     return None if best is None else next(each for cure, each in cures if cure >= best - _TIE * whole)
+
+
+def blame(clip: Clip, bones: list[int], slots: list[int], time: float, measure: Measure) -> Cause:
+    """The key behind a fault that shows on these bones or slots, or failing that the first bone."""
+    if not measure(clip.keyed):
+        springs = [at for at in drivers(clip.model, bones)[1] if clip.model.constraints[at].kind == Step.PHYSICS]
+        if springs:
+            return spring_cause(clip.rig, springs[0])
+    elif timeline := culprit(clip, suspects(clip, bones, slots), measure):
+        return key_cause(clip, timeline, time)
+    return bone_cause(clip.rig, bones[0])
 
 
 def without(clip: Clip, timelines: Iterable[Timeline]) -> Frames:

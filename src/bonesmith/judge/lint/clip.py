@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bonesmith.engine.take import INSTANT, Take, fitted_take
 from bonesmith.formats.spine.timelines import Timeline, timelines
 from bonesmith.judge.lint.frames import Frames
+from bonesmith.judge.lint.memory import Remembers
 from bonesmith.judge.lint.rig import Rig
 
 FPS = 60
@@ -19,10 +20,11 @@ PRE_ROLL = 3.0
 """Seconds that a cycle's physics runs before frame 0, rounded up to whole laps."""
 
 
-class Clip:
+class Clip(Remembers):
     """`animation` is None for the setup pose. `loop` says whether it is a cycle."""
 
     def __init__(self, rig: Rig, animation: str | None, loop: bool = False) -> None:
+        super().__init__()
         model = rig.model
         self.rig = rig
         self.model = model

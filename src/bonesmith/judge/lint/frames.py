@@ -1,5 +1,6 @@
 """Every frame of a take at once, as NumPy views of one batch of poses."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.pose.poser import Poser
-from bonesmith.engine.pose.poses import WORLD, Poses
+from bonesmith.engine.pose.poses import WORLD
 from bonesmith.engine.take import Take
 
 Floats = NDArray[np.float64]
@@ -30,15 +31,15 @@ class Frames:
     pictures     [frame, slot]       -1 unless it shows a region or a mesh
     """
 
-    def __init__(self, poser: Poser, take: Take) -> None:
+    def __init__(self, poser: Poser, take: Take, skip: int = 0) -> None:
+        """At least `skip` frames are played first and thrown away, in whole batches."""
         model, count = poser.model, take.count
         self.model = model
-        self.poses: Poses = next(
-            poser.play(
-                take.animation, take.fps, count=count, loop=take.loop, lead_in=take.lead_in, rows=count
-            )
+        total = (math.ceil(skip / count) + 1) * count
+        *_, self.poses = poser.play(
+            take.animation, take.fps, count=total, loop=take.loop, lead_in=take.lead_in, rows=count
         )
-        self.times: Floats = np.arange(count) / take.fps
+        self.times: Floats = np.arange(total - count, total) / take.fps
         self.world: Floats = np.asarray(self.poses.world).reshape(count, len(model.bones), WORLD)
         self.values: Floats = np.asarray(self.poses.values).reshape(count, len(model.setup) // BLOCK, BLOCK)
         self.vertices: Floats = np.asarray(self.poses.vertices).reshape(count, model.vertex_count, 2)
@@ -69,7 +70,7 @@ class Frames:
     @cached_property
     def solid(self) -> Mask:
         """[frame, slot]: whether it shows matter. Additive, multiply and screen slots are light and shade."""
-        return self.visible & np.array([slot.blend == 0 for slot in self.model.slots], bool)
+        return np.asarray(self.visible & np.array([slot.blend == 0 for slot in self.model.slots], bool))
 
     def shown(self, mask: Mask | None = None) -> Iterator[tuple[int, int, Indices]]:
         """Each slot and attachment, with the frames in which `mask` (default: `solid`) holds for it."""
@@ -77,6 +78,15 @@ class Frames:
         for slot in np.flatnonzero((showing >= 0).any(axis=0)).tolist():
             for attachment in sorted(set(showing[:, slot].tolist()) - {-1}):
                 yield slot, attachment, np.flatnonzero(showing[:, slot] == attachment)
+
+    def in_parent(self, bone: int, points: Floats) -> Floats:
+        """World points, [frame, ..., 2], in the space of the bone's parent."""
+        parent = self.model.bones[bone].parent
+        if parent < 0:
+            return points
+        a, c, b, d, x, y = self.world[:, parent].T.reshape(WORLD, -1, *[1] * (points.ndim - 2))
+        dx, dy = points[..., 0] - x, points[..., 1] - y
+        return np.asarray(np.stack([d * dx - b * dy, a * dy - c * dx], -1) / (a * d - b * c)[..., None])
 
     def points(self, slot: int, attachment: int) -> Floats:
         """[frame, vertex, 2] of a slot; meaningful in the frames in which it shows that attachment."""

@@ -12,16 +12,18 @@ from bonesmith.engine.take import Take, fitted_take, without_physics
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 from bonesmith.judge.lint.frames import Frames
+from bonesmith.judge.lint.memory import Remembers
 from bonesmith.judge.lint.meshes.surface import Surface
 
 _SIZING_FPS = 10
 _SIZING_FRAMES = 40
 
 
-class Rig:
+class Rig(Remembers):
     """`poser` plays as a game would; `keyed` leaves physics out. `meta` is None for a bare export."""
 
     def __init__(self, model: Model, export: Export, meta: Meta | None, skin: str | None) -> None:
+        super().__init__()
         self.model = model
         self.export = export
         self.document = export.sound_document()
@@ -67,6 +69,15 @@ class Rig:
         if (slot, attachment) not in self._surfaces:
             self._surfaces[slot, attachment] = Surface(self.painter, self.setup, slot, attachment)
         return self._surfaces[slot, attachment]
+
+    def bones_of(self, slot: int, attachment: int) -> list[int]:
+        """The bones that move an attachment."""
+        model = self.model
+        mesh = model.attachments[attachment]
+        if mesh.first_span < 0:
+            return [model.slots[slot].bone]
+        first, last = model.spans[mesh.first_span], model.spans[mesh.first_span + mesh.vertex_count]
+        return list(dict.fromkeys(map(int, model.influences[4 * first : 4 * last : 4])))
 
     def bone_place(self, bone: int) -> Place:
         return self.root / "bones" / bone

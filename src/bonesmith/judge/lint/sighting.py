@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from bonesmith.base.findings import Code, Finding, Place, Severity
 from bonesmith.base.names import listed
@@ -42,6 +44,16 @@ class Sighting(Struct, frozen=True, kw_only=True):
         return self.code.finding(
             severity, self.message, self.at, fix=self.fix, found=self.found, required=self.required
         )
+
+
+def points_of(points: NDArray[np.float64]) -> tuple[Point, ...]:
+    """[point, 2] as marks."""
+    return tuple((x, y) for x, y in points.reshape(-1, 2).tolist())
+
+
+def units(length: float, size: float) -> str:
+    """A length in a message."""
+    return f"{length:.3g} units ({length / size:.1%} of the figure)" if length < 1000 else f"{length:.0f} units"
 
 
 def slots_named(slots: Iterable[str]) -> str:

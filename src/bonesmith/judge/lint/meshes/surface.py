@@ -4,9 +4,11 @@ import math
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from bonesmith.compiler.gate.rules.winding import mesh_triangles, signed_areas, undeformed
 from bonesmith.engine.draw.painter import Painter
+from bonesmith.engine.layout import Kind
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
 
 # Specks over a whole attachment: about 25 across, so the edge of a foot is found to 0.5% of a figure.
@@ -21,6 +23,7 @@ class Surface:
     """One region or mesh.
 
     triangles  [triangle, 3]  vertex indices
+    shares     [triangle]     its share of the image
     cover      [triangle]     the share of it that is opaque
     winding    [triangle]     1 or -1: which way round it runs in the image
     owners     [speck]        the triangle of each opaque speck
@@ -29,18 +32,18 @@ class Surface:
     def __init__(self, painter: Painter, setup: Frames, slot: int, attachment: int) -> None:
         model = painter.model
         self._setup = setup
-        self.slot = slot
+        self.slot, self.index = slot, attachment
         self.attachment = model.attachments[attachment]
         self.triangles: Indices = mesh_triangles(model, self.attachment)
-        picture = model.pictures[self.attachment.first_picture + self.attachment.setup_picture]
+        self._picture = picture = model.pictures[self.attachment.first_picture + self.attachment.setup_picture]
         uvs = painter.uvs[picture.first_uv :][: 2 * self.attachment.vertex_count].reshape(-1, 2)
         alpha = painter.textures.alpha(picture.page)
         texels = np.nan_to_num(uvs.astype(float)) * alpha.shape[::-1]
         areas = signed_areas(texels[None], self.triangles)[0]
         self.winding: Floats = np.sign(areas)
 
-        shares = np.abs(areas) / max(np.abs(areas).sum(), 1e-9)
-        counts = np.maximum(_LEAST_IN_TRIANGLE, np.round(_SPECKS * shares)).astype(np.intp)
+        self.shares: Floats = np.abs(areas) / max(np.abs(areas).sum(), 1e-9)
+        counts = np.maximum(_LEAST_IN_TRIANGLE, np.round(_SPECKS * self.shares)).astype(np.intp)
         owners = np.repeat(np.arange(len(counts)), counts)
         weights = _scattered(len(owners))
         spots = np.einsum("sc,scx->sx", weights, texels[self.triangles[owners]])
@@ -61,7 +64,10 @@ class Surface:
     @cached_property
     def rest(self) -> Floats:
         """[vertex, 2]: where the setup pose puts it, whether or not it shows there."""
-        points: Floats = undeformed(self._setup.poses, np.zeros(1, np.intp), self.slot, self.attachment)[0]
+        shape = self.attachment
+        if shape.kind == Kind.REGION:
+            shape = replace(shape, first_point=self._picture.first_point)
+        points: Floats = undeformed(self._setup.poses, np.zeros(1, np.intp), self.slot, shape)[0]
         return points
 
     @cached_property

@@ -122,13 +122,18 @@ def stencils(rig: Rig, frames: Frames, frame: int, slots: Iterable[int]) -> dict
     return found
 
 
-def silhouettes(
-    rig: Rig, frames: Frames, rows: list[int], slots: Collection[int], corners: Floats, extent: Indices
-) -> NDArray[np.uint8]:
-    """[row, y, x]: the alpha of the slots together, `extent` cells up and right from each of `corners`."""
-    scene = _in_cells(rig, frames, rows, slots)
-    scene.vertices.reshape(len(rows), -1, 2)[:] -= corners[:, None]
-    return _alphas(scene, extent)
+def alpha_at(rig: Rig, frames: Frames, frame: int, slots: Collection[int], points: Floats) -> NDArray[np.uint8]:
+    """The alpha of the slots together at world points, [..., 2]. A point that is far from the rest is opaque."""
+    cells = np.nan_to_num(points * (CELLS / rig.size)).clip(-_FARTHEST, _FARTHEST)
+    flat = cells.reshape(-1, 2)
+    corner = np.floor(np.maximum(flat.min(axis=0), np.median(flat, axis=0) - MOST_CELLS / 2))
+    places = np.floor(cells - corner).astype(np.intp)
+    extent = np.minimum(places.reshape(-1, 2).max(axis=0) + 1, MOST_CELLS)
+    scene = _in_cells(rig, frames, [frame], slots)
+    scene.vertices -= corner
+    inside = np.clip(places, 0, extent - 1)
+    alpha = _alphas(scene, extent)[0][inside[..., 1], inside[..., 0]]
+    return np.where((inside == places).all(axis=-1), alpha, np.uint8(255))
 
 
 def lengths(vectors: Floats) -> Floats:

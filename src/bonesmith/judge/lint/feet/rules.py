@@ -1,5 +1,0 @@
-"""The rules about feet."""
-
-from bonesmith.judge.lint.rule import Rule
-
-RULES: list[Rule] = []

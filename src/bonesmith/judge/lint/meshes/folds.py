@@ -1,0 +1,73 @@
+"""M03: triangles with visible art that are turned over."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bonesmith.compiler.gate.rules.winding import signed_areas
+from bonesmith.judge.lint.causes import blame
+from bonesmith.judge.lint.clip import Clip
+from bonesmith.judge.lint.codes import M03_MESH_FOLDS
+from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.meshes.surface import Surface, side_of
+from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
+from bonesmith.judge.lint.sighting import Sighting, points_of
+
+FOLD = 0.02
+"""The side of a square with the folded area, as a share of the figure's size. Less is a crease."""
+
+
+def look(clip: Clip) -> Iterator[Sighting]:
+    meta, frames = clip.rig.meta, clip.played
+    allowed = {each.slot for each in meta.invariants.deform_may_fold} if meta else set()
+    for surface, rows in meshes_shown(clip, regions=False):
+        if clip.model.slots[surface.slot].name in allowed:
+            continue
+        folded = _folded(surface, frames, rows)
+        seen = [
+            (in_view(clip, surface, int(rows[at]), folded[at]), int(rows[at]))
+            for at in worst_frames(folded.sum(axis=1), (FOLD * clip.size) ** 2)
+        ]
+        areas, frame = max(seen, key=lambda pair: pair[0].sum(), default=(np.zeros(1), 0))
+        if side_of(areas.sum(), clip.size) > FOLD:
+            yield _sighting(clip, surface, frame, areas)
+
+
+def _folded(surface: Surface, frames: Frames, rows: Indices) -> Floats:
+    """[row, triangle]: the painted area that is turned over. A mesh that is mirrored whole is not."""
+    points = frames.points(surface.slot, surface.index)[rows]
+    areas = np.nan_to_num(signed_areas(points, surface.triangles)) * surface.winding
+    facing = np.sign(np.sign(areas) @ surface.shares)
+    return np.asarray(np.maximum(-areas * facing[:, None], 0) * surface.cover)
+
+
+def _sighting(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Sighting:
+    time, triangles = float(clip.played.times[frame]), np.flatnonzero(areas > 0)
+    bones = surface.bones_of(triangles)
+    rows = np.array([frame])
+    cause = blame(clip, bones, [surface.slot], time, lambda frames: float(_folded(surface, frames, rows).sum()))
+    name, side = clip.model.slots[surface.slot].name, side_of(areas.sum(), clip.size)
+    fix = "bend it less, or spread the weights over more of the joint"
+    if "deform" in cause.label:
+        fix = "move the key's vertices less, so that none crosses its neighbours"
+    elif cause.label.startswith("physics"):
+        fix = "lower its `inertia` or `mix`, or raise its `strength`"
+    points = clip.played.points(surface.slot, surface.index)[frame]
+    return Sighting(
+        code=M03_MESH_FOLDS,
+        animation=clip.animation,
+        time=time,
+        frame=frame,
+        slots=(name,),
+        bone=cause.bone,
+        bones=tuple(clip.model.bones[bone].name for bone in bones[:3]),
+        message=(
+            f'{clip.when(time)}: slot "{name}" has {len(triangles)} of its triangles turned over, showing a patch '
+            f"{side:.1%} of the figure's size across; the cause is {cause.label}"
+        ),
+        at=cause.at,
+        fix=fix,
+        found=round(side, 4),
+        required=f"at most {FOLD}",
+        marks=points_of(points[surface.triangles[triangles[np.argsort(-areas[triangles])[:4]]]].mean(axis=1)),
+    )

@@ -1,5 +1,0 @@
-"""The rules about meshes."""
-
-from bonesmith.judge.lint.rule import Rule
-
-RULES: list[Rule] = []

@@ -1,0 +1,96 @@
+"""M07: art that is pulled far out of its proportions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bonesmith.judge.lint.causes import blame
+from bonesmith.judge.lint.clip import Clip
+from bonesmith.judge.lint.codes import M07_TEXTURE_STRETCHES
+from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.meshes.surface import Surface, side_of
+from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
+from bonesmith.judge.lint.seams.roles import role_of
+from bonesmith.judge.lint.sighting import Sighting, points_of
+
+STRETCH = 2.2
+"""Times its length at setup. Squash and stretch stays well below."""
+# It must be so many times longer than it is wide, too: art that grows evenly keeps its look.
+_UNEVEN = 1.7
+_PATCH = 0.04
+"""The side of a square with the stretched area, as a share of the figure's size."""
+_MOST = 4
+
+
+def look(clip: Clip) -> Iterator[Sighting]:
+    frames, model = clip.played, clip.model
+    found = []
+    for surface, rows in meshes_shown(clip, regions=True):
+        slot = model.slots[surface.slot]
+        # An effect is drawn to be stretched, and art that the setup pose hides has no size to keep.
+        if role_of(slot.name, surface.attachment.name) == "scenery" or not clip.rig.setup.solid[0, surface.slot]:
+            continue
+        factors, areas = _stretched(surface, frames, rows)
+        for at in worst_frames(areas.sum(axis=1), (_PATCH * clip.size) ** 2):
+            seen = in_view(clip, surface, int(rows[at]), areas[at])
+            if side_of(seen.sum(), clip.size) > _PATCH:
+                found.append((seen, surface, int(rows[at]), float(np.median(factors[at][seen > 0]))))
+                break
+    told: set[str] = set()
+    for each in sorted(found, key=lambda each: -each[0].sum())[:_MOST]:
+        sighting = _sighting(clip, *each)
+        if (place := (sighting.at.pointer or "").rpartition("/")[0]) not in told or "/animations/" not in place:
+            told.add(place)
+            yield sighting
+
+
+def _factors(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, Floats, Floats]:
+    """[row, triangle]: the most and the least that it is scaled along any line, and its area at setup."""
+    rest = surface.rest[surface.triangles]
+    (a, c), (b, d) = (rest[:, 1] - rest[:, 0]).T, (rest[:, 2] - rest[:, 0]).T
+    now = frames.points(surface.slot, surface.index)[rows][:, surface.triangles]
+    one, other = now[:, :, 1] - now[:, :, 0], now[:, :, 2] - now[:, :, 0]
+    twice = a * d - b * c
+    x_axis = (one * d[:, None] - other * c[:, None]) / twice[:, None]
+    y_axis = (other * a[:, None] - one * b[:, None]) / twice[:, None]
+    turning = np.hypot(x_axis[..., 0] + y_axis[..., 1], x_axis[..., 1] - y_axis[..., 0]) / 2
+    mirroring = np.hypot(x_axis[..., 0] - y_axis[..., 1], x_axis[..., 1] + y_axis[..., 0]) / 2
+    return turning + mirroring, np.abs(turning - mirroring), np.abs(twice) / 2
+
+
+def _stretched(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, Floats]:
+    """[row, triangle]: its stretch, and its painted area if that is too much."""
+    most, least, rest = _factors(surface, frames, rows)
+    is_over = (most > STRETCH) & (most > _UNEVEN * least) & np.isfinite(most)
+    return most, np.where(is_over, rest * most * least * surface.cover, 0)
+
+
+def _sighting(clip: Clip, areas: Floats, surface: Surface, frame: int, factor: float) -> Sighting:
+    time, triangles = float(clip.played.times[frame]), np.flatnonzero(areas > 0)
+    bones = surface.bones_of(triangles)
+
+    def excess(frames: Frames) -> float:
+        most = _factors(surface, frames, np.array([frame]))[0][0]
+        return float(np.nan_to_num(np.maximum(most - 1.3, 0))[triangles] @ areas[triangles])
+
+    cause = blame(clip, bones, [surface.slot], time, excess)
+    name = clip.model.slots[surface.slot].name
+    points = clip.played.points(surface.slot, surface.index)[frame]
+    return Sighting(
+        code=M07_TEXTURE_STRETCHES,
+        animation=clip.animation,
+        time=time,
+        frame=frame,
+        slots=(name,),
+        bone=cause.bone,
+        bones=tuple(clip.model.bones[bone].name for bone in bones[:3]),
+        message=(
+            f'{clip.when(time)}: the art of slot "{name}" is stretched to {factor:.1f} times its length; '
+            f"the cause is {cause.label}"
+        ),
+        at=cause.at,
+        fix="move or scale it less, or spread the weights over more of the mesh",
+        found=round(factor, 2),
+        required=f"at most {STRETCH}",
+        marks=points_of(points[surface.triangles[triangles[np.argsort(-areas[triangles])[:4]]]].mean(axis=1)),
+    )

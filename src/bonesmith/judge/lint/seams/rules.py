@@ -1,5 +1,0 @@
-"""The rules about seams."""
-
-from bonesmith.judge.lint.rule import Rule
-
-RULES: list[Rule] = []
