@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from bonesmith.base.files import shown
 from bonesmith.cli.progress import progress
 from bonesmith.cli.shell import NAME, PATH, atlas_option, json_option, printable, report, skin_option
 
@@ -41,13 +42,14 @@ def command(build: Path, verbose: bool, as_json: bool, **flags: Any) -> int:
 
 def summary(linted: "Linted", verbose: bool) -> str:
     lines = _every_verdict(linted) if verbose else _never_run(linted)
-    lines += [f"Open: {each.picture}" for each in linted.seen if each.picture]
+    lines += dict.fromkeys(f"Open: {shown(each.picture)}" for each in linted.seen if each.picture)
     animations = [each for each in linted.animations if each.animation is not None]
     statuses = Counter(verdict.status for each in linted.animations for verdict in each.rules)
     cycles = sum(each.loop for each in animations)
     lines.append(
         f"Linted {_counted(len(animations), 'animation')} ({_counted(cycles, 'cycle')}): "
-        f"{_counted(len(linted.seen), 'finding')}; {statuses['PASS']} checks passed, {statuses['SKIP']} skipped"
+        f"{_counted(len(linted.seen), 'finding')}; "
+        f"{statuses['PASS']} checks passed, {statuses['SKIP']} skipped"
         + (" (-v says why)." if statuses["SKIP"] and not verbose else ".")
     )
     return "\n".join(map(printable, lines))

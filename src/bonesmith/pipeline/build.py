@@ -1,4 +1,4 @@
-"""Compile, gate, then write: the one way that a build reaches the disk."""
+"""Compile, gate, check expectations, then write: the one way that a build reaches the disk."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -87,6 +87,8 @@ def build(
         said = {finding.message for finding in gate.findings}
         unsaid = [finding for finding in emitted.findings if finding.message not in said]
         report.add(*_traced(unsaid, specs, compiled, loose), *_traced(gate.findings, specs, compiled, judged))
+        if not failed(report.findings()) and any(each.expect for each in compiled.meta.animations.values()):
+            report.add(*_traced(_unmet(compiled, emitted, output), specs, compiled, loose))
         if failed(findings := report.findings()):
             return Outcome(findings, gate, loose.document)
         compiled.meta.target = output.target if output.is_older else None
@@ -120,6 +122,20 @@ def _gate(
     return _gate_emitted(compiled, emitted, profile, output, emits)
 
 
+def _unmet(compiled: Compiled, emitted: Emitted, output: Output) -> list[Finding]:
+    # Judging motion takes NumPy, which a build with no expectations never loads.
+    from bonesmith.pipeline.expecting import unmet
+
+    with _pages_folder(compiled.out, emitted.files, output) as folder:
+        return unmet(_as_emitted(compiled, emitted, folder), compiled.meta)
+
+
+def _as_emitted(compiled: Compiled, emitted: Emitted, folder: Path) -> Export:
+    """The 4.3 JSON, with the atlas that will be written."""
+    atlas = parse_atlas(emitted.files[ATLAS_FILE].decode(), f"<{ATLAS_FILE}>")
+    return parse_export(compiled.files[SKELETON_FILE].decode(), f"<{SKELETON_FILE}>", atlas, folder)
+
+
 def _traced(findings: list[Finding], specs: Specs, compiled: Compiled, export: Export) -> list[Finding]:
     names = [spec.file.name for spec in specs.files]
     return traced(
@@ -145,9 +161,9 @@ def _gate_emitted(
 ) -> tuple[GateReport, Export]:
     """Gates the 4.3 JSON and then what was made from it, read back. Returns the first that is red, if any."""
     files = emitted.files
-    atlas = parse_atlas(files[ATLAS_FILE].decode(), f"<{ATLAS_FILE}>")
     with _pages_folder(compiled.out, files, output) as folder:
-        export = parse_export(compiled.files[SKELETON_FILE].decode(), f"<{SKELETON_FILE}>", atlas, folder)
+        export = _as_emitted(compiled, emitted, folder)
+        atlas = export.atlas
         gate = run_gate(export, compiled.meta, profile, emits=emits)
         if not gate.ok or not (output.binary or output.is_older):
             return gate, export

@@ -1,5 +1,6 @@
 """Drawing poses."""
 
+import copy
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
@@ -37,6 +38,12 @@ class Painter:
         self._colour = np.array([each.color for each in model.attachments]).reshape(-1, 4)
         # The extra last entry answers for -1, no attachment.
         self._is_clip = np.array([*(each.kind == Kind.CLIP for each in model.attachments), False])
+
+    def for_variant(self, model: Model) -> "Painter":
+        """For a model that differs only in how it moves. The pages are shared."""
+        painter = copy.copy(self)
+        painter.model = model
+        return painter
 
     def draw(
         self,

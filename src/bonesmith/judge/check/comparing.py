@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from bonesmith.base.cores import usable_cores
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.pose.poser import frame_count
-from bonesmith.base.cores import usable_cores
 from bonesmith.formats.pictures.reel import in_order
 from bonesmith.judge.check.layers import Still
 from bonesmith.judge.check.matching import Frame, Match

@@ -125,8 +125,13 @@ class Search:
 
     def _shortened(self, best: _Peak, far: float) -> _Peak:
         """The shortest move that fits as well. A thin or half-hidden part fits all along its length."""
-        combed = sorted(self._stack.comb(self._layer, far + 0.5, 0.5, self._stride), reverse=True)[:_COMB_TRIES]
-        climbs = (self._stack.climb(self._layer, (x, y, 0), 0.25, self._finest, 0, self._stride) for _, x, y in combed)
+        combed = sorted(self._stack.comb(self._layer, far + 0.5, 0.5, self._stride), reverse=True)[
+            :_COMB_TRIES
+        ]
+        climbs = (
+            self._stack.climb(self._layer, (x, y, 0), 0.25, self._finest, 0, self._stride)
+            for _, x, y in combed
+        )
         peaks = [best, *(self._peak(move) for _, move in climbs)]
         top = max(peaks)
         ties = [each for each in peaks if top.gain - each.gain <= 0.1 * (top.most - top.gain)]

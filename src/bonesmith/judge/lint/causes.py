@@ -137,7 +137,9 @@ def culprit(clip: Clip, among: Iterable[Timeline], measure: Measure) -> Timeline
 def blame(clip: Clip, bones: list[int], slots: list[int], time: float, measure: Measure) -> Cause:
     """The key behind a fault that shows on these bones or slots, or failing that the first bone."""
     if not measure(clip.keyed):
-        springs = [at for at in drivers(clip.model, bones)[1] if clip.model.constraints[at].kind == Step.PHYSICS]
+        springs = [
+            at for at in drivers(clip.model, bones)[1] if clip.model.constraints[at].kind == Step.PHYSICS
+        ]
         if springs:
             return spring_cause(clip.rig, springs[0])
     elif timeline := culprit(clip, suspects(clip, bones, slots), measure):

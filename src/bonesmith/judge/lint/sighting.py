@@ -53,7 +53,11 @@ def points_of(points: NDArray[np.float64]) -> tuple[Point, ...]:
 
 def units(length: float, size: float) -> str:
     """A length in a message."""
-    return f"{length:.3g} units ({length / size:.1%} of the figure)" if length < 1000 else f"{length:.0f} units"
+    return (
+        f"{length:.3g} units ({length / size:.1%} of the figure)"
+        if size and length < 1000
+        else f"{length:.0f} units"
+    )
 
 
 def slots_named(slots: Iterable[str]) -> str:

@@ -302,7 +302,9 @@ class Stack:
                 if 0 <= across < self.below.shape[1] and self.through[down, across]:
                     gains[row, column] += self.weighed(across, down, paint).gain
 
-    def comb(self, layer: Layer, reach: double, step: double, stride: cython.int) -> list[tuple[float, float, float]]:
+    def comb(
+        self, layer: Layer, reach: double, step: double, stride: cython.int
+    ) -> list[tuple[float, float, float]]:
         """The gain, x and y of every move on a lattice within `reach`. A climb can stall on art drawn small."""
         half: cython.int = cast(cython.int, reach / step)
         row: cython.int

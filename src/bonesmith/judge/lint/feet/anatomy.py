@@ -1,6 +1,5 @@
 """Which parts of a rig are its feet: the ends of the limbs that it stands on in the setup pose."""
 
-
 import numpy as np
 from msgspec import Struct
 
@@ -13,6 +12,7 @@ from bonesmith.judge.lint.words import words_in
 _LEVEL = 0.05  # feet stand this near to level; the far one is drawn higher
 _LOW = 0.14  # paint below this may belong to a foot
 _CARRIED = 0.15  # a limb that first climbs this far from the hips is an arm
+_FLAT = 0.05  # a sole that lies flat is at least this wide
 _TALL = 0.7  # one rigid piece that reaches from the floor to here is a body or a staff
 
 _FOOT_WORDS = frozenset(["foot", "feet", "toe", "heel", "paw", "hoof", "hooves", "shoe", "boot"])
@@ -26,14 +26,15 @@ _OTHER_WORDS = frozenset(
 class Foot(Struct, frozen=True):
     """`bones` carry its paint, from the leg down, and `bone` is the one that carries most of the sole.
 
-    `slots` show it, the sole's first. `floor` is the world y of its lowest paint in the setup pose.
-    It is `named` if its bones or slots are called what legs and feet are called.
+    `slots` show it, the sole's first. `floor` is the world y of its lowest paint in the setup pose,
+    and `width` that of the paint near it. It is `named` if its bones or slots are called what legs and feet are called.
     """
 
     bone: int
     bones: tuple[int, ...]
     slots: tuple[int, ...]
     floor: float
+    width: float
     named: bool
 
 
@@ -74,11 +75,22 @@ def _find(rig: Rig) -> Legs:
     named = [foot for foot in feet if foot.named]
     # The lowest two are a pair, however steep the view. Any more must stand level with them.
     pair = named if len(named) >= 2 else feet[:2]
-    if len(pair) < 2:
+    if len(pair) < 2 or not _stand(pair[:2], height):
         return Legs((), height)
     level = pair[0].floor
     kept = [foot for foot in feet if foot in pair or abs(foot.floor - level) <= _LEVEL * height]
     return Legs(tuple(kept), height)
+
+
+def _stand(pair: list[Foot], height: float) -> bool:
+    """Feet on the ground are level with the skeleton's origin, or lie flat. Others dangle."""
+    is_grounded = abs(pair[0].floor) <= _LOW * height
+    is_flat = all(each.width >= _FLAT * height for each in pair)
+    if all(each.named for each in pair):
+        return is_grounded or is_flat
+    narrow, wide = sorted(each.width for each in pair)
+    is_level = pair[1].floor - pair[0].floor <= _LEVEL * height
+    return is_level and wide < min(3 * narrow, height / 2) and (is_grounded or is_flat)
 
 
 def _by_floor(foot: Foot) -> float:
@@ -154,7 +166,8 @@ def _foot(rig: Rig, limb: list[_Patch], height: float) -> Foot:
     bones = sorted({each.bone for each in limb})
     slots = tuple(dict.fromkeys(each.slot for each in limb))
     names = [rig.model.bones[bone].name for bone in bones] + [rig.model.slots[slot].name for slot in slots]
-    return Foot(limb[0].bone, tuple(bones), slots, floor, bool(words_in(*names) & _LEG_WORDS))
+    width = float(np.ptp(_below(np.vstack([each.specks for each in limb]), sole)))
+    return Foot(limb[0].bone, tuple(bones), slots, floor, width, bool(words_in(*names) & _LEG_WORDS))
 
 
 def _below(specks: Floats, level: float) -> Floats:

@@ -1,5 +1,6 @@
 """When each foot is planted, how fast the ground runs under it, and which way the figure faces."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,13 +8,16 @@ import numpy as np
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.feet.anatomy import legs_of
 from bonesmith.judge.lint.feet.soles import Sole, paint_of, sole_of
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.frames import Floats, Indices, Mask
 from bonesmith.judge.lint.sighting import Skip
+from bonesmith.judge.lint.timing.pops import travel
 
 # As shares of the figure's height.
-_TOUCHES = 0.012  # a foot this near its usual lowest is planted
+TOUCHES = 0.012  # a foot this near its usual lowest is planted
 _AIRBORNE = 0.08  # a foot that never comes this near the floor of the setup pose is not walking on it
+_STRIDE = 0.05  # a foot that swings less under the body is not stepping
 _TOES = 0.008  # a sole must reach this far past its ankle to show a direction
+_ANKLE = 0.16  # no ankle is higher
 _SHORTEST = 0.05  # seconds of contact
 
 
@@ -23,74 +27,114 @@ class Stance(NamedTuple):
     sole: Sole
     steps: Indices
 
-    @property
-    def pace(self) -> float:
-        """Its usual move along x in a step."""
-        return float(np.median(self.sole.steps[self.steps]))
-
-    @property
-    def middle(self) -> int:
-        return int(self.steps[len(self.steps) // 2])
-
 
 class Gait:
-    """`ground` is how far the ground moves along x in a step: 0 unless the figure walks on the spot."""
+    """A step runs from one frame to the next. In one, `body` and `ground` move so far along x.
+
+    The ground moves only under a figure that walks on the spot.
+    """
 
     def __init__(self, clip: Clip) -> None:
         legs = legs_of(clip.rig)
         self._clip, self.height = clip, legs.height
         if not legs.feet:
-            raise Skip("the rig has no pair of feet")
+            raise Skip("the rig stands on no pair of feet")
         if len(clip.keyed) < 4:
             raise Skip("it is too short")
-        self.soles = [sole_of(clip.rig, clip.keyed, foot, legs.height) for foot in legs.feet]
-        self.soles = [each for each in self.soles if np.isfinite(each.height).mean() > 0.5]
+        soles = [sole_of(clip.rig, clip.keyed, foot, legs.height) for foot in legs.feet]
+        self.soles = [each for each in soles if np.isfinite(each.height).mean() > 0.5]
         self.stances = [each for sole in self.soles for each in self._stances(sole)]
         if not self.stances:
             raise Skip("no foot is planted")
-        paces = np.concatenate([each.sole.steps[each.steps] for each in self.stances])
-        self.is_stepping = sum(np.nanmax(each.height) > self.level(each) + _TOUCHES * self.height for each in self.soles) >= 2
-        self.ground = float(np.median(paces)) if self.is_stepping else 0.0
+        self.body = travel(clip, clip.keyed) / (len(clip.keyed) - 1)
+        strides = [np.ptp(np.nancumsum(each.steps - self.body)) for each in self.soles]
+        self.is_stepping = clip.loop and sum(each > _STRIDE * self.height for each in strides) >= 2
+        self.is_stepping &= (
+            any(np.nanmax(each.height) > self.level(each) + TOUCHES * self.height for each in self.soles)
+            or self._alternate()
+        )
+        self.ground = self._ground() if self.is_stepping else 0.0
 
     def level(self, sole: Sole) -> float:
         """The height at which it stands: the one that it stays near the longest, among its lower ones."""
         heights = sole.height[np.isfinite(sole.height)]
         low = np.quantile(heights, np.linspace(0, 0.5, 26))
-        near = (np.abs(heights - low[:, None]) <= _TOUCHES * self.height / 2).sum(axis=1)
+        near = (np.abs(heights - low[:, None]) <= TOUCHES * self.height / 2).sum(axis=1)
         return float(low[np.flatnonzero(near >= 0.6 * near.max())[0]])
+
+    def planted(self, sole: Sole) -> Mask:
+        """[step]."""
+        mask = np.zeros(len(sole.steps), bool)
+        for stance in self.stances:
+            mask[stance.steps] |= stance.sole is sole
+        return mask
+
+    def push(self, sole: Sole) -> float:
+        """Above 0 if the foot pushes to the right of the body, and below if to the left; past 1, clearly.
+
+        A foot pushes while it is low and returns while it is lifted. In a shuffle, it pushes slowly and
+        returns fast.
+        """
+        moves = np.nan_to_num(sole.steps - self.body)
+        heights = np.nan_to_num(sole.height[1:] + sole.height[:-1]) / 2
+        right, left = np.maximum(moves, 0), np.maximum(-moves, 0)
+        if min(right.sum(), left.sum()) < _STRIDE * self.height / 2:
+            return 0.0
+        lift = (heights @ left / left.sum() - heights @ right / right.sum()) / (TOUCHES * self.height)
+        return float(lift + math.log((left @ left / left.sum()) / (right @ right / right.sum())))
+
+    def facing(self) -> int:
+        """1 for right and -1 for left, by the way that its planted feet point; 0 if they do not say."""
+        reaches = np.array([self._toes(each) for each in self.stances])
+        reach = float(np.average(reaches, weights=[len(each.steps) for each in self.stances]))
+        # Seen from the front, feet point apart.
+        return int(np.sign(reach)) if abs(reach) > max(_TOES * self.height, np.abs(reaches).mean() / 2) else 0
+
+    def usual_facing(self) -> int:
+        """Art is drawn facing right, so a figure faces left when its feet are mirrored."""
+        a, c, b, d = self._clip.keyed.world[0, [each.foot.bone for each in self.soles], :4].T
+        return -1 if (a * d < b * c).all() else 1
+
+    def _alternate(self) -> bool:
+        one, other = (np.nan_to_num(each.steps - self.body) for each in self.soles[:2])
+        return bool(one @ other < 0)
+
+    def _ground(self) -> float:
+        way = np.sign(sum(map(self.push, self.soles)))
+        paces = np.concatenate([each.sole.steps[each.steps] for each in self.stances])
+        pushing = paces[(paces - self.body) * way > 0]
+        return float(np.median(pushing)) if len(pushing) else 0.0
 
     def _stances(self, sole: Sole) -> list[Stance]:
         level = self.level(sole)
         if level > sole.foot.floor + _AIRBORNE * self.height:
             return []
-        is_down = sole.height <= level + _TOUCHES * self.height
+        is_down = sole.height <= level + TOUCHES * self.height
         planted = is_down[1:] & is_down[:-1] & np.isfinite(sole.steps)
         steps = np.arange(len(planted))
         if self._clip.loop:
             steps = np.roll(steps, -int(planted.argmin()))
         runs = np.split(steps, np.flatnonzero(np.diff(planted[steps])) + 1)
-        return [Stance(sole, run) for run in runs if planted[run[0]] and len(run) >= _SHORTEST * self._clip.fps]
+        return [
+            Stance(sole, run) for run in runs if planted[run[0]] and len(run) >= _SHORTEST * self._clip.fps
+        ]
 
-    def facing(self) -> int:
-        """1 for right and -1 for left, by the way that its planted feet point; 0 if they do not say."""
-        reaches = [_toes(self._clip, self._clip.keyed, each, self.height) for each in self.stances]
-        reach = float(np.mean(reaches))
-        return int(np.sign(reach)) if abs(reach) > _TOES * self.height else 0
-
-
-def _toes(clip: Clip, frames: Frames, stance: Stance, height: float) -> float:
-    """How far along x the middle of the sole is from the leg above it, while the foot lies flattest."""
-    specks: Floats = paint_of(clip.rig, frames, stance.sole.foot)[stance.steps]
-    rise = specks[..., 1] - stance.sole.height[stance.steps, None]
-    is_sole = rise < 0.025 * height
-    flattest = int(is_sole.sum(axis=1).argmax())
-    x, rise = specks[flattest, :, 0], rise[flattest]
-    top = min(float(np.nanmax(rise)), 0.14 * height)
-    above = x[(rise > 0.7 * top) & (rise <= top)]
-    under = x[rise < 0.4 * top]
-    if not (len(above) and len(under)):
-        return 0.0
-    return float(under.min() + under.max() - above.min() - above.max()) / 2
+    def _toes(self, stance: Stance) -> float:
+        """How far along x the middle of the foot is from its ankle, while it lies flattest."""
+        frames, sole = self._clip.keyed, stance.sole
+        specks: Floats = paint_of(self._clip.rig, frames, sole.foot)[stance.steps]
+        rises = (specks[..., 1] - sole.height[stance.steps, None]) / self.height
+        flattest = int((rises < 2 * TOUCHES).sum(axis=1).argmax())
+        frame, x, rise = stance.steps[flattest], specks[flattest, :, 0], rises[flattest]
+        under = x[rise < 4 * TOUCHES]
+        middle = float(under.min() + under.max()) / 2
+        shin = x[(rise > 0.6 * _ANKLE) & (rise < _ANKLE)]
+        worlds = [(frames.world[frame, bone], frames.model.bones[bone].length) for bone in sole.foot.bones]
+        joints = [world[4:] + world[:2] * length * end for world, length in worlds for end in (0, 1)]
+        # The ankle is the first low joint, or else where the paint above the foot is.
+        ankles = [float(x) for x, y in joints if y - sole.height[frame] < _ANKLE * self.height][:1]
+        ankles += [float(shin.min() + shin.max()) / 2] if len(shin) else []
+        return next((middle - each for each in ankles if abs(middle - each) > 2 * _TOES * self.height), 0.0)
 
 
 def gait_of(clip: Clip) -> Gait:

@@ -13,7 +13,7 @@ from bonesmith.judge.lint.meshes.surface import Surface, side_of
 from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
 from bonesmith.judge.lint.sighting import Sighting, points_of
 
-FOLD = 0.02
+FOLD = 0.025
 """The side of a square with the folded area, as a share of the figure's size. Less is a crease."""
 
 
@@ -45,7 +45,9 @@ def _sighting(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Sighti
     time, triangles = float(clip.played.times[frame]), np.flatnonzero(areas > 0)
     bones = surface.bones_of(triangles)
     rows = np.array([frame])
-    cause = blame(clip, bones, [surface.slot], time, lambda frames: float(_folded(surface, frames, rows).sum()))
+    cause = blame(
+        clip, bones, [surface.slot], time, lambda frames: float(_folded(surface, frames, rows).sum())
+    )
     name, side = clip.model.slots[surface.slot].name, side_of(areas.sum(), clip.size)
     fix = "bend it less, or spread the weights over more of the joint"
     if "deform" in cause.label:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bonesmith.compiler.gate.rules.winding import signed_areas
 from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M07_TEXTURE_STRETCHES
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
-from bonesmith.judge.lint.meshes.surface import Surface, side_of
+from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
 from bonesmith.judge.lint.seams.roles import role_of
 from bonesmith.judge.lint.sighting import Sighting, points_of
@@ -17,8 +18,9 @@ STRETCH = 2.2
 """Times its length at setup. Squash and stretch stays well below."""
 # It must be so many times longer than it is wide, too: art that grows evenly keeps its look.
 _UNEVEN = 1.7
-_PATCH = 0.04
-"""The side of a square with the stretched area, as a share of the figure's size."""
+# The side of a square with the area that is stretched, as a share of the figure's size. A patch that is a
+# small share of its mesh is usually flat colour around a control point, and must be twice as wide.
+_PATCH, _SHARE = 0.03, 0.15
 _MOST = 4
 
 
@@ -28,18 +30,26 @@ def look(clip: Clip) -> Iterator[Sighting]:
     for surface, rows in meshes_shown(clip, regions=True):
         slot = model.slots[surface.slot]
         # An effect is drawn to be stretched, and art that the setup pose hides has no size to keep.
-        if role_of(slot.name, surface.attachment.name) == "scenery" or not clip.rig.setup.solid[0, surface.slot]:
+        if (
+            role_of(slot.name, surface.attachment.name) == "scenery"
+            or not clip.rig.setup.solid[0, surface.slot]
+        ):
             continue
         factors, areas = _stretched(surface, frames, rows)
-        for at in worst_frames(areas.sum(axis=1), (_PATCH * clip.size) ** 2):
+        painted = float(np.abs(signed_areas(surface.rest[None], surface.triangles)[0]) @ surface.cover)
+        patch = (_PATCH * clip.size) ** 2
+        least = min(max(patch, _SHARE * painted), 4 * patch)
+        for at in worst_frames(areas.sum(axis=1), least):
             seen = in_view(clip, surface, int(rows[at]), areas[at])
-            if side_of(seen.sum(), clip.size) > _PATCH:
+            if seen.sum() > least:
                 found.append((seen, surface, int(rows[at]), float(np.median(factors[at][seen > 0]))))
                 break
     told: set[str] = set()
     for each in sorted(found, key=lambda each: -each[0].sum())[:_MOST]:
         sighting = _sighting(clip, *each)
-        if (place := (sighting.at.pointer or "").rpartition("/")[0]) not in told or "/animations/" not in place:
+        if (
+            place := (sighting.at.pointer or "").rpartition("/")[0]
+        ) not in told or "/animations/" not in place:
             told.add(place)
             yield sighting
 
@@ -59,10 +69,10 @@ def _factors(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, F
 
 
 def _stretched(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, Floats]:
-    """[row, triangle]: its stretch, and its painted area if that is too much."""
+    """[row, triangle]: its stretch, and its painted area at setup if that is too much."""
     most, least, rest = _factors(surface, frames, rows)
     is_over = (most > STRETCH) & (most > _UNEVEN * least) & np.isfinite(most)
-    return most, np.where(is_over, rest * most * least * surface.cover, 0)
+    return most, np.where(is_over, rest * surface.cover, 0)
 
 
 def _sighting(clip: Clip, areas: Floats, surface: Surface, frame: int, factor: float) -> Sighting:

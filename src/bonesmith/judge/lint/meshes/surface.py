@@ -35,7 +35,9 @@ class Surface:
         self.slot, self.index = slot, attachment
         self.attachment = model.attachments[attachment]
         self.triangles: Indices = mesh_triangles(model, self.attachment)
-        self._picture = picture = model.pictures[self.attachment.first_picture + self.attachment.setup_picture]
+        self._picture = picture = model.pictures[
+            self.attachment.first_picture + self.attachment.setup_picture
+        ]
         uvs = painter.uvs[picture.first_uv :][: 2 * self.attachment.vertex_count].reshape(-1, 2)
         alpha = painter.textures.alpha(picture.page)
         texels = np.nan_to_num(uvs.astype(float)) * alpha.shape[::-1]

@@ -34,11 +34,19 @@ def in_view(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Floats:
     """[triangle]: those areas, less the share of each that slots in front cover."""
     frames = clip.played
     order = np.asarray(frames.poses.order).reshape(len(frames), -1)[frame].tolist()
-    front = [slot for slot in order[order.index(surface.slot) + 1 :] if frames.alpha[frame, slot] > 0.9 and frames.solid[frame, slot]]
+    front = [
+        slot
+        for slot in order[order.index(surface.slot) + 1 :]
+        if frames.alpha[frame, slot] > 0.9 and frames.solid[frame, slot]
+    ]
     chosen = np.flatnonzero(areas[surface.owners] > 0)
     if not (front and len(chosen)):
         return areas
     specks = surface.specks(frames.points(surface.slot, surface.index)[frame], chosen)
     is_open = alpha_at(clip.rig, frames, frame, front, specks) < SOLID
     owners = surface.owners[chosen]
-    return np.asarray(areas * np.bincount(owners, is_open, len(areas)) / np.maximum(np.bincount(owners, minlength=len(areas)), 1))
+    return np.asarray(
+        areas
+        * np.bincount(owners, is_open, len(areas))
+        / np.maximum(np.bincount(owners, minlength=len(areas)), 1)
+    )

@@ -104,7 +104,7 @@ class Body:
                 self.ties.append(Tie(nearest.part, nearest.host, nearest.ends[:1], is_closed=False))
             ties = [tie for part in group if part.bone == top.bone for tie in self._ties(part, kin)]
             # Touching kin counts as hanging from it only at the pivot: an arm may lie across a leg.
-            joints = [tie for tie in ties if tie.offset <= _PIVOT_REACH * self.rig.size]
+            joints = [tie for tie in ties if tie.is_joint and not self._are_a_pair(tie)]
             if nearest and top.role == "limb" and nearest.host.role in ("limb", "trunk"):
                 if nearest.gap > 1.5 * ADRIFT * self.rig.size:
                     self.loose.append(nearest)
@@ -113,6 +113,13 @@ class Body:
             if not ties and (nearest := nearest or (_nearest(group, kin) if kin else None)):
                 if nearest.gap > ADRIFT * self.rig.size:
                     self.loose.append(nearest)
+
+    def _are_a_pair(self, tie: Tie) -> bool:
+        """Two thighs that overlap at the hip, or two feet side by side, do not hang from each other."""
+        apart = float(lengths(tie.child.pivot - tie.host.pivot))
+        return tie.child.role == tie.host.role == "limb" and apart < 2 * (
+            tie.child.stencil.girth + tie.host.stencil.girth
+        )
 
     def _kin(self, part: Part, has_hosts: bool) -> list[Part]:
         """The parts ahead of it in rank that hang from near ancestors. The root relates only anatomy."""

@@ -63,7 +63,8 @@ def _is_by_design(body: Body, loose: Loose) -> bool:
     is_anatomy = "limb" in (loose.part.role, loose.host.role) or loose.part.role == "trunk"
     if len(body.loose) >= max(3, len(body.ties) / 3):
         return not (is_anatomy and loose.gap > _FAR * body.rig.size)
-    is_a_thing = len(loose.group) >= max(3, len(body.parts) / 3) or len(body.loose) > max(1, len(body.ties))
+    share = sum(each.stencil.area for each in loose.group) / sum(each.stencil.area for each in body.parts)
+    is_a_thing = (len(loose.group) >= 3 and share > 0.25) or len(body.loose) > max(1, len(body.ties))
     return not is_anatomy and is_a_thing
 
 

@@ -66,7 +66,9 @@ def _openings(clip: Clip, frame: int, strains: list[Strain]) -> Iterator[Opening
     frames = clip.played
     figure = set(np.flatnonzero(frames.solid[frame]).tolist()) - body_of(clip.rig).scenery
     is_bare = alpha_at(clip.rig, frames, frame, figure, np.concatenate(lines)) < SOLID // 2
-    for strain, points, bare in zip(strains, lines, np.split(is_bare, np.cumsum([len(each) for each in lines])), strict=False):
+    for strain, points, bare in zip(
+        strains, lines, np.split(is_bare, np.cumsum([len(each) for each in lines])), strict=False
+    ):
         widths = bare.mean(axis=1) * strain.apart[frame, : len(points)]
         if (width := float(np.quantile(widths, 1 - _SHARE))) > OPEN * clip.size:
             widest = int(widths.argmax())

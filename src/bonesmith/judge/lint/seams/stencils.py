@@ -122,7 +122,9 @@ def stencils(rig: Rig, frames: Frames, frame: int, slots: Iterable[int]) -> dict
     return found
 
 
-def alpha_at(rig: Rig, frames: Frames, frame: int, slots: Collection[int], points: Floats) -> NDArray[np.uint8]:
+def alpha_at(
+    rig: Rig, frames: Frames, frame: int, slots: Collection[int], points: Floats
+) -> NDArray[np.uint8]:
     """The alpha of the slots together at world points, [..., 2]. A point that is far from the rest is opaque."""
     cells = np.nan_to_num(points * (CELLS / rig.size)).clip(-_FARTHEST, _FARTHEST)
     flat = cells.reshape(-1, 2)

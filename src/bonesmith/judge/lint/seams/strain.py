@@ -42,8 +42,13 @@ class Strain:
 
     def bones(self) -> list[int]:
         """Those that move the pins on either side, the child's first."""
-        pulls = [part.pulls(pins).sum(axis=0) for part, pins in zip((self.tie.child, self.tie.host), self.tie.pins, strict=True)]
-        return list(dict.fromkeys(int(bone) for each in pulls for bone in np.argsort(-each) if each[bone] > 0.01))
+        pulls = [
+            part.pulls(pins).sum(axis=0)
+            for part, pins in zip((self.tie.child, self.tie.host), self.tie.pins, strict=True)
+        ]
+        return list(
+            dict.fromkeys(int(bone) for each in pulls for bone in np.argsort(-each) if each[bone] > 0.01)
+        )
 
 
 def strains_of(clip: Clip) -> list[Strain]:

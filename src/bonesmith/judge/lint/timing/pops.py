@@ -19,6 +19,8 @@ POP = 0.008
 """Of the figure's size: art that jumps further than this is seen to."""
 # Animators often stop a frame short of the first pose, at 30 frames a second.
 _SHORT_BY = 1 / 30
+# Fast art hides a jump of this share of its own step.
+_BLURRED = 0.5
 # A figure that has moved this share of its size along x is travelling, and the game carries it on.
 _TRAVELS = 0.25
 _BLINKS = 0.3  # of alpha
@@ -58,21 +60,34 @@ def pops(clip: Clip, frames: Frames) -> list[Pop]:
             continue
         gaps = points[0] - points[-1] + offset
         # The part of the gap that the motion at either end would close in a frame is no jump.
-        steps = [points[-1] - points[-2], points[1] - points[0]] if len(frames) > 2 else []
         misses = lengths(gaps)
-        if steps and (frames.attachments[[1, -2], slot] == attachment).all():
-            step = (steps[0] + steps[1]) / 2
-            share = np.nan_to_num((gaps * step).sum() / (step * step).sum()).clip(0, _SHORT_BY * clip.fps)
-            misses = lengths(gaps - share * step)
+        if len(frames) > 2 and (frames.attachments[[1, -2], slot] == attachment).all():
+            steps = points[-1] - points[-2], points[1] - points[0]
+            misses = min((_beyond(gaps, step, _SHORT_BY * clip.fps) for step in steps), key=np.max)
         if misses.max() > POP * clip.size:
             vertex = int(misses.argmax())
-            found.append(Pop(float(lengths(gaps[vertex])), slot, attachment, points[[0, -1], vertex]))
+            found.append(
+                Pop(
+                    float(lengths(gaps[vertex])),
+                    slot,
+                    attachment,
+                    points[-1, vertex] + [gaps[vertex], (0, 0)],
+                )
+            )
     return sorted(found, key=lambda each: -each.distance)
+
+
+def _beyond(gaps: Floats, step: Floats, most: float) -> Floats:
+    """What is left of each gap after the best number of steps, up to `most`."""
+    count = np.nan_to_num((gaps * step).sum() / (step * step).sum()).clip(0, most)
+    return np.asarray(lengths(gaps - count * step) - _BLURRED * min(count, 1) * lengths(step))
 
 
 def travel(clip: Clip, frames: Frames) -> float:
     """How far along x the whole figure has gone by the last frame; 0 if it stays on the spot."""
-    slots = np.flatnonzero(frames.visible[0] & frames.visible[-1] & (frames.attachments[0] == frames.attachments[-1]))
+    slots = np.flatnonzero(
+        frames.visible[0] & frames.visible[-1] & (frames.attachments[0] == frames.attachments[-1])
+    )
     ends = [frames.points(slot, frames.attachments[0, slot])[[0, -1], :, 0] for slot in slots.tolist()]
     moves = np.concatenate([np.empty(0), *(each[1] - each[0] for each in ends)])
     middle = float(np.median(moves)) if len(moves) else 0.0
@@ -83,10 +98,20 @@ def _shows(clip: Clip) -> bool:
     frames = clip.keyed
     if travel(clip, frames):
         return True
-    points = np.vstack([frames.points(slot, each)[rows[0]] for slot, each, rows in frames.shown(frames.visible) if not rows[0]])
+    points = np.vstack(
+        [
+            frames.points(slot, each)[rows[0]]
+            for slot, each, rows in frames.shown(frames.visible)
+            if not rows[0]
+        ]
+    )
     points = points[np.isfinite(points).all(axis=1)]
     view = framing(Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()), _PICTURE)
-    pictures = clip.rig.painter.draw(frames.poses, view, rows=[0, len(frames) - 1], supersample=2).astype(int)
+    pictures = (
+        clip.rig.painter.for_variant(frames.model)
+        .draw(frames.poses, view, rows=[0, len(frames) - 1], supersample=2)
+        .astype(int)
+    )
     seen = np.concatenate([pictures[..., :3] * pictures[..., 3:] // 255, pictures[..., 3:]], axis=3)
     changed = np.abs(seen[0] - seen[1]).max(axis=2) > _CHANGED_LEVEL
     return bool(changed.sum() > _CHANGED_SHARE * np.count_nonzero(pictures[0, ..., 3]))
@@ -95,7 +120,11 @@ def _shows(clip: Clip) -> bool:
 def _jump(clip: Clip, found: list[Pop]) -> Sighting:
     worst = found[0]
     bones = [bone for each in found for bone in clip.rig.bones_of(each.slot, each.attachment)]
-    opened = [each for each in suspects(clip, bones, [each.slot for each in found]) if is_open(each) or not each.kind.fields]
+    opened = [
+        each
+        for each in suspects(clip, bones, [each.slot for each in found])
+        if is_open(each) or not each.kind.fields
+    ]
     timeline = culprit(clip, opened, lambda frames: sum(each.distance for each in pops(clip, frames)))
     timeline = timeline or next((each for each in opened if each.kind.fields), None)
     cause = key_cause(clip, timeline, clip.duration) if timeline else bone_cause(clip.rig, bones[0])
@@ -107,11 +136,19 @@ def _jump(clip: Clip, found: list[Pop]) -> Sighting:
 def _blink(clip: Clip) -> Iterator[Sighting]:
     """A fade that is cut off. An attachment that is swapped or a stepped key is meant to be sudden."""
     frames, names = clip.keyed, [slot.name for slot in clip.model.slots]
-    gaps = np.where(frames.attachments[0] == frames.attachments[-1], np.abs(frames.alpha[0] - frames.alpha[-1]), 0)
+    gaps = np.where(
+        frames.attachments[0] == frames.attachments[-1], np.abs(frames.alpha[0] - frames.alpha[-1]), 0
+    )
     for timeline in clip.timelines:
-        if timeline.group == "slots" and timeline.kind.channels and all(key.curve != "stepped" for key in timeline.keys):
+        if (
+            timeline.group == "slots"
+            and timeline.kind.channels
+            and all(key.curve != "stepped" for key in timeline.keys)
+        ):
             if (gap := float(gaps[names.index(timeline.target)])) > _BLINKS:
-                message = f'slot "{timeline.target}": its opacity at the end misses that at the start by {gap:.0%}'
+                message = (
+                    f'slot "{timeline.target}": its opacity at the end misses that at the start by {gap:.0%}'
+                )
                 cause = key_cause(clip, timeline, clip.duration)
                 yield _sighting(clip, [timeline.target], cause, timeline, message, gap, np.empty((0, 2)))
                 return

@@ -13,9 +13,11 @@ from bonesmith.judge.lint.seams.stencils import lengths
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
 # In one frame: degrees about the joint, and the share of the figure's size that the art covers.
-_TURNS, _MOVES, _SEEN = 14.0, 0.04, 0.012
+_TURNS, _MOVES, _SEEN = 20.0, 0.04, 0.012
 # It is so many times as fast as in the frames on either side, of which so many are read.
 _TIMES, _CALM = 4.0, 3
+# Half of that is enough if it is so many times as fast as the bone usually goes.
+_OUT_OF_CALM = 20
 # Frames that a jump out and back may take: a stray key at 30 frames a second, or a little more.
 _LONGEST = 7
 _MOST = 3
@@ -68,7 +70,9 @@ def look(clip: Clip) -> Iterator[Sighting]:
         raise Skip("it is stepped from pose to pose")
     snaps = []
     for bone, (radius, slots) in carried.items():
-        found = [each for each in _snaps(clip, _Joint(frames, bone, radius), bone) if _is_seen(frames, each, slots)]
+        found = [
+            each for each in _snaps(clip, _Joint(frames, bone, radius), bone) if _is_seen(frames, each, slots)
+        ]
         snaps += sorted(found, key=lambda each: -each.reach)[:1]
     told: list[Snap] = []
     for snap in sorted(snaps, key=lambda each: -each.reach):
@@ -97,12 +101,18 @@ def _carried(clip: Clip) -> dict[int, tuple[float, list[int]]]:
 def _snaps(clip: Clip, joint: _Joint, bone: int) -> Iterator[Snap]:
     turns, moves = joint.apart(slice(None, -1), slice(1, None))
     speeds = np.nan_to_num(joint.reach(slice(None, -1), slice(1, None)))
-    is_fast = ((turns > _TURNS) | (moves > _MOVES * clip.size)) & (speeds > _SEEN * clip.size)
+    is_calm = speeds > _OUT_OF_CALM * np.quantile(speeds, 0.8)
+    excess = np.maximum(turns / _TURNS, moves / (_MOVES * clip.size))
+    is_fast = (excess > np.where(is_calm, 0.5, 1)) & (speeds > _SEEN * clip.size)
+    if not clip.loop:
+        is_fast[0] = False  # An action may start with a cut.
     around = np.pad(speeds, _CALM, "wrap" if clip.loop else "constant")
     for start in np.flatnonzero(is_fast).tolist():
         for stop in range(start + 1, min(start + _LONGEST, len(speeds)) + 1):
             # The step on either side may be the part of the jump that fell between two frames.
-            calm = np.concatenate([around[start : start + _CALM - 1], around[stop + _CALM + 1 : stop + 2 * _CALM]])
+            calm = np.concatenate(
+                [around[start : start + _CALM - 1], around[stop + _CALM + 1 : stop + 2 * _CALM]]
+            )
             if not is_fast[stop - 1] or min(speeds[start], speeds[stop - 1]) < _TIMES * np.median(calm):
                 continue
             first, last = max(start - 1, 0), min(stop + 1, len(speeds))
@@ -113,7 +123,9 @@ def _snaps(clip: Clip, joint: _Joint, bone: int) -> Iterator[Snap]:
             # A mirror that stays is a figure turning round.
             if joint.is_mirrored[first] == joint.is_mirrored[last] and (returns or is_instant):
                 turn = float(joint.apart(first, peak)[0])
-                yield Snap(bone, start, peak if returns else stop, stop, float(reaches[peak - first]), turn, returns)
+                yield Snap(
+                    bone, start, peak if returns else stop, stop, float(reaches[peak - first]), turn, returns
+                )
                 break
 
 
@@ -129,7 +141,9 @@ def _is_seen(frames: Frames, snap: Snap, slots: list[int]) -> bool:
 def _share_a_cause(clip: Clip, one: Snap, other: Snap) -> bool:
     if one.start > other.stop + 1 or other.start > one.stop + 1:
         return False
-    (bones, constraints), (others, their_constraints) = (drivers(clip.model, [each.bone]) for each in (one, other))
+    (bones, constraints), (others, their_constraints) = (
+        drivers(clip.model, [each.bone]) for each in (one, other)
+    )
     return one.bone in others or other.bone in bones or bool({*constraints} & {*their_constraints})
 
 
@@ -144,9 +158,17 @@ def _sighting(clip: Clip, snap: Snap, radius: float, slots: list[int]) -> Sighti
     name = clip.model.bones[snap.bone].name
     names = [clip.model.slots[slot].name for slot in slots]
     frames = snap.stop - snap.start
-    how = f"turns {snap.turn:.0f} degrees" if snap.turn > _TURNS else f"moves {units(snap.reach, clip.size)}"
+    how = (
+        f"turns {snap.turn:.0f} degrees"
+        if snap.turn > _TURNS / 2
+        else f"moves {units(snap.reach, clip.size)}"
+    )
     span = f"{frames} frames" if frames > 1 else "one frame"
-    fix = "delete the key or bring it in line with its neighbours" if snap.returns else "ease into the key over more time"
+    fix = (
+        "delete the key or bring it in line with its neighbours"
+        if snap.returns
+        else "ease into the key over more time"
+    )
     if cause.label.startswith("ik "):
         fix = "keep `bendPositive` the same throughout, or change it while the limb is straight; `softness` eases a pop"
     return Sighting(

@@ -21,7 +21,7 @@ STILL = 0.002
 """Of the figure's size: a swing narrower than this is rest."""
 _WATCHED = 1.5  # seconds; a swing of the slowest spring worth having
 _MOST = 3
-_DAMPING = CONSTRAINT_FIELDS["physics"].index("damping")
+_SETTINGS = [CONSTRAINT_FIELDS["physics"].index(each) for each in ("damping", "strength")]
 
 
 class Swing(NamedTuple):
@@ -30,6 +30,7 @@ class Swing(NamedTuple):
     constraint: int
     width: float
     damping: float
+    strength: float
 
 
 def swings(clip: Clip, after: float) -> list[Swing]:
@@ -39,7 +40,7 @@ def swings(clip: Clip, after: float) -> list[Swing]:
     frames = Frames(clip.rig.poser, held, skip=math.ceil((clip.duration + after) * FPS))
     first = len(model.bones) + len(model.slots)
     found = [
-        Swing(at, _width(clip, frames, each.source), float(frames.values[-1, first + at, _DAMPING]))
+        Swing(at, _width(clip, frames, each.source), *frames.values[-1, first + at, _SETTINGS].tolist())
         for at, each in enumerate(model.constraints)
         if each.kind == Step.PHYSICS
     ]
@@ -50,18 +51,26 @@ def look(clip: Clip) -> Iterator[Sighting]:
     model = clip.model
     if not model.spring_count:
         raise Skip("the rig has no physics")
-    ringing = [each for each in swings(clip, PATIENCE) if each.width > STILL * clip.size]
+    # With no strength it is no spring but a particle, such as rain, and is meant to fall for ever.
+    ringing = [
+        each for each in swings(clip, PATIENCE) if each.width > STILL * clip.size and each.strength > 0
+    ]
     bones = {model.constraints[each.constraint].source for each in ringing}
     # A spring that hangs from a ringing one is only being shaken.
-    causes = [each for each in ringing if not bones & set(clip.rig.lineage(model.constraints[each.constraint].source)[1:])]
+    causes = [
+        each
+        for each in ringing
+        if not bones & set(clip.rig.lineage(model.constraints[each.constraint].source)[1:])
+    ]
     for swing in sorted(causes, key=lambda each: (-each.damping, -each.width))[:_MOST]:
-        if slots := _slots_on(clip, model.constraints[swing.constraint].source):
-            yield sighting(clip, swing, PATIENCE, slots)
+        if (seen := sighting(clip, swing, PATIENCE)).slots:
+            yield seen
 
 
-def sighting(clip: Clip, swing: Swing, after: float, slots: list[str]) -> Sighting:
+def sighting(clip: Clip, swing: Swing, after: float) -> Sighting:
     cause = spring_cause(clip.rig, swing.constraint)
     bone = clip.model.constraints[swing.constraint].source
+    slots = _slots_on(clip, bone)
     return Sighting(
         code=M09_NEVER_SETTLES,
         animation=clip.animation,
@@ -71,7 +80,7 @@ def sighting(clip: Clip, swing: Swing, after: float, slots: list[str]) -> Sighti
         bone=cause.bone,
         message=(
             f"{clip.when(clip.duration + after)}: {after:g} s after the last key, {cause.label} still swings "
-            f"{slots_named(slots)} through {units(swing.width, clip.size)}"
+            f"{slots_named(slots) if slots else 'its tip'} through {units(swing.width, clip.size)}"
         ),
         at=cause.at,
         fix=f"lower its `damping` from {swing.damping:.3g} (1 loses no energy; 0.85 is usual), or raise `strength`",
