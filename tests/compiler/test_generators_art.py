@@ -58,7 +58,9 @@ def test_each_covers_the_art_hull_first_and_passes_every_rule(tmp_path, generato
 @pytest.mark.parametrize("generator", [AUTO, SEGMENTS], ids=lambda each: each["kind"])
 def test_a_later_bone_is_drawn_wholly_in_front(tmp_path, generator):
     mesh, _, weights = built(arm_project(tmp_path, generator))
-    lower = np.array([each.get(2, 0) for each in weights])[np.reshape(mesh["triangles"], (-1, 3))].mean(axis=1)
+    lower = np.array([each.get(2, 0) for each in weights])[np.reshape(mesh["triangles"], (-1, 3))].mean(
+        axis=1
+    )
     assert np.flatnonzero(lower < 0.49).max() < np.flatnonzero(lower > 0.51).min()
 
 

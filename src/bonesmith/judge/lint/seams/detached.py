@@ -78,7 +78,7 @@ def _at_setup(clip: Clip, loose: Loose) -> Sighting:
 def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:
     tie, time = strain.tie, float(clip.played.times[strain.frame])
     cause = blame(clip, strain.bones(), [tie.child.slot, tie.host.slot], time, strain.measure)
-    below = [each for each in body.parts if tie.child.bone in clip.rig.lineage(each.bone)]
+    below = [each for each in body.parts if tie.child.bone in body.lineage(each.bone)]
     held = [each for each in body.ties if each.child in below and each.host in below]
     group = next(each for each in groups(below, held) if tie.child in each)
     fix = "move it less, or rotate the bone about its joint in place of translating it"
