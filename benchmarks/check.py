@@ -16,14 +16,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from build import timed
-
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.formats.spine.export import find_atlas
 from bonesmith.judge.check.options import Options
 from bonesmith.judge.check.report import SetReport
 from bonesmith.pipeline.checking import check
+from build import timed
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.mutations import reverse_easings

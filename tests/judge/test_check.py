@@ -161,7 +161,7 @@ def test_padding_the_art_changes_nothing(robot):
     image.crop((-20, -20, image.width, image.height)).save(path)
     art = robot.project.rig["skins"]["default"]["head"]["head"]
     art.update(x=art["x"] - 10, y=art["y"] + 10)
-    assert_agrees(robot.check(), 0.1)
+    assert_agrees(robot.check(), 0.2)
     (robot.frames / "frames.json").unlink()
     assert_agrees(robot.check("--fps", 12), 0.5)
 

@@ -154,7 +154,7 @@ def test_a_knee_that_flips_snaps(cli, robot):
 def test_an_undamped_spring_never_settles(cli, robot):
     spring(robot, 0.85)
     assert lint(cli, robot).codes == []
-    robot.rig["constraints"][-1]["damping"] = 1
+    robot.rig["constraints"][-1]["damping"] = 0.998
     assert only(lint(cli, robot), "M09_NEVER_SETTLES")["pointer"] == "/constraints/2"
 
 
@@ -233,7 +233,7 @@ EXPECTATIONS = {
     ),
     "EXPECT_SETTLES": (
         {"settles": [{"physics": "nod", "after": 2}]},
-        lambda project: project.rig["constraints"][-1].update(damping=1),
+        lambda project: project.rig["constraints"][-1].update(damping=0.998),
     ),
 }
 

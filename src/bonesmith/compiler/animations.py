@@ -42,6 +42,9 @@ def compile_animations(context: Context) -> Json:
             compile_expect(context, name, animation),
             compile_waivers(context, animation.waive, at),
         )
+        if expect:
+            # The skeleton has no such field, but findings about expectations are placed there.
+            context.trace(Place() / "animations" / name / "expect", at / "expect")
         context.meta.animations[name] = meta.AnimationMeta(animation.duration, loop, expect, waive)
     context.meta.waive = compile_waivers(context, context.motion.waive, context.motion_at)
     _check_order(context, context.motion_at / "animations")

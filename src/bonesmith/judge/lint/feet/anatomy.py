@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from bonesmith.judge.lint.frames import Floats, Indices
+from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.words import words_in
@@ -130,7 +131,7 @@ def _may_be_foot(rig: Rig, slot: int, attachment: int) -> bool:
 
 def _limbs(rig: Rig, patches: list[_Patch], floor: float, height: float) -> list[list[_Patch]]:
     """The patches, grouped by the limb that they end. Trunks are left out."""
-    lines = {each.bone: rig.lineage(each.bone) for each in patches}
+    lines = {each.bone: held_by(rig, each.bone) for each in patches}
     tips = [bone for bone in lines if not any(bone in line[1:] for line in lines.values())]
 
     def is_trunk(patch: _Patch) -> bool:
@@ -178,8 +179,8 @@ def _below(specks: Floats, level: float) -> Floats:
 
 def _is_carried(rig: Rig, foot: Foot, feet: list[Foot], height: float) -> bool:
     """Whether it hangs from the shoulders of a figure that stands on other limbs."""
-    line = rig.lineage(foot.bone)
+    line = held_by(rig, foot.bone)
     heights = rig.setup.origins[0, :, 1]
-    others = [rig.lineage(each.bone) for each in feet if each is not foot]
+    others = [held_by(rig, each.bone) for each in feet if each is not foot]
     lower = sum(heights[line].max() - heights[other].max() > _CARRIED * height for other in others)
     return bool(lower >= 2)

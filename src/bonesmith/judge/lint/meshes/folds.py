@@ -23,17 +23,17 @@ def look(clip: Clip) -> Iterator[Sighting]:
     for surface, rows in meshes_shown(clip, regions=False):
         if clip.model.slots[surface.slot].name in allowed:
             continue
-        folded = _folded(surface, frames, rows)
+        turned = folded(surface, frames, rows)
         seen = [
-            (in_view(clip, surface, int(rows[at]), folded[at]), int(rows[at]))
-            for at in worst_frames(folded.sum(axis=1), (FOLD * clip.size) ** 2)
+            (in_view(clip, surface, int(rows[at]), turned[at]), int(rows[at]))
+            for at in worst_frames(turned.sum(axis=1), (FOLD * clip.size) ** 2)
         ]
         areas, frame = max(seen, key=lambda pair: pair[0].sum(), default=(np.zeros(1), 0))
         if side_of(areas.sum(), clip.size) > FOLD:
             yield _sighting(clip, surface, frame, areas)
 
 
-def _folded(surface: Surface, frames: Frames, rows: Indices) -> Floats:
+def folded(surface: Surface, frames: Frames, rows: Indices) -> Floats:
     """[row, triangle]: the painted area that is turned over. A mesh that is mirrored whole is not."""
     points = frames.points(surface.slot, surface.index)[rows]
     areas = np.nan_to_num(signed_areas(points, surface.triangles)) * surface.winding
@@ -46,7 +46,7 @@ def _sighting(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Sighti
     bones = surface.bones_of(triangles)
     rows = np.array([frame])
     cause = blame(
-        clip, bones, [surface.slot], time, lambda frames: float(_folded(surface, frames, rows).sum())
+        clip, bones, [surface.slot], time, lambda frames: float(folded(surface, frames, rows).sum())
     )
     name, side = clip.model.slots[surface.slot].name, side_of(areas.sum(), clip.size)
     fix = "bend it less, or spread the weights over more of the joint"

@@ -9,6 +9,7 @@ from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M07_TEXTURE_STRETCHES
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.meshes.folds import folded
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
 from bonesmith.judge.lint.seams.roles import role_of
@@ -39,7 +40,8 @@ def look(clip: Clip) -> Iterator[Sighting]:
         painted = float(np.abs(signed_areas(surface.rest[None], surface.triangles)[0]) @ surface.cover)
         patch = (_PATCH * clip.size) ** 2
         least = min(max(patch, _SHARE * painted), 4 * patch)
-        for at in worst_frames(areas.sum(axis=1), least):
+        severity = np.where(areas.sum(axis=1) > least, np.nansum(areas * factors, axis=1), 0)
+        for at in worst_frames(severity, 0):
             seen = in_view(clip, surface, int(rows[at]), areas[at])
             if seen.sum() > least:
                 found.append((seen, surface, int(rows[at]), float(np.median(factors[at][seen > 0]))))
@@ -69,9 +71,10 @@ def _factors(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, F
 
 
 def _stretched(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, Floats]:
-    """[row, triangle]: its stretch, and its painted area at setup if that is too much."""
+    """[row, triangle]: its stretch, and its painted area at setup if that is too much and it is not folded."""
     most, least, rest = _factors(surface, frames, rows)
     is_over = (most > STRETCH) & (most > _UNEVEN * least) & np.isfinite(most)
+    is_over &= folded(surface, frames, rows) == 0
     return most, np.where(is_over, rest * surface.cover, 0)
 
 

@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bonesmith.engine.layout import Step
-from bonesmith.judge.lint.causes import moved_by
 from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.parts import Part, Pins
 from bonesmith.judge.lint.seams.stencils import Stencil, gap, lengths, stencils, thinned
@@ -58,8 +57,7 @@ class Body:
 
     def __init__(self, rig: Rig) -> None:
         self.rig = rig
-        self._holders = _holders(rig)
-        depths = [len(self.lineage(bone)) - 1 for bone in range(len(rig.model.bones))]
+        depths = [len(held_by(self.rig, bone)) - 1 for bone in range(len(rig.model.bones))]
         drawn = stencils(rig, rig.setup, 0, range(len(rig.model.slots)))
         parts = [Part(rig, slot, stencil, depths) for slot, stencil in drawn.items()]
         self.scenery = {part.slot for part in parts if part.role == "scenery"}
@@ -73,13 +71,9 @@ class Body:
         self.loose: list[Loose] = []
         self._tie_groups()
 
-    def lineage(self, bone: int) -> list[int]:
-        """The bone, then each that holds it up."""
-        return _line(self._holders, bone)
-
     def hosts(self, part: Part) -> list[Part]:
         """What it should hang from: larger art on its own bone, and the nearest art up its line."""
-        line = self.lineage(part.bone)
+        line = held_by(self.rig, part.bone)
         peers = [each for each in self._carried[line[0]][:_MOST_HOSTS] if each.rank < part.rank]
         for bone in line[1:]:
             above = [each for each in self._carried[bone][:_MOST_HOSTS] if self._can_hold(each, part)]
@@ -128,35 +122,14 @@ class Body:
 
     def _kin(self, part: Part, has_hosts: bool) -> list[Part]:
         """The parts ahead of it in rank that hang from near ancestors. The root relates only anatomy."""
-        line = self.lineage(part.bone)
+        line = held_by(self.rig, part.bone)
         related = set(line if has_hosts or part.role == "limb" else line[:-1])
-        kin = [each for each in self.parts if each is not part and related & set(self.lineage(each.bone))]
+        kin = [
+            each for each in self.parts if each is not part and related & set(held_by(self.rig, each.bone))
+        ]
         return [each for each in kin if has_hosts or each.rank < part.rank or each.role == "trunk"][
             :_MOST_KIN
         ]
-
-
-def _holders(rig: Rig) -> list[int]:
-    """Each bone's parent; but an IK target at the end of its limb, such as a foot, is held by that limb."""
-    model = rig.model
-    holders = [bone.parent for bone in model.bones]
-    for at, each in enumerate(model.constraints):
-        if each.kind == Step.IK and each.bone_count == 2:
-            last = moved_by(model, at)[-1]
-            world = rig.setup.world[0, last]
-            miss = lengths(
-                world[4:] + world[:2] * model.bones[last].length - rig.setup.origins[0, each.source]
-            )
-            if miss <= _PIVOT_REACH * rig.size and each.source not in _line(holders, last):
-                holders[each.source] = last
-    return holders
-
-
-def _line(holders: list[int], bone: int) -> list[int]:
-    line = [bone]
-    while holders[line[-1]] >= 0:
-        line.append(holders[line[-1]])
-    return line
 
 
 def body_of(rig: Rig) -> Body:

@@ -8,6 +8,7 @@ from bonesmith.judge.lint.causes import Cause, blame, bone_cause
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M01_PART_DETACHED
 from bonesmith.judge.lint.frames import Floats
+from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.view import worst_frames
 from bonesmith.judge.lint.seams.body import ADRIFT, Body, Loose, body_of, groups
 from bonesmith.judge.lint.seams.parts import Part
@@ -78,7 +79,7 @@ def _at_setup(clip: Clip, loose: Loose) -> Sighting:
 def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:
     tie, time = strain.tie, float(clip.played.times[strain.frame])
     cause = blame(clip, strain.bones(), [tie.child.slot, tie.host.slot], time, strain.measure)
-    below = [each for each in body.parts if tie.child.bone in body.lineage(each.bone)]
+    below = [each for each in body.parts if tie.child.bone in held_by(clip.rig, each.bone)]
     held = [each for each in body.ties if each.child in below and each.host in below]
     group = next(each for each in groups(below, held) if tie.child in each)
     fix = "move it less, or rotate the bone about its joint in place of translating it"
