@@ -9,7 +9,10 @@ EASINGS = {"sine": [0.36, 0, 0.64, 1], "fall": [0.33, 0, 0.67, 0.33], "rise": [0
 
 
 class Rung(NamedTuple):
-    """`bones` hold a parent, x, y, and perhaps a rotation and a length. `slots` hold a bone, then their art."""
+    """`bones` hold a parent, x, y, and perhaps a rotation and a length.
+
+    `slots` hold a bone, then their art.
+    """
 
     parts: dict[str, str]
     bones: dict[str, tuple[Any, ...]]

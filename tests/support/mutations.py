@@ -1,5 +1,7 @@
 """Faults to put into a skeleton's JSON."""
 
+from itertools import pairwise
+
 
 def reverse_easings(data):
     """Plays each bone's Beziers backwards between the same keys, so that an ease-in becomes an ease-out."""
@@ -8,7 +10,7 @@ def reverse_easings(data):
             for name, keys in named.items():
                 fields = ("x", "y") if name in ("translate", "scale", "shear") else ("value",)
                 rest = 1 if name.startswith("scale") else 0
-                for key, following in zip(keys, keys[1:], strict=False):
+                for key, following in pairwise(keys):
                     if not isinstance(key.get("curve"), list):
                         continue
                     times = key.get("time", 0) + following["time"]

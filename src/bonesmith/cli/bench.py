@@ -93,6 +93,9 @@ def command(rung: Path, candidate: Path, verbose: bool, as_json: bool, **flags: 
         f"validate: {'green' if graded.valid else 'red'}",
         *(diff_lines(graded.diff) if verbose else [f"diff (not graded): {ratios}"]),
         *summary(graded.check.sets, verbose),
-        f"{'PASSED' if graded.passed else 'FAILED'} {graded.rung}: worst drift {graded.drift:g} px, bar {graded.bar:g} px",
+        (
+            f"{'PASSED' if graded.passed else 'FAILED'} {graded.rung}: worst drift "
+            f"{graded.drift:g} px, bar {graded.bar:g} px"
+        ),
     ]
     return report(findings, graded, "\n".join(map(printable, lines)), as_json=as_json)

@@ -157,7 +157,10 @@ def _stills(folder: Path, fps: float, sampled: int | None) -> Footage:
 
 
 def _sheet(stills: Footage, path: Path, tiles: Tiles | None = None) -> Footage:
-    """The sheet that goes with some stills. Where they do not say how long the shot is, it shows all of it."""
+    """The sheet that goes with some stills.
+
+    Where they do not say how long the shot is, it shows all of it.
+    """
     tiles, place = tiles or cut_tiles(read_pixels(path)), Place(shown(path))
     fix = "give the frames themselves, or the sheet as it was written, unscaled"
     if tiles is None:

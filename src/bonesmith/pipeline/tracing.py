@@ -41,7 +41,7 @@ def in_specs(findings: list[Finding], export: Export, meta: Meta, folder: Path) 
 
 
 def at_source(findings: list[Finding], export: Export, skeleton: Path, atlas: Path | None) -> list[Finding]:
-    """Findings about a skeleton, with their lines: in its specs if it is an unedited build, else in itself."""
+    """Findings about a skeleton, with their lines: in its specs, if it is an unedited build."""
     meta = read_meta(skeleton) if findings else None
     if meta and not meta.target and is_as_built(meta, skeleton, atlas or find_atlas(skeleton)):
         findings = in_specs(findings, export, meta, skeleton.parent)

@@ -1,4 +1,4 @@
-"""Cutting a contact sheet back into its frames: one of ours, or one ruled in a single colour as rigc's are."""
+"""Cutting a contact sheet back into its frames: one of ours, or a ruled one such as rigc's."""
 
 from typing import NamedTuple
 

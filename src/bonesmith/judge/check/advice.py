@@ -86,7 +86,10 @@ class Adviser:
             message = f'{self._when(frame)}: the reference has slot "{self._name(match)}" {self._way(match)}'
             message += f"; {listed(others)} also drift" if others else ""
             bone = self._model.bones[self._model.slots[match.slot].bone].name
-            fix = f'no one edit to a bone explains it: look at the attachment\'s offset, bone "{bone}" and its parents'
+            fix = (
+                "no one edit to a bone explains it: look at the attachment's offset, "
+                f'bone "{bone}" and its parents'
+            )
             at = self._root / "slots" / match.slot
             yield codes.CHECK_SLOT_DRIFTS.warn(message, at, found=round(match.drift, 2), fix=fix)
 
@@ -104,12 +107,16 @@ class Adviser:
         subject, at = f'bone "{remedy.bone}" {remedy.property}', keying.place(remedy.time) or self._animation
         if remedy.cause == "setup":
             field = "rotation" if remedy.property == "rotate" else "x, y"
-            fix = f'it is off in every frame: change the {field} of bone "{remedy.bone}" by {change}, to {value}'
+            fix = (
+                f'it is off in every frame: change the {field} of bone "{remedy.bone}" '
+                f"by {change}, to {value}"
+            )
             at = self._root / "bones" / [each.name for each in self._model.bones].index(remedy.bone)
         elif remedy.cause == "ease":
             start, end = (round(each, 3) for each in keying.keys_around(remedy.time))
             fix = (
-                f"the keys of {subject} at t={start:g} and {end:g} hold, but the easing between them does not: "
+                f"the keys of {subject} at t={start:g} and {end:g} hold, but the "
+                "easing between them does not: "
                 f"at t={remedy.time:g} it must give {value} ({change})"
             )
         elif keying.key_near(remedy.time, 1e-3) is not None:
@@ -150,8 +157,10 @@ class Adviser:
             view = self._report.framing.viewport
             x, y = view.x + island.x / view.scale, view.y + view.height - island.y / view.scale
             message = (
-                f"{self._when(frame)}: the reference has {island.area} px at ({x:.0f}, {y:.0f}) in your units "
-                f"that no slot touches; there is such a part in {_frames_named(sorted({at for _, at in islands}))}"
+                f"{self._when(frame)}: the reference has {island.area} px at ({x:.0f}, "
+                f"{y:.0f}) in your units "
+                "that no slot touches; there is such a part in "
+                f"{_frames_named(sorted({at for _, at in islands}))}"
             )
             fix = "add the part, show its attachment at those times, or move it there"
             yield codes.CHECK_PART_UNREACHED.warn(message, self._animation, found=island.area, fix=fix)

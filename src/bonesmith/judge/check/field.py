@@ -41,7 +41,7 @@ class Field:
         spin = self._mean((points - end[self._owners]) * np.conj(self._points - start[self._owners]))
         turn = np.angle(spin)
         slide = end + (self._centres - start) * np.exp(1j * turn) - self._centres
-        return np.nan_to_num(np.column_stack([slide.real, slide.imag, turn * self._radii]))
+        return np.asarray(np.nan_to_num(np.column_stack([slide.real, slide.imag, turn * self._radii])))
 
     def _mean(self, values: NDArray[np.complex128]) -> NDArray[np.complex128]:
         def total(parts: _Floats) -> _Floats:

@@ -104,7 +104,7 @@ class Cutter:
 
 def runs(firsts: NDArray[np.integer], counts: NDArray[np.integer]) -> NDArray[np.intp]:
     """`counts[0]` numbers from `firsts[0]` up, then those of the next pair, and so on."""
-    return np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+    return np.asarray(np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum()))
 
 
 def _in_pixels(world: NDArray[np.float64], viewport: Viewport) -> NDArray[np.float64]:

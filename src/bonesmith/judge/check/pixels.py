@@ -61,7 +61,7 @@ def gaps(picture: Pixels, other: Pixels | Colour) -> Pixels:
     """[y, x]: the largest difference among red, green and blue."""
     second = np.asarray(other, np.uint8)
     apart = np.maximum(picture, second) - np.minimum(picture, second)
-    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
 def drawn(picture: Pixels, background: Colour) -> NDArray[np.bool_]:

@@ -65,7 +65,9 @@ class Mae(_Record):
 
 
 class Drift(_Record):
-    """Over every slot of every frame. Of those `drawn`, `matched` have a drift and `lost` show but match nothing.
+    """Over every slot of every frame.
+
+    Of those `drawn`, `matched` have a drift and `lost` show but match nothing.
 
     `worst` speaks only for the matched: it is 0, with no `slot`, if there are none.
     """

@@ -100,7 +100,10 @@ class Checker:
         yield from ((each, animation) for each in footage)
 
     def _framed(self, group: list[list[Pairing]]) -> list[tuple[Pairing, Framing]]:
-        """Sets that share a framing. A lone one may come in several ways of playing it, and the best stands."""
+        """Sets that share a framing.
+
+        A lone one may come in several ways of playing it, and the best stands.
+        """
         tried = []
         for way in range(len(group[0]) if len(group) == 1 else 1):
             pairings = [ways[way] for ways in group]

@@ -38,7 +38,7 @@ def dimmed_art(subject: Subject, viewport: Viewport) -> Rgbs:
     picture = np.empty((viewport.pixel_height, viewport.pixel_width, 3), np.float32)
     picture[:] = PAPER
     art = drawn(subject, subject.pose, viewport)
-    colours = art[..., :3].astype(np.float32)
+    colours = art[..., :3].astype(np.float64)
     # Half way to grey, so that colour belongs to the marks.
     colours = (colours + (colours @ _LUMA)[..., None]) / 2
     strength = _FAINT if subject.slots else _BRIGHT if "onion" in subject.layers else _DIM

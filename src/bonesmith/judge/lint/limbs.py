@@ -1,4 +1,4 @@
-"""What holds each bone up. That is its parent, but a foot on an IK target is held by the leg that follows it."""
+"""What holds each bone up: its parent, or for a foot on an IK target, the leg that follows it."""
 
 import math
 

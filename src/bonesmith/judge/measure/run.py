@@ -70,7 +70,7 @@ def measure(poser: Poser, question: Question) -> Measured:
 
 def _samples(question: Question, duration: float) -> Floats:
     if question.times:
-        return np.minimum(np.array(question.times, float), duration)
+        return np.asarray(np.minimum(np.array(question.times, float), duration))
     if question.fps is None:
         return np.linspace(0, duration, DEFAULT_STEPS + 1 if duration else 1)
     return np.append(np.arange(math.ceil(duration * question.fps - 1e-3)) / question.fps, duration)

@@ -50,7 +50,10 @@ class Grade(Struct, frozen=True):
 def grade(
     where: Path, candidate: Path, options: Options, progress: Callable[[int, int], None] | None = None
 ) -> tuple[Grade, list[Finding]]:
-    """`where` is a rung's folder, or else the name of one that ships. Raises `Refused` if it cannot be posed."""
+    """`where` is a rung's folder, or else the name of one that ships.
+
+    Raises `Refused` if it cannot be posed.
+    """
     skeleton = find_skeleton(candidate)
     name = None if os.path.isdir(where / rung.FRAMES) else shipped(shown(where))  # noqa: PTH112 (Path's raises)
     if name is None:
@@ -105,7 +108,10 @@ def _shortfalls(pairing: Pairing, report: SetReport, bar: float, root: Place) ->
     else:
         share, frame = max(_astray(pairing, report, bar))
         if share > MOST_ASTRAY:
-            message = f"{name}: at f{frame:04d}, {share:.0%} of one side's art is over {bar:g} px from any of the other's"
+            message = (
+                f"{name}: at f{frame:04d}, {share:.0%} of one side's art is over {bar:g} "
+                "px from any of the other's"
+            )
             yield BENCH_BELOW_BAR.fail(
                 message, at, found=round(share, 3), required=f"at most {MOST_ASTRAY}", fix=fix
             )
@@ -119,5 +125,5 @@ def _astray(pairing: Pairing, report: SetReport, bar: float) -> Iterator[tuple[f
         for mask, other in (masks, masks[::-1]):
             near = np.pad(other, reach)
             for axis in (0, 1):
-                near = sliding_window_view(near, 2 * reach + 1, axis).any(axis=-1)
-            yield float(np.count_nonzero(mask & ~near) / max(1, np.count_nonzero(mask))), still.index
+                near = np.asarray(sliding_window_view(near, 2 * reach + 1, axis).any(axis=-1))
+            yield int((mask & ~near).sum()) / max(1, int(mask.sum())), still.index

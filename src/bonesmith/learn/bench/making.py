@@ -41,7 +41,10 @@ which passes a valid build whose slots all stay within {bar:g} px of the referen
 
 
 def make_rung(export: Path, out: Path, frames: Options, *, force: bool = False) -> list[Finding]:
-    """Writes a rung into `out`, or raises `Refused` and leaves it as it was. `frames` says how to draw them."""
+    """Writes a rung into `out`, or raises `Refused` and leaves it as it was.
+
+    `frames` says how to draw them.
+    """
     frames.check()
     name = shown(out.resolve().name)
     with TemporaryDirectory(prefix="bonesmith-") as scratch, drafted(out, force=force) as stage:

@@ -79,7 +79,10 @@ def _region(subject: Subject, region: Region, page: Page) -> Iterator[Finding]:
     elif min(region.x, region.y, page.width - region.x - width, page.height - region.y - height) < 0:
         trouble, fix = f"is {box}, outside {whole}", 'correct its "bounds", or pack the atlas again'
     elif region.degrees and subject.profile.plain_geometry:
-        trouble, fix = "is rotated, which the target renderer ignores", "pack the atlas without rotation"
+        trouble, fix = (
+            "is rotated, which the target renderer ignores",
+            "pack the atlas without rotation, as `build --pack --profile rig-play` does",
+        )
     elif subject.profile.one_part_a_page and (width, height) != (page.width, page.height):
         trouble = f"is {box}, and does not cover {whole}"
         fix = 'give each part a page of its own, and leave it out of the rig\'s "trim"'

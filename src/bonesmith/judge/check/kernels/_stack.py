@@ -271,7 +271,7 @@ class Stack:
     def scan(
         self, layer: Layer, turn: double, step: cython.int, stride: cython.int, gains: double[:, ::1]
     ) -> None:
-        """Adds to a square of `gains`, centred on no move and `step` pixels apart, from one pixel in `stride`."""
+        """Adds to a square of `gains`, centred on no move and `step` pixels apart."""
         warp: Warp = self.warp(layer, Move(0, 0, turn))
         slant: cython.int = cast(cython.int, sqrt(stride) + 0.5)
         y: cython.int
@@ -305,7 +305,10 @@ class Stack:
     def comb(
         self, layer: Layer, reach: double, step: double, stride: cython.int
     ) -> list[tuple[float, float, float]]:
-        """The gain, x and y of every move on a lattice within `reach`. A climb can stall on art drawn small."""
+        """The gain, x and y of every move on a lattice within `reach`.
+
+        A climb can stall on art drawn small.
+        """
         half: cython.int = cast(cython.int, reach / step)
         row: cython.int
         column: cython.int

@@ -28,7 +28,8 @@ class Foot(Struct, frozen=True):
     """`bones` carry its paint, from the leg down, and `bone` is the one that carries most of the sole.
 
     `slots` show it, the sole's first. `floor` is the world y of its lowest paint in the setup pose,
-    and `width` that of the paint near it. It is `named` if its bones or slots are called what legs and feet are called.
+    and `width` that of the paint near it.
+    It is `named` if its bones or slots are called what legs and feet are called.
     """
 
     bone: int

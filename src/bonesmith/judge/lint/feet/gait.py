@@ -17,6 +17,7 @@ TOUCHES = 0.012  # a foot this near its usual lowest is planted
 _AIRBORNE = 0.08  # a foot that never comes this near the floor of the setup pose is not walking on it
 _STRIDE = 0.05  # a foot that swings less under the body is not stepping
 _TOES = 0.008  # a sole must reach this far past its ankle to show a direction
+_UNUSUAL = 2.5  # and so many times as far, to show the one that art is seldom drawn in
 _ANKLE = 0.16  # no ankle is higher
 _SHORTEST = 0.05  # seconds of contact
 
@@ -87,8 +88,9 @@ class Gait:
         """1 for right and -1 for left, by the way that its planted feet point; 0 if they do not say."""
         reaches = np.array([self._toes(each) for each in self.stances])
         reach = float(np.average(reaches, weights=[len(each.steps) for each in self.stances]))
+        least = _TOES * self.height * (1 if reach * self.usual_facing() > 0 else _UNUSUAL)
         # Seen from the front, feet point apart.
-        return int(np.sign(reach)) if abs(reach) > max(_TOES * self.height, np.abs(reaches).mean() / 2) else 0
+        return int(np.sign(reach)) if abs(reach) > max(least, np.abs(reaches).mean() / 2) else 0
 
     def usual_facing(self) -> int:
         """Art is drawn facing right, so a figure faces left when its feet are mirrored."""

@@ -49,7 +49,10 @@ def look_for_backward(clip: Clip) -> Iterator[Sighting]:
 
         faces = "its toes point" if gait.facing() else "a figure is taken to face if its feet do not show it"
         way = "right" if facing > 0 else "left"
-        what = f"travels {units(stride(wrong[0]), clip.size)} {way} while it is planted, which is the way {faces}"
+        what = (
+            f"travels {units(stride(wrong[0]), clip.size)} {way} while it is planted, "
+            f"which is the way {faces}"
+        )
         fix = "move a foot backward while it is down and forward while it is lifted: reverse its keys in time"
         frame = int(steps[len(steps) // 2])
         cause = _blame(clip, gait, wrong[0], frame, stride)
@@ -166,7 +169,10 @@ def _sighting(
         slots=tuple(dict.fromkeys(slots)),
         bone=cause.bone,
         bones=tuple(bones),
-        message=f'{clip.when(time)}: the foot on bone "{bones[0]}" (slot "{slots[0]}") {what}{also}; it is led by {cause.label}',
+        message=(
+            f'{clip.when(time)}: the foot on bone "{bones[0]}" (slot "{slots[0]}") '
+            f"{what}{also}; it is led by {cause.label}"
+        ),
         at=cause.at,
         fix=fix,
         found=round(found, 2),

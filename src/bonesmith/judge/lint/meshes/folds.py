@@ -64,7 +64,8 @@ def _sighting(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Sighti
         bone=cause.bone,
         bones=tuple(clip.model.bones[bone].name for bone in bones[:3]),
         message=(
-            f'{clip.when(time)}: slot "{name}" has {len(triangles)} of its triangles turned over, showing a patch '
+            f'{clip.when(time)}: slot "{name}" has {len(triangles)} of its triangles '
+            "turned over, showing a patch "
             f"{side:.1%} of the figure's size across; the cause is {cause.label}"
         ),
         at=cause.at,

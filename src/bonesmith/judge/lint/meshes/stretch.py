@@ -71,7 +71,7 @@ def _factors(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, F
 
 
 def _stretched(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats, Floats]:
-    """[row, triangle]: its stretch, and its painted area at setup if that is too much and it is not folded."""
+    """[row, triangle]: its stretch; and if that is too much, and no fold, its painted area at setup."""
     most, least, rest = _factors(surface, frames, rows)
     is_over = (most > STRETCH) & (most > _UNEVEN * least) & np.isfinite(most)
     is_over &= folded(surface, frames, rows) == 0

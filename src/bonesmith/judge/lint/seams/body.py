@@ -104,14 +104,14 @@ class Body:
             ties = [tie for part in group if part.bone == top.bone for tie in self._ties(part, kin)]
             # Touching kin counts as hanging from it only at the pivot: an arm may lie across a leg.
             joints = [tie for tie in ties if tie.is_joint and not self._are_a_pair(tie)]
-            if nearest and top.role == "limb" and nearest.host.role in ("limb", "trunk"):
-                if nearest.gap > 1.5 * ADRIFT * self.rig.size:
-                    self.loose.append(nearest)
-                    continue
+            is_limb = nearest and top.role == "limb" and nearest.host.role in ("limb", "trunk")
+            if nearest and is_limb and nearest.gap > 1.5 * ADRIFT * self.rig.size:
+                self.loose.append(nearest)
+                continue
             self.ties += joints
-            if not ties and (nearest := nearest or (_nearest(group, kin) if kin else None)):
-                if nearest.gap > ADRIFT * self.rig.size:
-                    self.loose.append(nearest)
+            nearest = None if ties else nearest or (_nearest(group, kin) if kin else None)
+            if nearest and nearest.gap > ADRIFT * self.rig.size:
+                self.loose.append(nearest)
 
     def _are_a_pair(self, tie: Tie) -> bool:
         """Two thighs that overlap at the hip, or two feet side by side, do not hang from each other."""

@@ -100,7 +100,8 @@ def _sighting(
         bone=cause.bone,
         bones=(clip.model.bones[parts[0].bone].name,),
         message=(
-            f'{clip.when(time)}: slot "{names[0]}" is {units(gap, clip.size)} adrift from slot "{host.name}"{rest}; '
+            f'{clip.when(time)}: slot "{names[0]}" is {units(gap, clip.size)} adrift from '
+            f'slot "{host.name}"{rest}; '
             f"the cause is {cause.label}"
         ),
         at=cause.at,

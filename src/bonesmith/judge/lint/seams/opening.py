@@ -92,7 +92,10 @@ def _sighting(clip: Clip, opening: Opening) -> Sighting:
             f"{units(opening.width, clip.size)} wide; the cause is {cause.label}"
         ),
         at=cause.at,
-        fix="move it less; or put the bone's origin in the middle of the overlap, and round the art off around it",
+        fix=(
+            "move it less; or put the bone's origin in the middle of the overlap, and "
+            "round the art off around it"
+        ),
         found=round(opening.width, 2),
         required=f"at most {OPEN * clip.size:.3g}",
         marks=points_of(opening.middle),

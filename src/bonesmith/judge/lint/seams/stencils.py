@@ -125,7 +125,10 @@ def stencils(rig: Rig, frames: Frames, frame: int, slots: Iterable[int]) -> dict
 def alpha_at(
     rig: Rig, frames: Frames, frame: int, slots: Collection[int], points: Floats
 ) -> NDArray[np.uint8]:
-    """The alpha of the slots together at world points, [..., 2]. A point that is far from the rest is opaque."""
+    """The alpha of the slots together at world points, [..., 2].
+
+    A point that is far from the rest is opaque.
+    """
     cells = np.nan_to_num(points * (CELLS / rig.size)).clip(-_FARTHEST, _FARTHEST)
     flat = cells.reshape(-1, 2)
     corner = np.floor(np.maximum(flat.min(axis=0), np.median(flat, axis=0) - MOST_CELLS / 2))

@@ -139,19 +139,14 @@ def _blink(clip: Clip) -> Iterator[Sighting]:
     gaps = np.where(
         frames.attachments[0] == frames.attachments[-1], np.abs(frames.alpha[0] - frames.alpha[-1]), 0
     )
-    for timeline in clip.timelines:
-        if (
-            timeline.group == "slots"
-            and timeline.kind.channels
-            and all(key.curve != "stepped" for key in timeline.keys)
-        ):
-            if (gap := float(gaps[names.index(timeline.target)])) > _BLINKS:
-                message = (
-                    f'slot "{timeline.target}": its opacity at the end misses that at the start by {gap:.0%}'
-                )
-                cause = key_cause(clip, timeline, clip.duration)
-                yield _sighting(clip, [timeline.target], cause, timeline, message, gap, np.empty((0, 2)))
-                return
+    fades = [each for each in clip.timelines if each.group == "slots" and each.kind.channels]
+    for timeline in fades:
+        gap = float(gaps[names.index(timeline.target)])
+        if gap > _BLINKS and all(key.curve != "stepped" for key in timeline.keys):
+            message = f'slot "{timeline.target}": its opacity at the end misses the start by {gap:.0%}'
+            cause = key_cause(clip, timeline, clip.duration)
+            yield _sighting(clip, [timeline.target], cause, timeline, message, gap, np.empty((0, 2)))
+            return
 
 
 def _sighting(

@@ -15,6 +15,7 @@ from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named
 # In one frame: degrees about the joint, and the share of the figure's size that the art covers.
 _TURNS, _MOVES, _SEEN = 20.0, 0.04, 0.012
 # It is so many times as fast as in the frames on either side, of which so many are read.
+# A turn of twice the least needs only half the contrast.
 _TIMES, _CALM = 4.0, 3
 # Half of that is enough if it is so many times as fast as the bone usually goes.
 _OUT_OF_CALM = 20
@@ -82,7 +83,7 @@ def look(clip: Clip) -> Iterator[Sighting]:
 
 
 def _carried(clip: Clip) -> dict[int, tuple[float, list[int]]]:
-    """For each bone that moves art, itself or through its children: how far that art reaches, and its slots."""
+    """For each bone that moves art, or whose children do: how far that art reaches, and its slots."""
     frames, found = clip.keyed, dict[int, tuple[float, list[int]]]()
     for slot, attachment, rows in frames.shown():
         surface = clip.rig.surface(slot, attachment)
@@ -113,7 +114,8 @@ def _snaps(clip: Clip, joint: _Joint, bone: int) -> Iterator[Snap]:
             calm = np.concatenate(
                 [around[start : start + _CALM - 1], around[stop + _CALM + 1 : stop + 2 * _CALM]]
             )
-            if not is_fast[stop - 1] or min(speeds[start], speeds[stop - 1]) < _TIMES * np.median(calm):
+            times = _TIMES if turns[start:stop].max() < 2 * _TURNS else _TIMES / 2
+            if not is_fast[stop - 1] or min(speeds[start], speeds[stop - 1]) < times * np.median(calm):
                 continue
             first, last = max(start - 1, 0), min(stop + 1, len(speeds))
             reaches = joint.reach(first, slice(first, last + 1))
@@ -170,7 +172,10 @@ def _sighting(clip: Clip, snap: Snap, radius: float, slots: list[int]) -> Sighti
         else "ease into the key over more time"
     )
     if cause.label.startswith("ik "):
-        fix = "keep `bendPositive` the same throughout, or change it while the limb is straight; `softness` eases a pop"
+        fix = (
+            "keep `bendPositive` the same throughout, or change it while the limb is "
+            "straight; `softness` eases a pop"
+        )
     return Sighting(
         code=M08_JOINT_SNAPS,
         animation=clip.animation,
@@ -180,7 +185,8 @@ def _sighting(clip: Clip, snap: Snap, radius: float, slots: list[int]) -> Sighti
         bone=cause.bone,
         bones=(name,),
         message=(
-            f'{clip.when(time)}: bone "{name}" {how}{" and back" * snap.returns} in {span} at {clip.fps:.0f} fps, '
+            f'{clip.when(time)}: bone "{name}" {how}{" and back" * snap.returns} in '
+            f"{span} at {clip.fps:.0f} fps, "
             f"with {slots_named(names)}; the cause is {cause.label}"
         ),
         at=cause.at,

@@ -83,7 +83,10 @@ def sighting(clip: Clip, swing: Swing, after: float) -> Sighting:
             f"{slots_named(slots) if slots else 'its tip'} through {units(swing.width, clip.size)}"
         ),
         at=cause.at,
-        fix=f"lower its `damping` from {swing.damping:.3g} (1 loses no energy; 0.85 is usual), or raise `strength`",
+        fix=(
+            f"lower its `damping` from {swing.damping:.3g} (1 loses no energy; 0.85 is "
+            "usual), or raise `strength`"
+        ),
         found=round(swing.width, 2),
         marks=points_of(clip.played.origins[-1, bone]),
     )
