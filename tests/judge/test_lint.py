@@ -264,3 +264,17 @@ def test_a_foot_may_stay_planted_across_the_end_of_a_cycle(cli, robot):
     built(robot, cli)
     planted["speed"] = 100
     assert "`speed` of 220" in cli("build", *robot.save(), "--out", robot.out).out
+
+
+@pytest.mark.parametrize(
+    ("field", "stated", "code"),
+    [
+        ("expect", {"reaches": [REACH | {"t": 2}]}, "CE_EXPECTATION"),
+        ("expect", {"ranges": [RANGE | {"min": 40}]}, "CE_EXPECTATION"),
+        ("expect", {"planted": [{"bone": "fot_r"}]}, "CE_UNKNOWN_NAME"),
+        ("waive", [{"code": "M10", "target": "head", "why": "x"}], "CE_WAIVER"),
+    ],
+)
+def test_an_expectation_or_waiver_that_means_nothing_is_refused(cli, robot, field, stated, code):
+    robot.motion["animations"]["walk"][field] = stated
+    assert cli("build", *robot.save(), "--out", robot.out, "--json").codes == [code]
