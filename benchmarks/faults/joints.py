@@ -35,6 +35,13 @@ def _gap(rig: Subject, poses: Poses, slots: list[int], like: Poses) -> float:
     return float(ndimage.distance_transform_edt(~rest)[part].min(initial=PIXELS)) / PIXELS
 
 
+def _is_attached(rig: Subject, animation: str, slots: list[int]) -> bool:
+    """At setup and through the cycle. A hand that floats by design cannot come off."""
+    times = np.linspace(0, rig.poser.duration(animation), 5)[1:]
+    poses = [rig.pose(None, 0), *(rig.pose(animation, time) for time in times)]
+    return all(_gap(rig, each, slots, each) < 0.005 for each in poses)
+
+
 def detached_at_setup(rig: Subject, animation: str) -> Iterator[Fault]:
     poses = rig.pose(None, 0)
     for bone, slots, way in _limbs(rig, poses):
@@ -42,7 +49,7 @@ def detached_at_setup(rig: Subject, animation: str) -> Iterator[Fault]:
         stated = data["bones"][rig.bones[bone]]
         x, y = rig.in_parent(poses, bone, way * rig.random.uniform(0.15, 0.4) * rig.size)
         stated |= {"x": stated.get("x", 0) + x, "y": stated.get("y", 0) + y}
-        if _gap(rig, poses, slots, poses) < 0.005 and _gap(rig, rig.pose(None, 0, data), slots, poses) > 0.04:
+        if _is_attached(rig, animation, slots) and _gap(rig, rig.pose(None, 0, data), slots, poses) > 0.04:
             yield Fault("M01", f"{bone} moved at setup", data, animation, rig.names(bone))
 
 
@@ -53,7 +60,7 @@ def _pulled(rig: Subject, animation: str, code: str, low: float, high: float) ->
     poses, ease = rig.pose(animation, time), bump(time, 0.33 * duration)
     for bone, slots, way in _limbs(rig, poses):
         near, far = 0.0, 0.5
-        for _ in range(6 if _gap(rig, poses, slots, poses) < 0.005 else 0):
+        for _ in range(6 if _is_attached(rig, animation, slots) else 0):
             move = rig.in_parent(poses, bone, way * (near + far) / 2 * rig.size)
             data = rig.with_offset(animation, bone, "translate", lambda at, move=move: move * ease(at))
             gap = _gap(rig, rig.pose(animation, time, data), slots, poses)

@@ -3,6 +3,7 @@
 from msgspec import UNSET
 
 from bonesmith.base.findings import Place
+from bonesmith.compiler.beats import in_seconds
 from bonesmith.compiler.codes import CE_UNSAFE_NAME
 from bonesmith.compiler.context import Context, Json, ordered
 from bonesmith.compiler.draw_order import add_draw_order, add_folder
@@ -11,6 +12,8 @@ from bonesmith.compiler.events import compile_event_keys
 from bonesmith.compiler.expectations import compile_expect, compile_waivers
 from bonesmith.compiler.keyed_attachments import add_deform, add_sequence
 from bonesmith.compiler.keyed_constraints import add_constraint_track
+from bonesmith.compiler.oscillators import add_oscillator
+from bonesmith.compiler.reaching import add_reach
 from bonesmith.compiler.sheet import Sheet
 from bonesmith.compiler.timing import Easings
 from bonesmith.compiler.tracks import Groups, Tracks
@@ -22,7 +25,17 @@ _GROUP_ORDER = (
     *("slots", "bones", "ik", "transform", "path", "physics", "slider", "attachments"),
     *("drawOrder", "drawOrderFolder", "events"),
 )
-_ARRAYS = ("tracks", "ik", "transform", "deform", "sequence", "drawOrder", "drawOrderFolder", "events")
+_ARRAYS: tuple[str, ...] = (
+    "tracks",
+    "ik",
+    "transform",
+    "deform",
+    "sequence",
+    "drawOrder",
+    "drawOrderFolder",
+    "events",
+)
+_ARRAYS += ("oscillate", "reach")
 
 
 def declare_animations(context: Context) -> None:
@@ -34,8 +47,9 @@ def declare_animations(context: Context) -> None:
 def compile_animations(context: Context) -> Json:
     easings, groups = Easings(context), Groups(context)
     emitted = {}
-    for name, animation in context.motion.animations.items():
-        emitted[name] = _animation(Sheet(context, easings, name), groups, animation)
+    for name, stated in context.motion.animations.items():
+        animation = in_seconds(stated)
+        emitted[name] = _animation(Sheet(context, easings, name, animation), groups, animation)
         loop = None if animation.loop is UNSET else animation.loop
         at = context.motion_at / "animations" / name
         expect, waive = (
@@ -58,6 +72,10 @@ def _animation(sheet: Sheet, groups: Groups, animation: Animation) -> Json:
     tracks = Tracks(sheet, groups)
     for index, track in enumerate(animation.tracks):
         tracks.add(track, at / "tracks" / index)
+    for index, wave in enumerate(animation.oscillate):
+        add_oscillator(sheet, groups, wave, at / "oscillate" / index)
+    for index, reaching in enumerate(animation.reach):
+        add_reach(sheet, reaching, at / "reach" / index)
     for index, ik in enumerate(animation.ik):
         add_constraint_track(sheet, ik, at / "ik" / index)
     for index, transform in enumerate(animation.transform):

@@ -163,3 +163,11 @@ CE_EDITOR_IMPORT = Code(
     "Runtimes play the build, but the Spine editor needs more to import it: a mesh's outline first, one "
     "order of bones in its weights, images under one folder, and the animations of sliders in its own order.",
 )
+CE_SHORTHAND = Code(
+    "CE_SHORTHAND",
+    "A `repeat`, `mirror`, oscillator or reach cannot be turned into keys: its keys are no whole cycle, or "
+    "the bones that it needs are not there.",
+)
+CE_OUT_OF_REACH = Code(
+    "CE_OUT_OF_REACH", "A point is further away than the limb is long, so the limb only points at it."
+)

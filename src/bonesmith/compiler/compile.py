@@ -74,6 +74,9 @@ def compile_specs(
     events = compile_events(context)
     animations = compile_animations(context)
     context.meta.invariants = compile_invariants(context)
+    context.meta.facing = context.rig.figure.facing or None
+    for bone in context.rig.figure.ranges:
+        context.bones.resolve(bone, "a range", context.rig_at / "figure" / "ranges" / bone, is_key=True)
     context.meta.sources.specs = [relative_path(spec.path, out) for spec in specs.files]
     context.settle()
 

@@ -39,6 +39,12 @@ class Names:
         self._check(name, at)
         return True
 
+    def provide(self, name: str) -> None:
+        """A name that is there without being declared, unless the spec has one of its own."""
+        if name not in self.places:
+            self.places[name] = Place()
+            self._used.add(name)
+
     def declare_unreadable(self) -> None:
         """Notes a thing whose name is lost, which can account for one unknown name."""
         self._unreadable += 1

@@ -4,17 +4,21 @@ from bonesmith.base.findings import Place
 from bonesmith.compiler.codes import CE_DUPLICATE_TRACK
 from bonesmith.compiler.context import OUTPUT, Context, Json
 from bonesmith.compiler.timing import Clock, Easings
+from bonesmith.formats.spec.motion import Animation
 
 
 class Sheet:
     """A `path` is the keys that lead from the emitted animation to one timeline."""
 
-    def __init__(self, context: Context, easings: Easings, name: str) -> None:
-        self.context, self.easings = context, easings
-        self.user = f'animation "{name}"'
+    def __init__(self, context: Context, easings: Easings, name: str, animation: Animation) -> None:
+        """`animation` has its times in seconds."""
+        self.context, self.easings, self.duration = context, easings, animation.duration
+        self.user = f'animation "{name}"' + (
+            f" (a beat is {60 / animation.bpm:.4g}s)" if animation.bpm else ""
+        )
         self.at = context.motion_at / "animations" / name
         self.output = OUTPUT / "animations" / name
-        self.clock = Clock(context, context.motion.animations[name], self.user, self.at)
+        self.clock = Clock(context, animation, self.user, self.at)
         self.timelines: Json = {}
         self._claims: dict[tuple[str, ...], Place] = {}
 

@@ -17,6 +17,7 @@ from bonesmith.compiler.codes import (
 )
 from bonesmith.compiler.context import Context, Json
 from bonesmith.formats.spec.motion import Animation, EasedKey
+from bonesmith.formats.spec.shorthand import EASINGS
 from bonesmith.formats.spine.numbers import key_time, rounded
 from bonesmith.formats.spine.timelines import float32
 
@@ -58,6 +59,10 @@ class Clock:
     def lose_keys(self) -> None:
         """Notes that a fault hides some keys, which may have been the latest."""
         self._is_latest_known = False
+
+    def fill(self) -> None:
+        """Notes keys that end on the duration."""
+        self._latest, self._reaches_duration = max(self._latest, self._duration), True
 
     def check(
         self, keys: Sequence[Timed], delays: Sequence[float], user: str, at: Place, *, may_tie: bool = False
@@ -182,9 +187,9 @@ class Easings:
     def __init__(self, context: Context) -> None:
         home = context.motion_at / "easings"
         self._report = context.report
-        self._handles = context.motion.easings
+        self._handles = EASINGS | context.motion.easings
         self._names = context.names("easing", home)
-        for name, (x1, _, x2, _) in self._handles.items():
+        for name, (x1, _, x2, _) in context.motion.easings.items():
             self._names.declare(name, home / name, is_key=True)
             if name == STEPPED:
                 message = 'the easing "stepped" is never used: that name always means no blending'
@@ -195,6 +200,8 @@ class Easings:
                 )
                 fix = "keep the first and third numbers from 0 to 1; the others may overshoot"
                 self._report.add(CE_EASING.warn(message, home / name, found=[x1, x2], fix=fix))
+        for name in EASINGS:
+            self._names.provide(name)
 
     def check(self, keys: Sequence[EasedKey], channels: int, user: str, at: Place) -> None:
         """`channels` is how many values a key blends; 0 for a timeline that only jumps."""

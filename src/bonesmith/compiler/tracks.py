@@ -7,11 +7,13 @@ from bonesmith.base.findings import Place
 from bonesmith.base.names import listed
 from bonesmith.compiler.codes import (
     CE_DUPLICATE_NAME,
+    CE_SHORTHAND,
     CE_TRACK_TARGET,
     CE_TRACKS_OVERLAP,
 )
 from bonesmith.compiler.constraints import resolve_constraint
 from bonesmith.compiler.context import Context, Json
+from bonesmith.compiler.mirroring import add_mirror
 from bonesmith.compiler.properties import GROUPS, PROPERTIES, Property
 from bonesmith.compiler.sheet import Sheet
 from bonesmith.compiler.slots import resolve_emitted
@@ -80,12 +82,14 @@ class Tracks:
         user = f"{self._user} {targets.label}" if targets else self._user
         count = len(targets.names) if targets else 1
         delays = [track.lag + track.stagger * index for index in range(count)]
-        is_delay_known = report.is_omitted(at, "lag", "stagger") and (
+        is_delay_known = report.is_omitted(at, "lag", "stagger", "repeat") and (
             targets is not None or not track.stagger
         )
         if not is_delay_known or (track.stagger and not report.is_sound(at / "group")):
             self._clock.lose_keys()
-        is_timed = self._clock.check(track.keys, delays, user, keys_at)
+        period = track.keys[-1].t - track.keys[0].t if track.keys and report.is_sound(keys_at) else 0
+        last_lap = max(delays) + max(period, 0) * (track.repeat - 1)
+        is_timed = self._clock.check(track.keys, [*delays, last_lap], user, keys_at)
         if targets is None:
             return
         keyed = PROPERTIES[targets.kind][track.property]
@@ -97,12 +101,42 @@ class Tracks:
         is_by_member = any(isinstance(key.v, dict) for key in track.keys)
         if not (is_timed and report.is_sound(keys_at)) or (is_by_member and None in targets.names):
             return
+        if not self._can_expand(track, targets, keyed, user, at):
+            return
         group = GROUPS[targets.kind]
         for name, delay in zip(names, delays, strict=True):
             if name is not None:
-                timeline = self._timeline(track.keys, name, keyed, delay)
+                laps = [
+                    self._timeline(track.keys, name, keyed, delay + period * lap)
+                    for lap in range(track.repeat)
+                ]
+                timeline = [key for lap in laps[:-1] for key in lap[:-1]] + laps[-1]
                 target = "" if track.physics == ALL_PHYSICS else name
-                self._sheet.put((group, target, track.property), timeline, keys_at, "keys")
+                below = "keys" if track.repeat == 1 else "whole"
+                self._sheet.put((group, target, track.property), timeline, keys_at, below)
+                if track.mirror is not UNSET:
+                    add_mirror(
+                        self._sheet, track.mirror, name, track.property, timeline, period, at / "mirror"
+                    )
+
+    def _can_expand(self, track: Track, targets: Targets, keyed: Property, user: str, at: Place) -> bool:
+        keys = track.keys
+        if track.mirror is not UNSET and targets.kind != "bone":
+            field, message, fix = (
+                "mirror",
+                f"{user} has a mirror, but only a bone has another side",
+                "remove it",
+            )
+        elif track.repeat > 1 and (len(keys) < 2 or (keyed.channels and keys[0].v != keys[-1].v)):
+            field, message = (
+                "repeat",
+                f"{user} repeats, but its keys do not end on the value that they start with",
+            )
+            fix = "end them with a key like the first; the next lap starts on it"
+        else:
+            return True
+        self._report.add(CE_SHORTHAND.fail(message, at / field, fix=fix))
+        return False
 
     def _targets(self, track: Track, at: Place) -> Targets | None:
         report = self._report

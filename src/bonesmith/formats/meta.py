@@ -261,6 +261,8 @@ class Meta(_Record):
     meshes: list[GeneratedMesh] = []
     cut: Cut | None = None
     stage_box: StageBox | None = None
+    facing: str | None = None
+    """As the rig's `figure` says: left, right or front."""
     target: str | None = None
     """The older version of Spine, such as "4.2", that the skeleton was written for."""
     files: dict[str, str] = {}

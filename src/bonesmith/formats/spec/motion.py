@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, UnsetType, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from bonesmith.formats.spec.constraints import Spring
 from bonesmith.formats.spec.expect import Expect, LintWaiver
@@ -24,6 +24,7 @@ from bonesmith.formats.spec.fields import (
     Whole,
     doc,
 )
+from bonesmith.formats.spec.shorthand import MOST_LAPS, Mirror, Oscillator, Reaching
 
 BoneProperty = Literal[
     "translate",
@@ -52,7 +53,7 @@ class EasedKey(SpineNode, kw_only=True):
     """A key with a way to reach the next one. With neither `ease` nor `curve`, the way is linear."""
 
     t: Annotated[Number, doc("Seconds; later than the key before.")]
-    ease: Annotated[MaybeName, doc('An entry of `easings`, or "stepped".')] = UNSET
+    ease: Annotated[MaybeName, doc('An entry of `easings`, a built-in easing, or "stepped".')] = UNSET
     curve: Annotated[
         list[Number] | Literal["stepped"] | UnsetType,
         doc("Absolute control points: time, value, time, value for each channel."),
@@ -80,6 +81,8 @@ class Track(SpineNode):
     lag: Annotated[Number, doc("Seconds added to every key.")] = 0
     stagger: Annotated[Number, doc("Seconds added again for each member of the group after the first.")] = 0
     unbounded: Annotated[bool, doc("Lets an alpha or a physics mix go outside 0 to 1.")] = False
+    repeat: Annotated[int, Meta(ge=1, le=MOST_LAPS), doc("Plays the keys so many times, end to end.")] = 1
+    mirror: Annotated[Mirror | UnsetType, doc("Keys the bone on the other side too.")] = UNSET
 
 
 class IkKey(EasedKey):
@@ -183,7 +186,13 @@ class Animation(SpineNode):
     key_times: Annotated[
         Literal["down", "nearest"], doc('How times round to float32. "nearest" is as the editor does it.')
     ] = "down"
+    bpm: Annotated[
+        Annotated[float, Meta(ge=1, le=6000)] | UnsetType,
+        doc("Beats a minute. Every time in it is then in beats."),
+    ] = UNSET
     tracks: Annotated[list[Track], doc("One for each target and property.")] = []
+    oscillate: Annotated[list[Oscillator], doc("Sine waves on bones and chains.")] = []
+    reach: Annotated[list[Reaching], doc("Hands and feet that go to points in the picture.")] = []
     ik: Annotated[list[IkTrack], doc("One for each IK constraint that is keyed.")] = []
     transform: Annotated[list[TransformTrack], doc("One for each transform constraint that is keyed.")] = []
     deform: Annotated[list[DeformTrack], doc("One for each attachment that is deformed.")] = []

@@ -21,6 +21,7 @@ from bonesmith.formats.spec.fields import (
     Name,
     Names,
     Number,
+    Point,
     Positive,
     SpineNode,
     doc,
@@ -194,6 +195,23 @@ class Event(SpineNode):
     balance: Annotated[MaybeNumber, doc("-1 (left) to 1 (right). Needs `audio`.")] = UNSET
 
 
+class Figure(SpineNode):
+    """What the rig is a picture of. It changes nothing in the skeleton."""
+
+    facing: Annotated[
+        Literal["left", "right", "front"] | UnsetType,
+        doc("For `animate` and `lint`. Default: as its toes point."),
+    ] = UNSET
+    origin: Annotated[
+        Point | UnsetType, doc("The picture's pixel at world 0, 0. Default: the picture is the stage.")
+    ] = UNSET
+    scale: Annotated[Positive, doc("Units in one of the picture's pixels.")] = 1
+    ranges: Annotated[
+        dict[str, tuple[Number, Number]],
+        doc("By bone: the least and most degrees that it turns without a flaw."),
+    ] = {}
+
+
 class Rig(SpineNode):
     spec: Annotated[Literal["rigc-rig/1"], doc("The format's tag.")]
     name: Annotated[Name, doc("A motion spec's `archetype` must equal it.")]
@@ -212,4 +230,5 @@ class Rig(SpineNode):
         doc("Region name to the [left, top, width, height] that it keeps in every build. false: never trim."),
     ] = True
     events: Annotated[dict[str, Event], doc("By name.")] = {}
+    figure: Annotated[Figure, doc("Facts for the tools that write motion.")] = field(default_factory=Figure)
     invariants: Annotated[Invariants, doc("Facts for the gate.")] = field(default_factory=Invariants)

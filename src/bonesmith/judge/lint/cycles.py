@@ -1,10 +1,10 @@
 """Whether an animation is meant to repeat, even if it fails to."""
 
 from bonesmith.engine.take import ends_meet
+from bonesmith.formats.roles import words_in
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.rig import Rig
-from bonesmith.judge.lint.words import words_in
 
 _REPEATS = frozenset(
     "walk walking run running jog sprint sneak crawl march trot gallop idle breathe breathing loop cycle "

@@ -3,11 +3,11 @@
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.formats.roles import words_in
 from bonesmith.judge.lint.frames import Floats, Indices
 from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.rig import Rig
-from bonesmith.judge.lint.words import words_in
 
 # As fractions of the figure's height above its lowest paint.
 _LEVEL = 0.05  # feet stand this near to level; the far one is drawn higher

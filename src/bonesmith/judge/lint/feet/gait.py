@@ -8,7 +8,7 @@ import numpy as np
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.feet.anatomy import legs_of
 from bonesmith.judge.lint.feet.soles import Sole, paint_of, sole_of
-from bonesmith.judge.lint.frames import Floats, Indices, Mask
+from bonesmith.judge.lint.frames import Floats, Frames, Indices, Mask
 from bonesmith.judge.lint.sighting import Skip
 from bonesmith.judge.lint.timing.pops import travel
 
@@ -85,7 +85,13 @@ class Gait:
         return float(lift + math.log((left @ left / left.sum()) / (right @ right / right.sum())))
 
     def facing(self) -> int:
-        """1 for right and -1 for left, by the way that its planted feet point; 0 if they do not say."""
+        """1 for right and -1 for left, as the rig says or its planted feet point; else 0."""
+        if (meta := self._clip.rig.meta) and meta.facing in ("left", "right"):
+            return (
+                (1 if meta.facing == "right" else -1)
+                * self.usual_facing()
+                * self._mirroring(self._clip.rig.setup)
+            )
         reaches = np.array([self._toes(each) for each in self.stances])
         reach = float(np.average(reaches, weights=[len(each.steps) for each in self.stances]))
         least = _TOES * self.height * (1 if reach * self.usual_facing() > 0 else _UNUSUAL)
@@ -94,7 +100,10 @@ class Gait:
 
     def usual_facing(self) -> int:
         """Art is drawn facing right, so a figure faces left when its feet are mirrored."""
-        a, c, b, d = self._clip.keyed.world[0, [each.foot.bone for each in self.soles], :4].T
+        return self._mirroring(self._clip.keyed)
+
+    def _mirroring(self, frames: Frames) -> int:
+        a, c, b, d = frames.world[0, [each.foot.bone for each in self.soles], :4].T
         return -1 if (a * d < b * c).all() else 1
 
     def _alternate(self) -> bool:

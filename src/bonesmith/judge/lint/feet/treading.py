@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bonesmith.base.findings import Code
+from bonesmith.formats.roles import words_in
 from bonesmith.judge.lint.causes import Cause, blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M05_FOOT_SLIDES, M06_WALKS_BACKWARD
@@ -12,7 +13,6 @@ from bonesmith.judge.lint.feet.gait import Gait, Stance, gait_of
 from bonesmith.judge.lint.feet.soles import Sole, sole_of
 from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, units
-from bonesmith.judge.lint.words import words_in
 
 # As shares of the figure's height.
 SKATES, SINKS = 0.03, 0.03
@@ -47,7 +47,7 @@ def look_for_backward(clip: Clip) -> Iterator[Sighting]:
         def stride(sole: Sole) -> float:
             return abs(float(np.nansum(sole.steps[steps] - gait.body)))
 
-        faces = "its toes point" if gait.facing() else "a figure is taken to face if its feet do not show it"
+        faces = "it faces" if gait.facing() else "a figure is taken to face if its feet do not show it"
         way = "right" if facing > 0 else "left"
         what = (
             f"travels {units(stride(wrong[0]), clip.size)} {way} while it is planted, "

@@ -94,9 +94,13 @@ class Body:
 
     def _tie_groups(self) -> None:
         """Ties each group that touches no host to its wider family if it can, or else calls it loose."""
-        for group in groups(self.parts, self.ties)[1:]:
+        found = groups(self.parts, self.ties)
+        main = next((each for each in found if any(part.role == "trunk" for part in each)), found and found[0])
+        for group in found:
             top, inside = group[0], set(group)
             hosts = self.hosts(top)
+            if group is main and not hosts:
+                continue
             kin = [each for each in self._kin(top, bool(hosts)) if each not in inside]
             nearest = _nearest(group, hosts) if hosts else None
             if nearest and nearest.gap <= ADRIFT * self.rig.size:

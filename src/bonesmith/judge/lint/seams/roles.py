@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bonesmith.judge.lint.words import words_in
+from bonesmith.formats.roles import words_in
 
 Role = Literal["limb", "trunk", "prop", "scenery"] | None
 
