@@ -77,7 +77,7 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(data: bytes, file: str) -> str:
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -88,7 +88,7 @@ def decode_text(data: bytes, file: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -131,7 +131,7 @@ def entry_names(folder: Path) -> list[str]:
 
 def is_plain_utf8(data: bytes) -> bool:
     """Whether a reader that assumes UTF-8 with no byte-order mark would see the same text."""
-    return _encoding(data) == "utf-8" and not data.startswith(codecs.BOM_UTF8)
+    return encoding_of(data) == "utf-8" and not data.startswith(codecs.BOM_UTF8)
 
 
 def _entries(folder: Path) -> list[str]:

@@ -40,6 +40,8 @@ COMMANDS = {
     "measure": "Print where bones and points are, how far they travel, and what a rig holds.",
     "check": "Compare a build with reference frames, and say what to change.",
     "bench": "Grade a build against a rung, or make a rung from an export.",
+    "parts": "Turn layered art into a rigged, moving character.",
+    "animate": "Write a walk, run, jump, wave, dance, hit or idle for a figure.",
     "import": "Turn a Spine export into specs and loose images.",
     "diff": "Compare two rigs: structure, values and curves, and posed bones.",
     "schema": "Print the JSON Schema of a spec, for editors.",

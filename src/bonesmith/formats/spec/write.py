@@ -20,6 +20,11 @@ def encode_spec(spec: dict[str, Any]) -> bytes:
     return (_enclosed("{", members, "}", "") + "\n").encode()
 
 
+def encode_member(key: str, value: Any, depth: int) -> str:
+    """One key and its value, to go so many levels into a spec."""
+    return _member(key, _plain(value), _INDENT * depth)
+
+
 def _member(key: str, value: Any, indent: str, *, is_table: bool = False) -> str:
     head = f"{_inline(key)}: "
     if is_table and isinstance(value, dict) and value:

@@ -1,0 +1,132 @@
+"""Walking and running on the spot. The right foot lands at the start, and the left one half way."""
+
+import numpy as np
+from msgspec import Struct
+from scipy.interpolate import CubicHermiteSpline
+
+from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb
+from bonesmith.author.animate.options import Options
+from bonesmith.author.animate.performance import TIME, ArmMove, Performance, Step, around, wave
+
+Keys = tuple[tuple[float, float], ...]
+
+
+class Gait(Struct, frozen=True):
+    """Lengths are in legs, and times in cycles from a foot's landing. Angles are for a figure that faces right.
+
+    A foot is down until `lifts`, and flat within `flat`. It travels `stride` while it is down, of which
+    `ahead` lies in front of its hip. `swing` gives its place in the air, from its hip, between the two.
+    """
+
+    seconds: float
+    lifts: float
+    flat: tuple[float, float]
+    stride: float
+    ahead: float
+    swing: Keys
+    lift: Keys
+    pitch: Keys
+    bob: float
+    lowest: float
+    lean: float
+    arm: float
+    elbow: tuple[float, float]
+
+
+WALK = Gait(
+    seconds=1.05,
+    lifts=0.6,
+    flat=(0.1, 0.4),
+    stride=0.82,
+    ahead=0.46,
+    swing=(),
+    lift=((0.73, 0.085), (0.88, 0.04)),
+    pitch=((0, 17), (0.1, 0), (0.4, 0), (0.6, -32), (0.68, -38), (0.86, 2)),
+    bob=0.02,
+    lowest=0.05,
+    lean=3,
+    arm=22,
+    elbow=(16, 12),
+)
+RUN = Gait(
+    seconds=0.66,
+    lifts=0.35,
+    flat=(0.05, 0.2),
+    stride=0.8,
+    ahead=0.36,
+    swing=((0.5, -0.68), (0.7, -0.15), (0.88, 0.42)),
+    lift=((0.56, 0.42), (0.72, 0.36), (0.88, 0.17)),
+    pitch=((0, 8), (0.05, 0), (0.2, 0), (0.35, -42), (0.55, -95), (0.72, -50), (0.9, 10)),
+    bob=0.05,
+    lowest=0.15,
+    lean=12,
+    arm=42,
+    elbow=(78, 16),
+)
+# A foot that is longer than this many legs rolls through a smaller angle.
+_LONG_FOOT = 0.5
+
+
+def walk(figure: Figure, options: Options) -> Performance:
+    return _go(figure, options, WALK, "Two steps on the spot.")
+
+
+def run(figure: Figure, options: Options) -> Performance:
+    return _go(figure, options, RUN, "Two strides on the spot.")
+
+
+def _go(figure: Figure, options: Options, gait: Gait, note: str) -> Performance:
+    way, energy, seconds = figure.forward, options.energy, options.duration or gait.seconds
+    stride = gait.stride * (options.stride or 1) * min(each.length for each in figure.legs)
+    speed = way * stride / (gait.lifts * seconds)
+    # The body sinks just after each landing, and the chest and head follow it late.
+    dip = wave(2, 2 * gait.lowest)
+    lean = -way * gait.lean * energy * (0.4 if figure.is_frontal else 1)
+    return Performance(
+        note=f"{note} Move the figure {'right' if way > 0 else 'left'} at {abs(speed):.0f} units a second.",
+        seconds=seconds,
+        loop=True,
+        hip=-1j * gait.bob * energy * figure.unit * dip,
+        turns={
+            "hip": 0.5 * lean + way * energy * wave(1) * (2.5 if figure.is_wide else 0),
+            "chest": lean - way * 1.5 * energy * wave(2, 2 * gait.lowest + 0.1),
+            "neck": 0.6 * lean - way * 1.2 * energy * wave(2, 2 * gait.lowest + 0.18),
+            "head": 0.25 * lean - way * 1.6 * energy * wave(2, 2 * gait.lowest + 0.26),
+        },
+        arms={each: _swing(figure, each, gait, energy) for each in figure.arms},
+        feet={each: _step(figure, each, gait, stride, energy) for each in figure.legs},
+        is_going=True,
+        speed=speed,
+    )
+
+
+def _swing(figure: Figure, arm: Limb, gait: Gait, energy: float) -> ArmMove:
+    """Against the leg on its own side, with the forearm and the hand each a little later."""
+    late = (0.5 if arm.side[0] == "r" else 0) + 0.03 + 0.12 * int(arm.side[1:] or 0)
+    way, rest = figure.forward, figure.resting(arm)
+    if abs(rest) > 35:
+        # An arm that is held out cannot swing past the body, so it pumps.
+        pump = 0.5 * gait.arm * energy * way
+        return ArmMove(rest + pump * wave(1, late), arm.bend + pump * wave(1, late + 0.1), 6 * way * wave(1, late + 0.2))
+    bend, flex = gait.elbow
+    return ArmMove(
+        0.5 * rest + way * (gait.arm * energy * wave(1, late) - 0.15 * bend),
+        way * (bend + flex * min(energy, 1.3) * wave(1, late + 0.09)),
+        way * 8 * energy * wave(1, late + 0.2),
+    )
+
+
+def _step(figure: Figure, leg: Leg, gait: Gait, stride: float, energy: float) -> Step:
+    start = 0.0 if leg.side[0] == "r" else 0.5
+    phase = (TIME - start) % 1
+    pace, scale = -stride / gait.lifts, stride / gait.stride
+    front = gait.ahead * stride
+    # It leaves and lands at the ground's own speed.
+    times, places = np.array([(gait.lifts, front - stride), *((t, x * scale) for t, x in gait.swing), (1, front)]).T
+    slopes = np.array([pace, *np.gradient(places, times)[1:-1], pace * (0.6 if gait.swing else 1)])
+    x: Floats = np.where(phase <= gait.lifts, front + pace * phase, CubicHermiteSpline(times, places, slopes)(phase))
+    lift = around(phase, (0, 0), (gait.lifts, 0), *gait.lift) * leg.length * max(energy, 0.7) ** 0.5
+    roll = min(1, _LONG_FOOT * leg.length / max(float(np.ptp(leg.sole.real)), 1e-9)) ** 0.7
+    pitch = figure.forward * roll * around(phase, *gait.pitch)
+    flat = (start + gait.flat[0], start + gait.flat[1])
+    return Step(leg.root.real + figure.forward * x, lift, pitch, (flat,))

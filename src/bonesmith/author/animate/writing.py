@@ -1,0 +1,69 @@
+"""A performance as an animation of the motion spec: few keys, and what may be expected of them."""
+
+import numpy as np
+
+from bonesmith.author.animate import life
+from bonesmith.author.animate.figure import Figure, Floats
+from bonesmith.author.animate.performance import STEPS, Performance
+from bonesmith.author.animate.staging import Stager
+from bonesmith.author.trial import Json
+from bonesmith.geometry.fitting import fit_spans
+
+# How far keys may stray: degrees, shares of a leg's length, and factors. A leg's turns move a planted foot.
+_TURN, _LEG_TURN, _MOVE, _SCALE = 0.3, 0.12, 0.002, 0.0005
+
+
+def animation_of(
+    figure: Figure, show: Performance, sizes: dict[str, float], ranges: dict[str, tuple[float, float]]
+) -> Json:
+    """`sizes` tone parts of it down: those that `Stager` knows, and the "springs"."""
+    stager, names = Stager(figure, sizes, ranges), [each.name for each in figure.rig.model.bones]
+    stager.stage(show)
+    length = show.beats or round(show.seconds, 3)
+    legs = {bone for leg in figure.legs for bone in leg.bones} if any(each.ik is None for each in figure.legs) else set()
+    tracks = []
+    for (bone, name), values in stager.channels.items():
+        tolerance = _SCALE if "scale" in name else _MOVE * figure.unit if "translate" in name else _LEG_TURN if bone in legs else _TURN
+        if np.abs(values - ("scale" in name)).max() > tolerance / 2 or (names[bone], name) == (names[figure.bones["hip"]], "translatey"):
+            tracks.append({"bone": names[bone], "property": name, "keys": _keys(values, tolerance, length, tracks)})
+    tracks += life.face_tracks(figure.rig, [each * show.seconds for each in show.blinks], show.seconds)
+    waves = life.breeze(figure.rig, show.breeze * sizes.get("springs", 1), {each.get("bone", "") for each in tracks}) if show.breeze else []
+    if sizes.get("springs", 1) < 1:
+        tracks += _muted(figure, sizes["springs"])
+    fields = {"bpm": round(60 * show.beats / show.seconds, 6) if show.beats else None, "tracks": tracks, "oscillate": waves, "ik": stager.ik}
+    stated = {name: value for name, value in fields.items() if value}
+    return {"note": show.note, "duration": length, "loop": show.loop, **stated, "expect": _expect(figure, show, length)}
+
+
+def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) -> list[Json]:
+    """A channel that never changes has one key, but the first track must last the whole length."""
+    digits = 4 if tolerance < 0.01 else 2
+
+    def key(index: int) -> Json:
+        return {"t": round(length * index / STEPS, 4), "v": [round(float(values[index]), digits) + 0.0]}
+
+    if np.ptp(values) < tolerance / 4 and any(len(each["keys"]) > 1 for each in earlier):
+        return [key(0)]
+    keys = []
+    for start, stop, handles in fit_spans(values, tolerance):
+        keys.append(key(start))
+        if handles:
+            times = (round(length * (start + (stop - start) * third / 3) / STEPS, 4) for third in (1, 2))
+            keys[-1]["curve"] = [each for time, value in zip(times, handles, strict=True) for each in (time, round(value, digits) + 0.0)]
+    return [*keys, key(STEPS)]
+
+
+def _muted(figure: Figure, mix: float) -> list[Json]:
+    springs = [each.name for each in figure.rig.model.constraints if each.spring >= 0]
+    return [{"physics": name, "property": "mix", "keys": [{"t": 0, "v": [round(mix, 2)]}]} for name in springs]
+
+
+def _expect(figure: Figure, show: Performance, length: float) -> Json:
+    """Every preset ends as it starts, so that it can follow itself or an idle."""
+    planted = [
+        {"bone": figure.rig.model.bones[leg.bones[2]].name, "from": round(start * length, 3), "to": round(min(end, 1) * length, 3)}
+        | ({"speed": round(show.speed, 1)} if show.speed else {})
+        for leg, step in show.feet.items()
+        for start, end in step.planted
+    ]
+    return {"loops": True} | ({"planted": planted} if planted else {})
