@@ -133,6 +133,6 @@ _NOTES = ("note", "$schema")
 def _plain(value: Any) -> Any:
     if isinstance(value, Struct):
         return declared(value)
-    if isinstance(value, list) and value and isinstance(value[0], Struct):
-        return [declared(item) for item in value]
+    if isinstance(value, list) and value and not isinstance(value[0], float | int):
+        return [_plain(item) for item in value]
     return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value

@@ -72,3 +72,8 @@ def breeze(rig: Rig, strength: float, keyed: set[str]) -> list[Json]:
             amplitude = round(_STIR * strength * _GROWTH ** min(depth, 3), 2)
             waves.append({"bone": model.bones[bone].name, "property": "rotate", "amplitude": amplitude, "phase": round(late, 2)})
     return waves
+
+
+def muted_springs(rig: Rig, mix: float) -> list[Json]:
+    springs = [each.name for each in rig.model.constraints if each.kind == Step.PHYSICS]
+    return [{"physics": name, "property": "mix", "keys": [{"t": 0, "v": [round(mix, 2)]}]} for name in springs]

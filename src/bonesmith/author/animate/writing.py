@@ -29,7 +29,7 @@ def animation_of(
     tracks += life.face_tracks(figure.rig, [each * show.seconds for each in show.blinks], show.seconds)
     waves = life.breeze(figure.rig, show.breeze * sizes.get("springs", 1), {each.get("bone", "") for each in tracks}) if show.breeze else []
     if sizes.get("springs", 1) < 1:
-        tracks += _muted(figure, sizes["springs"])
+        tracks += life.muted_springs(figure.rig, sizes["springs"])
     fields = {"bpm": round(60 * show.beats / show.seconds, 6) if show.beats else None, "tracks": tracks, "oscillate": waves, "ik": stager.ik}
     stated = {name: value for name, value in fields.items() if value}
     return {"note": show.note, "duration": length, "loop": show.loop, **stated, "expect": _expect(figure, show, length)}
@@ -51,11 +51,6 @@ def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) 
             times = (round(length * (start + (stop - start) * third / 3) / STEPS, 4) for third in (1, 2))
             keys[-1]["curve"] = [each for time, value in zip(times, handles, strict=True) for each in (time, round(value, digits) + 0.0)]
     return [*keys, key(STEPS)]
-
-
-def _muted(figure: Figure, mix: float) -> list[Json]:
-    springs = [each.name for each in figure.rig.model.constraints if each.spring >= 0]
-    return [{"physics": name, "property": "mix", "keys": [{"t": 0, "v": [round(mix, 2)]}]} for name in springs]
 
 
 def _expect(figure: Figure, show: Performance, length: float) -> Json:

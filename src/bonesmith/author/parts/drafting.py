@@ -18,6 +18,8 @@ IMAGES = "images"
 FEWEST_TRIANGLES = 24
 """A mesh with fewer cannot both follow its outline and bend."""
 _MARGIN = 2
+# The stage leaves this share of the height for the figure to move in.
+_ROOM = 0.15
 
 
 class Choices(Struct):
@@ -117,7 +119,8 @@ def _with_cap(bound: dict[Part, Binding], bone: str, skeleton: Skeleton) -> dict
 
 def _header(body: Anatomy, skeleton: Skeleton, choices: Choices, arts: list[Layer], budgets: dict[Part, int]) -> Json:
     left, top, right, bottom = window_of(arts)
-    origin = skeleton.origin
+    room = round(_ROOM * (bottom - top))
+    left, top, right, origin = left - room, top - room, right + room, skeleton.origin
     corner = skeleton.world(complex(left, bottom) / choices.scale)
     figure = {"facing": body.facing, "origin": [round(origin.real, 3), round(origin.imag, 3)], "scale": choices.scale, "ranges": choices.ranges}
     why = {"why": "it breathes, and its limbs and cloth are meshes"}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bonesmith.author.animate.life import muted_springs
 from bonesmith.author.trial import Json, Trial
 from bonesmith.engine.layout import Step
 from bonesmith.formats.roles import STANDARD_BONES
@@ -35,13 +36,12 @@ def measure_ranges(trial: Trial) -> dict[str, Range]:
     still = trial.rig({})
     joints = [each.name for each in still.model.bones if each.name.rstrip("23456789") in STANDARD_BONES[1:]]
     rig = trial.rig({f"turn {bone}": _sweep(still, bone) for bone in joints})
-    rig.poser = rig.keyed
     with np.errstate(all="ignore"):
         return {bone: _range(Clip(rig, f"turn {bone}")) for bone in joints}
 
 
 def _sweep(rig: Rig, bone: str) -> Json:
-    """From one end to the other, a step a frame, with the leg's constraints off."""
+    """From one end to the other, a step a frame, with every constraint off."""
     most = _MOST[kind_of(bone)]
     seconds = 2 * most / _STEP / FPS
     muted = {
@@ -49,7 +49,7 @@ def _sweep(rig: Rig, bone: str) -> Json:
         for name, kind, field in (("ik", Step.IK, "mix"), ("transform", Step.TRANSFORM, "mixRotate"))
     }
     track = {"bone": bone, "property": "rotate", "keys": [{"t": 0, "v": [-most]}, {"t": seconds, "v": [most]}]}
-    return {"duration": seconds, "loop": False, "tracks": [track], **muted}
+    return {"duration": seconds, "loop": False, "tracks": [track, *muted_springs(rig, 0)], **muted}
 
 
 def _range(clip: Clip) -> Range:

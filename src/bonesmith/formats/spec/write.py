@@ -37,7 +37,7 @@ def _value(value: Any, key: str, indent: str, room: int) -> str:
         return _inline(value)
     inner = indent + _INDENT
     if isinstance(value, list):
-        if isinstance(value[0], dict):
+        if any(isinstance(item, dict) for item in value):
             return _enclosed("[", [_record(item, inner) for item in value], "]", indent)
         if isinstance(value[0], list):
             return _enclosed("[", [_inline(item) for item in value], "]", indent)
@@ -53,9 +53,9 @@ def _object(value: dict[str, Any], indent: str) -> str:
     return _enclosed("{", [_member(key, item, indent + _INDENT) for key, item in value.items()], "}", indent)
 
 
-def _record(value: dict[str, Any], indent: str) -> str:
+def _record(value: Any, indent: str) -> str:
     """An item of an array: one line, or for a track a heading and then its keys."""
-    if not value.get("keys"):
+    if not (isinstance(value, dict) and value.get("keys")):
         return _inline(value)
     heading = _inline({key: item for key, item in value.items() if key != "keys"} | {"keys": []})
     return _enclosed(heading.removesuffix("]}"), [_inline(key) for key in value["keys"]], "]}", indent)
@@ -81,7 +81,7 @@ def _has_rows(value: Any) -> bool:
     """Whether it holds, at any depth, an array whose items each take a line."""
     if isinstance(value, dict):
         return any(map(_has_rows, value.values()))
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict | list)
+    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
 
 
 def _is_flat(value: dict[str, Any]) -> bool:
