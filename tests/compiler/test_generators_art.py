@@ -66,10 +66,10 @@ def test_a_later_bone_is_drawn_wholly_in_front(tmp_path, generator):
 
 def test_auto_solves_once_a_build_and_again_when_the_image_changes(tmp_path):
     project = arm_project(tmp_path, AUTO)
-    generators_art._remembered.cache_clear()
+    generators_art._SOLVED.clear()
     first = built(project)[0]
-    assert generators_art._remembered.cache_info().misses == 1
-    generators_art._remembered.cache_clear()
+    assert len(generators_art._SOLVED) == 1
+    generators_art._SOLVED.clear()
     assert built(project)[0] == first
     save(tmp_path / "arm.png", stroke(SIZE, 10, (23, 23), (143, 23)))
     assert built(project)[0] != first

@@ -63,7 +63,8 @@ class _Finder:
     def _topmost(self, name: str) -> list[int]:
         """A collarbone is passed over for the arm that hangs from it."""
         fitting = [at for at, role in enumerate(self._roles) if role in _ROLES.get(name, (name,))]
-        collars = {self._bones[at].parent for at in fitting} & {at for at in fitting if "shoulder" in words_in(self._bones[at].name)}
+        forearms = [self._rig.lineage(at) for at, role in enumerate(self._roles) if role == "forearm"]
+        collars = {line[2] for line in forearms if len(line) > 2 and line[1] in fitting and "shoulder" in words_in(self._bones[line[2]].name)} if name == "upper_arm" else set()
         fitting = [at for at in fitting if at not in collars]
         return [at for at in fitting if not set(self._rig.lineage(at)[1:]) & set(fitting)]
 

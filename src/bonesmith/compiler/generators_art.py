@@ -4,7 +4,6 @@ Importing this costs more than a small build, so `generators` does so only when 
 """
 
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,6 +32,9 @@ T = TypeVar("T")
 
 _ANCHOR_FIX = 'set "anchor" to the pixel of the image, y down, that lies on the slot\'s bone'
 
+_SOLVED: dict[Hashable, Any] = {}
+_MOST_REMEMBERED = 512
+
 
 def from_art(context: Context, request: Request, window: Window) -> Generated:
     """Every name in the request must resolve. Raises `Unmeshable`, or `Refused` for an unreadable image."""
@@ -59,15 +61,13 @@ def _solved(solver: Callable[..., T], window: Window, alpha: int, *arguments: Ha
     """
     image = window.canvas.image
     assert image is not None
-    solved: T = _remembered(solver, image, digest(read_bytes(image, limits.IMAGE_BYTES)), alpha, arguments)
+    key = solver, digest(read_bytes(image, limits.IMAGE_BYTES)), alpha, arguments
+    if key not in _SOLVED:
+        if len(_SOLVED) >= _MOST_REMEMBERED:
+            _SOLVED.clear()
+        _SOLVED[key] = solver(read_pixels(image)[..., 3] >= alpha, *arguments)
+    solved: T = _SOLVED[key]
     return solved
-
-
-@lru_cache(maxsize=512)
-def _remembered(
-    solver: Callable[..., Any], image: Path, _content: str, alpha: int, arguments: tuple[Any, ...]
-) -> Any:
-    return solver(read_pixels(image)[..., 3] >= alpha, *arguments)
 
 
 def _softened(context: Context, request: Request, mesh: Generated, mask: Path, window: Window) -> Generated:

@@ -42,7 +42,7 @@ WALK = Gait(
     swing=(),
     lift=((0.73, 0.085), (0.88, 0.04)),
     pitch=((0, 17), (0.1, 0), (0.4, 0), (0.6, -32), (0.68, -38), (0.86, 2)),
-    bob=0.02,
+    bob=0.028,
     lowest=0.05,
     lean=3,
     arm=22,
@@ -126,7 +126,12 @@ def _step(figure: Figure, leg: Leg, gait: Gait, stride: float, energy: float) ->
     slopes = np.array([pace, *np.gradient(places, times)[1:-1], pace * (0.6 if gait.swing else 1)])
     x: Floats = np.where(phase <= gait.lifts, front + pace * phase, CubicHermiteSpline(times, places, slopes)(phase))
     lift = around(phase, (0, 0), (gait.lifts, 0), *gait.lift) * leg.length * max(energy, 0.7) ** 0.5
+    # A leg with one bone much shorter than the other cannot fold as far.
+    lift *= (2 * min(abs(leg.upper), abs(leg.lower)) / leg.length) ** (2 if gait.swing else 0.5)
     roll = min(1, _LONG_FOOT * leg.length / max(float(np.ptp(leg.sole.real)), 1e-9)) ** 0.7
     pitch = figure.forward * roll * around(phase, *gait.pitch)
     flat = (start + gait.flat[0], start + gait.flat[1])
-    return Step(leg.root.real + figure.forward * x, lift, pitch, (flat,))
+    # Hips that are drawn apart would make one step long and the other short.
+    middle = float(np.mean([each.root.real for each in figure.legs]))
+    home = middle + (leg.root.real - middle) * (0.7 if figure.is_frontal else 0.35)
+    return Step(home + figure.forward * x, lift, pitch, (flat,))

@@ -13,7 +13,7 @@ from bonesmith.author.parts.codes import PARTS_JOINT_OFF_ART, PARTS_LIMB_MISSING
 from bonesmith.author.parts.cutting import by_islands
 from bonesmith.author.parts.joints import find_joints, tip_of
 from bonesmith.author.parts.limbs import Kind, Limb, limbs_of, separated
-from bonesmith.author.parts.naming import Role
+from bonesmith.author.parts.naming import ARM_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Mask, Sketch
 from bonesmith.base.findings import Finding, Place, Refused
@@ -104,9 +104,11 @@ def _require_keypoints(parts: list[Part], given: Given, at: Place) -> None:
 def _require_figure(parts: list[Part], at: Place) -> None:
     roles = {each.role for each in parts}
     absent = [word for word, some in (("head", {"head"}), ("body", {"torso", "dress"})) if not roles & some]
+    # Any two blobs can pass for a head and a body. Unnamed, they need limbs or a face to be believed.
     is_guessed = not any(each.is_stated and each.role for each in parts)
-    if is_guessed and not absent and not roles & {"arm", "leg"}:
-        absent = ["arms or legs"]
+    has_face = sum(each.role == "head_item" for each in parts) >= 3
+    if is_guessed and not (absent or has_face or roles & {*ARM_ROLES, *LEG_ROLES}):
+        absent = ["arms, legs or face"]
     if absent:
         message = f"no figure was found: it has no {' and no '.join(absent)} among {listed([each.sources[0] for each in parts])}"
         fix = 'name the layers head, torso, arm and leg, or say which is which in parts.json: "layers": {"NAME": {"role": "head"}}'

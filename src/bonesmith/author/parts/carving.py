@@ -27,7 +27,7 @@ def carve(body: Part, limbs: list[Limb], trunk: list[complex], sketch: Sketch) -
     places, is_body = pixel_places(body.art), np.ones(body.art.pixels.shape[:2], bool)
     for index, limb in enumerate(limbs):
         root, second, third = limb.points[:3]
-        own = (by_pixel == index) & body.art.painted
+        own = (by_pixel == index) & (body.art.pixels[..., 3] > 0)
         limb.points = [root, second, third, tip_of(limb.kind, mask & (owners == index), second, third, sketch)]
         if own.any():
             # A round end, shared with the body, keeps the joint shut however the limb turns.
@@ -45,11 +45,12 @@ def _owners(mask: Mask, limbs: list[Limb], trunk: list[complex], sketch: Sketch)
     lines = [*pairwise(trunk), *((trunk[0] if each.kind == "leg" else trunk[1], each.points[0]) for each in limbs)]
     core = np.min([to_segment(places, *line) for line in lines], axis=0) <= sketch.cell
     # The body is all that a disc too wide for any limb can sweep out.
-    girth = _FATTER * float(np.median([_radius(mask, each, sketch) for each in limbs]))
+    girth = max(_FATTER * float(np.median([_radius(mask, each, sketch) for each in limbs])), depth.max() / 3)
     thick = [each for each in islands(depth > girth) if (each & core).any()]
     core |= sketch.grown(np.any(thick, axis=0), girth + sketch.cell) if thick else False
     core |= _within(places, roots)
-    distances = [sketch.along(mask, core)]
+    # What is left between is the root of a limb, unless it is far nearer the body.
+    distances = [4 * sketch.along(mask, core)]
     for limb in limbs:
         root, second, third = limb.points[:3]
         gaps = np.minimum(to_segment(places, root, second), to_segment(places, second, third))

@@ -22,7 +22,7 @@ def pixel_places(art: Layer) -> Points:
 
 def piece(part: Part, own: Mask, suffix: str, role: Role | None = None, shared: Mask | None = None) -> Part:
     """The `own` pixels, and those of `shared` that are opaque: only those can be drawn twice unseen."""
-    extra = ndimage.binary_dilation(own, iterations=_LAP)
+    extra = ndimage.binary_dilation(own & part.art.painted, iterations=_LAP)
     if shared is not None:
         extra |= shared
     art = part.art.only(own | (extra & (part.art.pixels[..., 3] == 255)))

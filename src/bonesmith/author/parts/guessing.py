@@ -1,142 +1,229 @@
-"""Roles for the parts whose names say nothing, from their shapes and what they touch."""
+"""Roles for the parts whose names say nothing, from their shapes and what they touch.
+
+The head is the thick part on top, and the body the one that it sits on. A limb is a run of pieces that
+join end to end, and of all such runs the pair that is most alike is taken.
+"""
+
+import math
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
+from bonesmith.author.parts.cutting import by_islands, crotch_of
 from bonesmith.author.parts.naming import ARM_ROLES, FACE_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Mask, Sketch
 
-# A part with this share of its area on another is a detail of that one.
-_DETAIL = 0.85
 _ITEMS: dict[Role | None, Role] = {
     **dict.fromkeys(("head", "front_hair", "back_hair", *FACE_ROLES), "head_item"),
     **dict.fromkeys(("pelvis", "hip_item", "skirt", "tail"), "hip_item"),
-    **{role: role for role in (*ARM_ROLES, *LEG_ROLES)},
+    **dict.fromkeys((*ARM_ROLES, *LEG_ROLES), "prop"),
 }
+# The largest so many parts are tried as limbs, and the best so many runs as pairs.
+_MOST_PIECES, _MOST_RUNS = 30, 60
+_LEAST_MERIT = 0.05
+
+
+class _Piece(NamedTuple):
+    """A part, run through from `start` to `end`."""
+
+    part: Part
+    start: complex
+    end: complex
+    length: float
+    girth: float
+
+
+class _Run(NamedTuple):
+    """Pieces from the body outward. `merit` is at most 1."""
+
+    pieces: tuple[_Piece, ...]
+    merit: float
+
+    @property
+    def length(self) -> float:
+        return sum(each.length for each in self.pieces) - sum(each.girth for each in self.pieces[1:])
 
 
 def guess_roles(parts: list[Part], sketch: Sketch) -> None:
-    """Fills in every role that is None, unless there is no body to relate the parts to."""
-    unknown = [each for each in parts if each.role is None]
-    for part in unknown:
-        part.is_stated = False
-    if not unknown:
-        return
+    """Fills in every role that is None, unless there is no head and body to relate the parts to."""
     guesser = _Guesser(parts, sketch)
-    if not guesser.has("torso", "dress") and not guesser.find_torso():
-        return
-    if not guesser.has("head"):
+    for part in guesser.unknown():
+        part.is_stated = False
+    if guesser.unknown() and not guesser.has("head"):
         guesser.find_head()
-    if not guesser.has(*LEG_ROLES):
-        guesser.find_limbs("leg")
-    if not guesser.has(*ARM_ROLES):
-        guesser.find_limbs("arm")
-    guesser.attach_the_rest()
+    if guesser.unknown() and guesser.has("head") and not guesser.has("torso", "dress"):
+        guesser.find_torso()
+    if guesser.unknown() and guesser.has("torso", "dress"):
+        if not guesser.has(*LEG_ROLES):
+            guesser.find_legs()
+        if not guesser.has(*ARM_ROLES):
+            guesser.find_arms()
+        guesser.attach_the_rest()
+
+
+def _near(value: float, usual: float, spread: float) -> float:
+    return math.exp(-(((value - usual) / spread) ** 2))
 
 
 class _Guesser:
     def __init__(self, parts: list[Part], sketch: Sketch) -> None:
         self._parts, self._sketch = parts, sketch
-        self._whole = sketch.box(sketch.mask(*parts))
+        self._top, self._floor = (each.imag for each in sketch.box(sketch.mask(*parts)))
+        self._girths = {each: float(sketch.depth(sketch.mask(each)).max()) for each in parts}
+        self._hands: list[_Piece] = []
+        self._boxes = {each: sketch.box(sketch.mask(each)) for each in parts}
 
     def has(self, *roles: Role) -> bool:
         return any(each.role in roles for each in self._parts)
 
+    def unknown(self) -> list[Part]:
+        return [each for each in self._parts if each.role is None]
+
     def _mask(self, *roles: Role) -> Mask:
         return self._sketch.mask(*(each for each in self._parts if each.role in roles))
 
-    def _unknown(self) -> list[Part]:
-        return [each for each in self._parts if each.role is None]
-
-    def _level(self, y: float) -> float:
-        """0 at the top of the figure and 1 at its bottom."""
-        return (y - self._whole[0].imag) / (self._whole[1].imag - self._whole[0].imag)
-
-    def _touches(self, part: Part, mask: Mask) -> bool:
-        return bool((self._sketch.grown(self._sketch.mask(part), 0.01 * self._sketch.size) & mask).any())
-
-    def _is_detail(self, part: Part, mask: Mask) -> bool:
-        own = self._sketch.mask(part)
-        return bool((own & mask).sum() >= _DETAIL * own.sum())
-
-    def find_torso(self) -> bool:
-        """A thick part near the middle, with something above it, that many others join."""
-        sketch = self._sketch
-
-        def score(part: Part) -> float:
-            mask = sketch.mask(part)
-            joined = sum(self._touches(each, mask) and not self._is_detail(each, mask) for each in self._parts)
-            centre, below_top = sketch.centre(mask), self._level(sketch.box(mask)[0].imag) > 0.08
-            middling = np.exp(-(((self._level(centre.imag) - 0.48) / 0.22) ** 2))
-            return float(sketch.depth(mask).max() * np.sqrt(joined) * middling * below_top)
-
-        best = max(self._unknown(), key=score)
-        if score(best) > 0:
-            best.role = "torso"
-        return best.role is not None
-
     def find_head(self) -> None:
-        """The thickest of what lies above the body and over its middle."""
+        """Of the thick parts on top, the foremost: hair lies behind a face, or is thinner than it."""
+        limit = self._top + 0.42 * (self._floor - self._top)
+        high = [each for each in self.unknown() if sum(self._boxes[each]).imag / 2 < limit]
+        if high:
+            top = max(high, key=lambda each: self._girths[each] * (1.3 - (sum(self._boxes[each]).imag / 2 - self._top) / (limit - self._top)))
+            around = self._sketch.mask(top)
+            alike = [each for each in high if self._girths[each] > 0.72 * self._girths[top] and (self._sketch.mask(each) & around).sum() > 0.5 * self._sketch.mask(each).sum()]
+            alike[-1].role = "head"
+
+    def find_torso(self) -> None:
+        sketch = self._sketch
+        low, high = sketch.box(self._mask("head"))
+
+        def merit(part: Part) -> float:
+            start, end = self._boxes[part]
+            drop = max(end.imag - high.imag, 0)
+            gap = max(start.imag - high.imag, 0) / sketch.size
+            aside = (start + end - low - high).real / 2 / (high - low).real
+            return self._girths[part] * math.sqrt(drop) * _near(gap, 0, 0.1) * _near(aside, 0, 0.6)
+
+        best = max(self.unknown(), key=merit)
+        best.role = "torso" if merit(best) > 0 and sum(self._boxes[best]).imag / 2 > high.imag else None
+
+    def find_legs(self) -> None:
         sketch = self._sketch
         low, high = sketch.box(self._mask("torso", "dress"))
-        centres = {each: sketch.centre(sketch.mask(each)) for each in self._unknown()}
-        width = high.real - low.real
-        above = [each for each, at in centres.items() if at.imag < low.imag + 0.1 * (high - low).imag and abs(at.real - (low + high).real / 2) < width]
-        if above:
-            head = max(above, key=lambda each: sketch.depth(sketch.mask(each)).max())
-            head.role = "head"
-            for part in above:
-                part.role = part.role or ("head_item" if self._touches(part, sketch.mask(head)) and centres[part].imag < sketch.box(sketch.mask(head))[1].imag - 0.02 * sketch.size else None)
+        if high.imag > self._floor - 0.04 * sketch.size:
+            return
+        grounded = [each for each in self.unknown() if self._boxes[each][1].imag > self._floor - 0.04 * sketch.size]
+        if pairs := [each for each in grounded if self._is_pair(each)]:
+            # Both legs are on one layer, perhaps under another that holds both shoes.
+            reach = sketch.grown(sketch.mask(*pairs), 0.01 * sketch.size)
+            for part in self.unknown():
+                if (sketch.mask(part) & reach).any() and self._is_pair(part) and sum(self._boxes[part]).imag / 2 > high.imag:
+                    part.role = "leg"
+            return
+        runs = []
+        for run in self._runs():
+            start, last = run.pieces[0].start, run.pieces[-1]
+            is_down = last.part in grounded and all(each.end.imag > each.start.imag - each.girth for each in run.pieces)
+            seat = _near(min(start.imag - high.imag + 0.05 * sketch.size, 0), 0, 0.15 * sketch.size) * _near(max(start.imag - high.imag, 0), 0, 0.09 * sketch.size)
+            upright = _near((last.start - start).real, 0, 0.2 * sketch.size) * _near(start.real, (low + high).real / 2, (high - low).real)
+            runs.append(_Run(run.pieces, run.merit * is_down * seat * upright))
+        self._take(runs, LEG_ROLES)
 
-    def find_limbs(self, kind: Role) -> None:
-        """Legs are what reaches the floor, and the slim parts above that; arms, those that start at the shoulders."""
-        sketch, body = self._sketch, self._mask("torso", "dress")
-        low, high = sketch.box(body)
-        boxes = {each: sketch.box(sketch.mask(each)) for each in self._unknown()}
-        waist = low.imag + 0.7 * (high - low).imag
-        if kind == "leg":
-            seeds = [each for each, box in boxes.items() if self._level(box[1].imag) > 0.94 and box[0].imag > low.imag + 0.3 * (high - low).imag]
-            seeds = seeds if self._level(high.imag) < 0.9 else []
-        else:
-            seeds = [each for each, box in boxes.items() if box[0].imag < (low.imag + waist) / 2 and self._is_slim(each) and self._touches(each, body)]
-            seeds = sorted(seeds, key=lambda each: -int(sketch.mask(each).sum()))[:2]
-        for part in seeds:
-            part.role = kind
-        for part in seeds:
-            while following := self._next(part, kind, waist):
-                following.role, part = kind, following
-
-    def _is_slim(self, part: Part) -> bool:
-        sketch, mask = self._sketch, self._sketch.mask(part)
-        length = np.abs(sketch.places[mask] - sketch.centre(mask)).max()
-        return bool(length > max(1.6 * sketch.depth(mask).max(), 0.04 * sketch.size))
-
-    def _next(self, part: Part, kind: Role, waist: float) -> Part | None:
-        """The part that most overlaps this one's free end: its top for a leg, and for an arm the end furthest from the neck."""
-        sketch, mask = self._sketch, self._sketch.mask(part)
+    def find_arms(self) -> None:
+        sketch = self._sketch
         low, high = sketch.box(self._mask("torso", "dress"))
-        places = sketch.places[mask]
-        end = places[places.imag.argmin() if kind == "leg" else np.abs(places - complex((low + high).real / 2, low.imag)).argmax()]
-        near = sketch.grown(mask, 0.01 * sketch.size) & (np.abs(sketch.places - end) < 2.5 * sketch.depth(mask).max())
-        girth = 1.8 * sketch.depth(mask).max()
-        fitting = [
-            each
-            for each in self._unknown()
-            if (sketch.mask(each) & near).any() and sketch.depth(sketch.mask(each)).max() < girth
-            if kind == "arm" or (waist < sketch.centre(sketch.mask(each)).imag < sketch.centre(mask).imag and self._is_slim(each))
-        ]
-        if kind == "leg" and end.imag < high.imag:
-            return None
-        return max(fitting, key=lambda each: int((sketch.mask(each) & near).sum()), default=None)
+        chin, reach = sketch.box(self._mask("head"))[1].imag if self.has("head") else low.imag, sketch.depth(~self._mask("torso", "dress"))
+        top = max(low.imag, chin - 0.05 * sketch.size)
+        stature, widest = self._floor - top, sketch.depth(self._mask("torso", "dress")).max()
+        runs = []
+        for run in self._runs():
+            first = run.pieces[0]
+            seat = _near(first.start.imag, top + 0.05 * stature, 0.17 * stature) * _near(float(reach[sketch.at(first.start)].min()), 0, 0.07 * sketch.size)
+            slim = _near(max(max(each.girth for each in run.pieces) / widest, 0.6), 0.6, 0.3)
+            slim *= run.length > 4 * first.girth
+            runs.append(_Run(run.pieces, run.merit * seat * slim * _near(run.length / stature, 0.55, 0.25)))
+        self._take(runs, ARM_ROLES)
+
+    def _is_pair(self, part: Part) -> bool:
+        crotch = crotch_of(part, self._sketch)
+        low, high = self._boxes[part]
+        return len(by_islands(part, self._sketch)) == 2 or (crotch is not None and crotch.imag < (low + high).imag / 2)
+
+    def _runs(self) -> list[_Run]:
+        """Every way of joining up to three pieces end to end."""
+        sketch, pieces = self._sketch, []
+        for part in sorted(self.unknown(), key=lambda each: -int(sketch.mask(each).sum()))[:_MOST_PIECES]:
+            mask, girth = sketch.bridged(sketch.mask(part)), self._girths[part]
+            one = sketch.farthest(sketch.along(mask, sketch.at(sketch.nearest(mask, sketch.centre(mask)))))[0]
+            other, length = sketch.farthest(sketch.along(mask, sketch.at(one)))
+            ends = [sketch.centre(mask & (np.abs(sketch.places - each) <= 1.5 * girth)) for each in (one, other)]
+            pieces += [_Piece(part, ends[way], ends[1 - way], length, girth) for way in (0, 1)]
+        found = layer = [_Run((each,), 1.0) for each in pieces]
+        for _ in range(2):
+            longer = (_Run((*run.pieces, each), run.merit * self._join(run, each)) for run in layer for each in pieces)
+            layer = [each for each in longer if each.merit > _LEAST_MERIT]
+            found = found + layer
+        return found
+
+    def _join(self, run: _Run, piece: _Piece) -> float:
+        """How well a piece carries on from the end of a run."""
+        last, sketch = run.pieces[-1], self._sketch
+        girth = max(last.girth, piece.girth)
+        if any(each.part is piece.part for each in run.pieces) or abs(last.end - piece.start) > 3.5 * girth:
+            return 0.0
+        own = sketch.mask(piece.part)
+        overlap = (own & sketch.mask(last.part)).sum() / min(own.sum(), sketch.mask(last.part).sum())
+        is_onward = abs(piece.end - run.pieces[0].start) > abs(last.end - run.pieces[0].start) or piece.end.imag > last.end.imag
+        is_touching = overlap > 0 or abs(last.end - piece.start) < 1.5 * girth
+        alike = _near(math.log(piece.girth / last.girth), 0, 1.3)
+        return is_onward * is_touching * alike * _near(max(overlap, 0.5), 0.5, 0.4) * _near(abs(last.end - piece.start), 0, 4 * girth)
+
+    def _take(self, runs: list[_Run], roles: tuple[Role, ...]) -> None:
+        def merit(run: _Run) -> float:
+            # Each piece that is explained counts for something.
+            return run.merit * (1 + 0.35 * len(run.pieces))
+
+        def together(pair: tuple[_Run, _Run]) -> float:
+            one, other = pair
+            is_apart = not {each.part for each in one.pieces} & {each.part for each in other.pieces}
+            level = _near((one.pieces[0].start - other.pieces[0].start).imag, 0, 0.12 * self._sketch.size)
+            girths = _near(math.log(one.pieces[0].girth / other.pieces[0].girth), 0, 0.6)
+            return is_apart * merit(one) * merit(other) * level * girths * _near(math.log(one.length / other.length), 0, 0.6)
+
+        best = sorted((each for each in runs if each.merit > _LEAST_MERIT), key=merit, reverse=True)[:_MOST_RUNS]
+        pair = max(combinations(best, 2), key=together, default=None)
+        for run, hint in zip(pair if pair and together(pair) > _LEAST_MERIT**2 else best[:1], "ab", strict=False):
+            upper, whole, middle, end = roles
+            self._hands += run.pieces[-1:] if whole == "arm" else ()
+            is_stub = run.pieces[-1].length < 0.6 * run.pieces[0].length
+            named = {1: (whole,), 2: (whole, end if is_stub or whole == "leg" else middle), 3: (upper, middle, end)}[len(run.pieces)]
+            for piece, role in zip(run.pieces, named, strict=True):
+                piece.part.role, piece.part.hint = role, hint if len(best) > 1 else None
+
+    def _is_held(self, part: Part, hand: _Piece) -> bool:
+        """At the end of an arm, and next to it in the stack."""
+        is_next = abs(self._parts.index(part) - self._parts.index(hand.part)) == 1
+        return is_next and abs(self._sketch.nearest(self._sketch.mask(part), hand.end) - hand.end) < hand.girth
 
     def attach_the_rest(self) -> None:
         """Each goes with the known part that it overlaps most, or is nearest to."""
         sketch = self._sketch
         known = [each for each in self._parts if each.role not in (None, "prop")]
-        for part in self._unknown():
-            mask = sketch.mask(part)
+        low, high = sketch.box(self._mask("torso", "dress"))
+        for part in self.unknown():
+            mask, (start, end) = sketch.mask(part), self._boxes[part]
             gaps = sketch.depth(~mask)
             host = max(known, key=lambda each: int((sketch.mask(each) & mask).sum()) - gaps[sketch.mask(each)].min())
-            is_on_limb = host.role in (*ARM_ROLES, *LEG_ROLES)
-            is_low = sketch.centre(mask).imag > sketch.box(sketch.mask(host))[1].imag - 0.05 * sketch.size
-            part.role = "prop" if is_on_limb else _ITEMS.get(host.role, "hip_item" if is_low else "chest_item")
+            is_low = (start + end).imag / 2 > high.imag - 0.2 * (high - low).imag
+            is_astride = start.real < (low + high).real / 2 < end.real and (mask & self._mask("torso", "dress")).any()
+            if any(self._is_held(part, each) for each in self._hands):
+                part.role = "prop"
+            elif (mask & self._mask("head")).any() and (start + end).imag / 2 < low.imag + 0.15 * (high - low).imag:
+                part.role = "head_item" if (mask & self._mask("head")).sum() > 0.15 * mask.sum() else "chest_item"
+            elif is_low and is_astride and (end - start).real > 0.6 * (high - low).real:
+                part.role = "skirt" if (end - start).real > 1.3 * (high - low).real else "pelvis"
+            elif is_astride and host.role in (*ARM_ROLES, *LEG_ROLES):
+                part.role = "hip_item" if is_low else "chest_item"
+            else:
+                part.role = _ITEMS.get(host.role, "hip_item" if is_low else "chest_item")

@@ -103,7 +103,7 @@ def _ankle(mask: Mask, hip: complex, overlap: complex | None, sketch: Sketch) ->
     height = max(floor - hip.imag, sketch.cell)
     low, high = sketch.box(mask & (rows > floor - max(0.1 * height, sketch.cell)))
     rise = min(max(_ANKLE * height, _ANKLE_OF_FOOT * (high - low).real), _HIGHEST_ANKLE * height)
-    if overlap is not None and floor - overlap.imag < 1.5 * _HIGHEST_ANKLE * height:
+    if overlap is not None and floor - overlap.imag < _HIGHEST_ANKLE * height:
         return overlap
     shin = mask & (np.abs(rows - (floor - min(2.2 * rise, 0.42 * height))) <= 0.05 * height + sketch.cell)
     above = sketch.centre(islands(shin)[0]) if shin.any() else sketch.centre(mask)

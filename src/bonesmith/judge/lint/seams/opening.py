@@ -43,7 +43,8 @@ def look(clip: Clip) -> Iterator[Sighting]:
     by_frame: dict[int, list[Strain]] = {}
     for strain in strains:
         if strain.tie.child.role != "prop" or clip.loop:
-            for frame in worst_frames(_widths(strain), OPEN * clip.size):
+            widths = np.quantile(strain.apart[:, : len(strain.tie.seam)], 1 - _SHARE, axis=1)
+            for frame in worst_frames(widths, OPEN * clip.size):
                 by_frame.setdefault(frame, []).append(strain)
     openings = [each for frame, some in by_frame.items() for each in _openings(clip, frame, some)]
     worst = {each.strain.tie.child.bone: each for each in sorted(openings, key=lambda each: each.width)}
@@ -57,13 +58,8 @@ def look(clip: Clip) -> Iterator[Sighting]:
 
 def opens_in(clip: Clip, frame: int) -> bool:
     """Whether some joint is open in this frame."""
-    strains = [each for each in strains_of(clip) if each.tie.is_joint and _widths(each)[frame] > OPEN * clip.size]
+    strains = [each for each in strains_of(clip) if each.tie.is_joint and each.apart[frame].max() > OPEN * clip.size]
     return bool(strains) and any(_openings(clip, frame, strains))
-
-
-def _widths(strain: Strain) -> Floats:
-    """[frame]: the most that the seam can be open by."""
-    return np.asarray(np.quantile(strain.apart[:, : len(strain.tie.seam)], 1 - _SHARE, axis=1))
 
 
 def _openings(clip: Clip, frame: int, strains: list[Strain]) -> Iterator[Opening]:
