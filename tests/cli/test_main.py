@@ -2,11 +2,13 @@
 
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 from bonesmith.cli.main import COMMANDS
 from bonesmith.learn.demo import ASSETS
+from support.layering import layers_of, write_psd
 
 
 @pytest.mark.parametrize("command", [None, *COMMANDS])
@@ -22,6 +24,8 @@ def test_every_example_runs(cli, tmp_path, monkeypatch):
         if command == "import":
             shutil.copytree("build", "export")
             shutil.move("export/skeleton.json", "export/hero.json")
+        if command == "parts":
+            write_psd(layers_of(Path("build"), size=240)[0], "art.psd")
         example = cli(command, "--help").out.partition("Example:")[2].partition(">")[0]
         outcome = cli(*shlex.split(example)[1:], "--json")
         assert (outcome.code, list(outcome.json)) == (0, ["ok", "findings", "result"]), outcome.out

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 from PIL import Image
+from psd_tools import PSDImage
 
 from bonesmith.author.bonemap import map_bones
 from bonesmith.engine.draw.painter import drawn_bounds
@@ -18,10 +19,21 @@ def layers_of(build, skin=None, size=800):
     """Each slot's name and its picture on one canvas, back to front; and the joints, in its pixels."""
     rig = Rig(*load(build), None, skin)
     view = framing(drawn_bounds(rig.setup.poses), size)
-    drawn = [(slot.name, rig.painter.draw(rig.setup.poses, view, slots=[at], supersample=2)[0]) for at, slot in enumerate(rig.model.slots)]
+    drawn = [
+        (slot.name, rig.painter.draw(rig.setup.poses, view, slots=[at], supersample=2)[0])
+        for at, slot in enumerate(rig.model.slots)
+    ]
     bones = map_bones(rig)
-    names = {f"{bone}_{side}": f"{side}_{joint}" for side in SIDES for bone, joint in zip((*ARM, *LEG), (*ARM_JOINTS, *LEG_JOINTS), strict=True)}
-    joints = {joint: view.to_pixel(*rig.setup.origins[0, bones[bone]]) for bone, joint in (names | {"neck": "neck"}).items() if bone in bones}
+    names = {
+        f"{bone}_{side}": f"{side}_{joint}"
+        for side in SIDES
+        for bone, joint in zip((*ARM, *LEG), (*ARM_JOINTS, *LEG_JOINTS), strict=True)
+    }
+    joints = {
+        joint: view.to_pixel(*rig.setup.origins[0, bones[bone]])
+        for bone, joint in (names | {"neck": "neck"}).items()
+        if bone in bones
+    }
     return [(name, Image.fromarray(pixels)) for name, pixels in drawn if pixels[..., 3].any()], joints
 
 
@@ -35,6 +47,15 @@ def write_listed(layers, folder):
         entries.append({"name": name, "file": f"{index}.png", "left": box[0], "top": box[1]})
     (folder / "layers.json").write_text(json.dumps({"size": layers[0][1].size, "layers": entries}))
     return folder
+
+
+def write_psd(layers, path):
+    document = PSDImage.new("RGBA", layers[0][1].size)
+    for name, image in layers:
+        left, top, *_ = box = image.getchannel("A").getbbox()
+        document.create_pixel_layer(image.crop(box), name=name, left=left, top=top)
+    document.save(path)
+    return path
 
 
 def flattened(layers):

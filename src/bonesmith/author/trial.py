@@ -48,12 +48,17 @@ class Trial:
 
     def _specs(self, animations: Json) -> Specs:
         path = self._scratch / "motion.json"
-        path.write_bytes(msgspec.json.encode(self.motion | {"animations": self.motion["animations"] | animations}))
+        path.write_bytes(
+            msgspec.json.encode(self.motion | {"animations": self.motion["animations"] | animations})
+        )
         return Specs(self.spec, read_motion(path))
 
     def _named(self, findings: list[Finding]) -> list[Finding]:
         scratch = shown(self._scratch)
-        return [replace(each, file=self._name, line=None) if (each.file or "").startswith(scratch) else each for each in findings]
+        return [
+            replace(each, file=self._name, line=None) if (each.file or "").startswith(scratch) else each
+            for each in findings
+        ]
 
 
 @contextmanager

@@ -33,7 +33,9 @@ def _box(context: click.Context, option: click.Parameter, text: str | None) -> t
     return x, y, width, height
 
 
-@click.command("check", epilog="Example: bonesmith check --candidate build --frames frames/walk.gif --out worst.png")
+@click.command(
+    "check", epilog="Example: bonesmith check --candidate build --frames frames/walk.gif --out worst.png"
+)
 @click.option("--candidate", type=PATH, required=True, metavar="BUILD", help="The build to check.")
 @click.option(
     "--frames",

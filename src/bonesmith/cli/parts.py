@@ -40,7 +40,9 @@ _rig_options = _together(
     click.option("--keypoints", type=PATH, help="Joints to use in place of those that are found."),
     click.option("--scale", type=click.FloatRange(0.01, 8), help="Units in a source pixel.  [default: 1]"),
     click.option("--triangles", type=click.IntRange(0, 100_000), help="The most in all meshes together."),
-    click.option("--facing", type=click.Choice(["left", "right", "front"]), help="[default: found from the art]"),
+    click.option(
+        "--facing", type=click.Choice(["left", "right", "front"]), help="[default: found from the art]"
+    ),
 )
 _force_option = click.option("--force", is_flag=True, help="Replace files that have been edited.")
 
@@ -58,7 +60,9 @@ def command() -> None:
 @_rig_options
 @_force_option
 @json_option
-def build(source: Path, out: Path, painting: Path | None, head: Path | None, as_json: bool, **flags: Any) -> int:
+def build(
+    source: Path, out: Path, painting: Path | None, head: Path | None, as_json: bool, **flags: Any
+) -> int:
     """Rig a figure, give it an idle, build it and draw it.
 
     SOURCE is a PSD, See-through's output, a folder of same-size or placed PNGs, or one flat
@@ -78,7 +82,9 @@ def build(source: Path, out: Path, painting: Path | None, head: Path | None, as_
 @_source_options
 @_force_option
 @json_option
-def assemble(source: Path, out: Path, painting: Path | None, head: Path | None, force: bool, as_json: bool) -> int:
+def assemble(
+    source: Path, out: Path, painting: Path | None, head: Path | None, force: bool, as_json: bool
+) -> int:
     """Clean, merge and name the layers, into DIR/layers."""
     from bonesmith.author.parts.run import assemble_into
 
@@ -142,7 +148,12 @@ def inputs(painting: Path, out: Path, size: int, layers: Path | None, head_box: 
 
 
 def _report(findings: list[Finding], results: list[Any], lines: list[str], as_json: bool) -> int:
-    fields = {name: value for each in results if each for name, value in msgspec.to_builtins(each, enc_hook=shown).items()}
+    fields = {
+        name: value
+        for each in results
+        if each
+        for name, value in msgspec.to_builtins(each, enc_hook=shown).items()
+    }
     return report(findings, fields, "\n".join(map(printable, lines)), as_json=as_json)
 
 
@@ -166,7 +177,10 @@ def _assembled(assembled: "Assembled", out: Path) -> list[str]:
 def _proposed(proposed: "Proposed") -> list[str]:
     slack = ", ".join(f"{name} {each:g}" for name, each in proposed.slack.items())
     reach = f" Units of slack in the legs: {slack}." if slack else ""
-    return [f"Figure: faces {proposed.facing}, {len(proposed.joints)} joints, {len(proposed.repairs)} repairs.{reach}"]
+    return [
+        f"Figure: faces {proposed.facing}, {len(proposed.joints)} joints, "
+        f"{len(proposed.repairs)} repairs.{reach}"
+    ]
 
 
 def _checked(checked: "Checked | None", out: Path) -> list[str]:
@@ -174,7 +188,8 @@ def _checked(checked: "Checked | None", out: Path) -> list[str]:
         return []
     counts = Counter(each.status for each in checked.bars)
     return [
-        f"Built {shown(out / 'build')}: {checked.bones} bones, {checked.triangles} triangles, {checked.springs} springs. "
+        f"Built {shown(out / 'build')}: {checked.bones} bones, {checked.triangles} "
+        f"triangles, {checked.springs} springs. "
         f"Bars: {counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped.",
         *(f"  SKIP  {each.name}: {each.detail}" for each in checked.bars if each.status == "SKIP"),
         *(f"Open: {shown(each)}" for each in checked.pictures),

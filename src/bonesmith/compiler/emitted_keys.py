@@ -60,7 +60,9 @@ def mapped(
     """With every value changed. A linear change keeps a curve's shape if its channels share their times."""
     changed = []
     for key in keys:
-        each: Json = key | dict(zip(fields, map(rounded, change([key[field] for field in fields])), strict=True))
+        each: Json = key | dict(
+            zip(fields, map(rounded, change([key[field] for field in fields])), strict=True)
+        )
         if isinstance(curve := key.get("curve"), list):
             each["curve"] = list(curve)
             each["curve"][1::4], each["curve"][3::4] = (map(rounded, change(curve[at::4])) for at in (1, 3))

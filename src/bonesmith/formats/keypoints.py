@@ -1,6 +1,7 @@
 """A figure's joints in a picture: `spine-parts-keypoints/1`, and the named points that other tools write.
 
-Points are pixels, y down. A joint's name is body-18's, such as `r_knee`; a further limb has a number, `r_elbow2`.
+Points are pixels, y down. A joint's name is body-18's, such as `r_knee`; a further limb has a number,
+`r_elbow2`.
 """
 
 import math
@@ -51,8 +52,16 @@ def read_keypoints(path: Path) -> Keypoints:
     is_ours = isinstance(people, list) and bool(people) and isinstance(people[0], dict)
     stated = people[0].get("joints") if is_ours and people else data.get("joints", data.get("skeleton", data))
     if isinstance(stated, list):
-        stated = {each.get("name"): each for each in stated if isinstance(each, dict) and isinstance(each.get("name"), str)}
-    points = {str(name): at for name, each in (stated if isinstance(stated, dict) else {}).items() if (at := _point(each))}
+        stated = {
+            each.get("name"): each
+            for each in stated
+            if isinstance(each, dict) and isinstance(each.get("name"), str)
+        }
+    points = {
+        str(name): at
+        for name, each in (stated if isinstance(stated, dict) else {}).items()
+        if (at := _point(each))
+    }
     joints = {joint: at for name, at in points.items() if (joint := joint_named(name))}
     if "skeleton" in data and "torso" in points:
         # AnimatedDrawings calls the middle of the face "neck", and the base of the neck "torso".
@@ -81,15 +90,33 @@ def joint_named(name: str) -> str | None:
 
 def encode_keypoints(joints: dict[str, Point], size: tuple[int, int], source: str) -> bytes:
     head = {"spec": KEYPOINTS_SPEC, "space": {"units": "painting-px", "origin": "top-left", "y": "down"}}
-    text = msgspec.json.format(msgspec.json.encode(head | {"width": size[0], "height": size[1], "source": source}), indent=0)
-    rows = [f'    "{name}": {{"state": "observed", "at": [{round(x, 2):g}, {round(y, 2):g}]}}' for name, (x, y) in joints.items()]
-    return text[:-1] + b',\n  "people": [{"id": "figure", "joints": {\n' + ",\n".join(rows).encode() + b"\n  }}]}\n"
+    text = msgspec.json.format(
+        msgspec.json.encode(head | {"width": size[0], "height": size[1], "source": source}), indent=0
+    )
+    rows = [
+        f'    "{name}": {{"state": "observed", "at": [{round(x, 2):g}, {round(y, 2):g}]}}'
+        for name, (x, y) in joints.items()
+    ]
+    return (
+        text[:-1]
+        + b',\n  "people": [{"id": "figure", "joints": {\n'
+        + ",\n".join(rows).encode()
+        + b"\n  }}]}\n"
+    )
 
 
 def _point(value: Any) -> Point | None:
     if isinstance(value, dict):
-        value = None if value.get("state") == "missing" else value.get("at") or value.get("loc") or [value.get("x"), value.get("y")]
-    if isinstance(value, list) and len(value) >= 2 and all(isinstance(each, int | float) and abs(each) < 1e6 for each in value[:2]):
+        value = (
+            None
+            if value.get("state") == "missing"
+            else value.get("at") or value.get("loc") or [value.get("x"), value.get("y")]
+        )
+    if (
+        isinstance(value, list)
+        and len(value) >= 2
+        and all(isinstance(each, int | float) and abs(each) < 1e6 for each in value[:2])
+    ):
         return (float(value[0]), float(value[1])) if math.isfinite(value[0] + value[1]) else None
     return None
 
@@ -100,4 +127,6 @@ def _read_yaml(path: Path) -> Any:
     try:
         return yaml.safe_load(read_text(path))
     except (yaml.YAMLError, RecursionError, ValueError):
-        raise Refused(KEYPOINTS_UNFIT.fail("this is not valid YAML", Place(shown(path)), fix="save it again")) from None
+        raise Refused(
+            KEYPOINTS_UNFIT.fail("this is not valid YAML", Place(shown(path)), fix="save it again")
+        ) from None

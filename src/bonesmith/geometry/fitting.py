@@ -10,7 +10,10 @@ from bonesmith.geometry.arrays import Floats
 
 
 class Span(NamedTuple):
-    """From the sample `start` to `stop`. `handles` are the values a third and two thirds of the way; None if straight."""
+    """From the sample `start` to `stop`.
+
+    `handles` are the values a third and two thirds of the way; None if straight.
+    """
 
     start: int
     stop: int
@@ -42,7 +45,7 @@ def _fitted(values: Floats, start: int, stop: int, tolerance: float) -> list[Spa
     while start < stop:
         low, high = start + 1, stop
         best = _span(values, start, high, tolerance)
-        while best is None or high - low > 1 and best.stop < stop:
+        while best is None or (high - low > 1 and best.stop < stop):
             middle = (low + high) // 2
             trial = _span(values, start, middle, tolerance)
             low, high, best = (middle, high, trial) if trial else (low, middle, best)

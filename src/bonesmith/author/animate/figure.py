@@ -17,6 +17,7 @@ from bonesmith.formats.roles import ARM, LEG
 from bonesmith.judge.lint.causes import moved_by
 from bonesmith.judge.lint.feet.anatomy import leaders
 from bonesmith.judge.lint.rig import Rig
+from bonesmith.judge.lint.seams.stencils import alpha_at
 
 Floats = NDArray[np.float64]
 Points = NDArray[np.complex128]
@@ -31,7 +32,10 @@ _PITCHES = np.linspace(-180, 180, 361)
 
 
 class Limb:
-    """`upper` and `lower` run from each joint to the next. `out` is -1 on the picture's left and 1 on its right."""
+    """`upper` and `lower` run from each joint to the next.
+
+    `out` is -1 on the picture's left and 1 on its right.
+    """
 
     def __init__(self, rig: Rig, side: str, bones: list[int], middle: float) -> None:
         self.rig, self.side, self.bones = rig, side, bones
@@ -55,13 +59,19 @@ class Limb:
         """The IK constraint that poses it, if one is in force."""
         model = self.rig.model
         for at, each in enumerate(model.constraints):
-            if each.kind == Step.IK and moved_by(model, at) == self.bones[:2] and self.ik_setting(at, "mix") > 0:
+            if (
+                each.kind == Step.IK
+                and moved_by(model, at) == self.bones[:2]
+                and self.ik_setting(at, "mix") > 0
+            ):
                 return at
         return None
 
     def ik_setting(self, constraint: int, name: str) -> float:
         model = self.rig.model
-        return model.setup[(len(model.bones) + len(model.slots) + constraint) * BLOCK + CONSTRAINT_FIELDS["ik"].index(name)]
+        return model.setup[
+            (len(model.bones) + len(model.slots) + constraint) * BLOCK + CONSTRAINT_FIELDS["ik"].index(name)
+        ]
 
     @cached_property
     def slots(self) -> list[int]:
@@ -75,7 +85,10 @@ class Limb:
 
 
 class Leg(Limb):
-    """`sole` is the foot's paint about its ankle. `floor` is where it stands, and `neutral` its pitch then."""
+    """`sole` is the foot's paint about its ankle.
+
+    `floor` is where it stands, and `neutral` its pitch then.
+    """
 
     def __init__(self, rig: Rig, side: str, bones: list[int], middle: float) -> None:
         super().__init__(rig, side, bones, middle)
@@ -83,14 +96,20 @@ class Leg(Limb):
         self.floor = self.end.imag + float(self.sole.imag.min())
         splay = math.degrees(cmath.phase((self.end - self.root) * 1j))
         self.neutral = -splay if abs(splay) > _SPLAYED else 0.0
-        self._heights = -(np.exp(1j * np.radians(_PITCHES + self.neutral))[:, None] * self.sole).imag.min(axis=1)
+        self._heights = -(np.exp(1j * np.radians(_PITCHES + self.neutral))[:, None] * self.sole).imag.min(
+            axis=1
+        )
         # Rolling without slipping, the ankle moves by its own height for each radian.
         rolled = -np.cumsum(np.radians(1) * (self._heights + np.roll(self._heights, 1)) / 2)
         self._rolls = rolled - rolled[len(rolled) // 2]
 
     def ankle(self, x: Floats, lift: Floats, pitch: Floats) -> Points:
         """For a foot that lay flat with its ankle at `x`, rolled anticlockwise by `pitch`, and lifted."""
-        return np.asarray(x + np.interp(pitch, _PITCHES, self._rolls) + 1j * (self.floor + lift + np.interp(pitch, _PITCHES, self._heights)))
+        return np.asarray(
+            x
+            + np.interp(pitch, _PITCHES, self._rolls)
+            + 1j * (self.floor + lift + np.interp(pitch, _PITCHES, self._heights))
+        )
 
     def _paint(self) -> Points:
         rig = self.rig
@@ -100,7 +119,9 @@ class Leg(Limb):
             if set(rig.bones_of(slot, attachment)) & {*own, self.bones[1]}:
                 surface = rig.surface(slot, attachment)
                 specks, bones = surface.specks(rig.setup.points(slot, attachment)[0]), leaders(surface)
-                is_low = (bones == self.bones[1]) & (((specks @ (1, 1j) - self.end) / (self.lower or 1)).real > 0)
+                is_low = (bones == self.bones[1]) & (
+                    ((specks @ (1, 1j) - self.end) / (self.lower or 1)).real > 0
+                )
                 found.append(specks[np.isin(bones, own) | is_low])
         return np.asarray(np.concatenate(found) @ (1, 1j))
 
@@ -112,9 +133,13 @@ class Figure:
         self.rig, self.bones = rig, bones
         self.arms = self._limbs(Limb, ARM)
         self.legs: list[Leg] = [each for each in self._limbs(Leg, LEG) if isinstance(each, Leg)]
-        self.unit = float(np.mean([each.length for each in self.legs])) if self.legs else 0.45 * (rig.size or 100)
+        self.unit = (
+            float(np.mean([each.length for each in self.legs])) if self.legs else 0.45 * (rig.size or 100)
+        )
         toes = [float(each.sole.real.min() + each.sole.real.max()) / 2 / self.unit for each in self.legs]
-        pointing = ("right" if toes[0] > 0 else "left") if toes and min(toes) * max(toes) > 0.02**2 else "front"
+        pointing = (
+            ("right" if toes[0] > 0 else "left") if toes and min(toes) * max(toes) > 0.02**2 else "front"
+        )
         facing = facing or pointing
         self.is_frontal = facing == "front"
         self.forward = -1 if (pointing if self.is_frontal else facing) == "left" else 1
@@ -141,12 +166,29 @@ class Figure:
         return arm.out * (abs(arm.hang) * 0.8 if abs(arm.hang) < 70 else 22)
 
     def waving_arm(self, side: str | None) -> Limb:
-        """The one that is asked for; else one with an empty hand, in front, and high on the body."""
-        names = self.rig.model.slots
+        """The one that is asked for; else one with an empty hand that is in the clear when it is raised."""
+        rig = self.rig
 
-        def merit(arm: Limb) -> tuple[bool, bool, float, int]:
-            is_free = not any(role_named(names[slot].name) == "prop" for slot in arm.slots)
-            return arm.side[0] == side, is_free, arm.root.imag * (len(self.arms) > 2), max(arm.slots, default=0)
+        def merit(arm: Limb) -> tuple[bool, bool, float, bool, int]:
+            is_free = not any(role_named(rig.model.slots[slot].name) == "prop" for slot in arm.slots)
+            out = arm.out if self.is_wide else self.forward
+            hand = (
+                arm.root + out * abs(arm.upper) + abs(arm.lower) * np.linspace(0.8, 1.4, 4) * (0.4 * out + 1j)
+            )
+            others = set(range(len(rig.model.slots))) - set(arm.slots)
+            cover = (
+                alpha_at(rig, rig.setup, 0, others, np.column_stack([hand.real, hand.imag])).mean()
+                if rig.size
+                else 0
+            )
+            height = arm.root.imag * (len(self.arms) > 2)
+            return (
+                arm.side[0] == side,
+                is_free,
+                height,
+                bool(cover < 64 or not self.is_wide),
+                max(arm.slots, default=0),
+            )
 
         return max(self.arms, key=merit)
 

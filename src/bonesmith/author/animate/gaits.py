@@ -12,7 +12,9 @@ Keys = tuple[tuple[float, float], ...]
 
 
 class Gait(Struct, frozen=True):
-    """Lengths are in legs, and times in cycles from a foot's landing. Angles are for a figure that faces right.
+    """Lengths are in legs, and times in cycles from a foot's landing.
+
+    Angles are for a figure that faces right.
 
     A foot is down until `lifts`, and flat within `flat`. It travels `stride` while it is down, of which
     `ahead` lies in front of its hip. `swing` gives its place in the air, from its hip, between the two.
@@ -107,7 +109,9 @@ def _swing(figure: Figure, arm: Limb, gait: Gait, energy: float) -> ArmMove:
     if abs(rest) > 35:
         # An arm that is held out cannot swing past the body, so it pumps.
         pump = 0.5 * gait.arm * energy * way
-        return ArmMove(rest + pump * wave(1, late), arm.bend + pump * wave(1, late + 0.1), 6 * way * wave(1, late + 0.2))
+        return ArmMove(
+            rest + pump * wave(1, late), arm.bend + pump * wave(1, late + 0.1), 6 * way * wave(1, late + 0.2)
+        )
     bend, flex = gait.elbow
     return ArmMove(
         0.5 * rest + way * (gait.arm * energy * wave(1, late) - 0.15 * bend),
@@ -122,9 +126,13 @@ def _step(figure: Figure, leg: Leg, gait: Gait, stride: float, energy: float) ->
     pace, scale = -stride / gait.lifts, stride / gait.stride
     front = gait.ahead * stride
     # It leaves and lands at the ground's own speed.
-    times, places = np.array([(gait.lifts, front - stride), *((t, x * scale) for t, x in gait.swing), (1, front)]).T
+    times, places = np.array(
+        [(gait.lifts, front - stride), *((t, x * scale) for t, x in gait.swing), (1, front)]
+    ).T
     slopes = np.array([pace, *np.gradient(places, times)[1:-1], pace * (0.6 if gait.swing else 1)])
-    x: Floats = np.where(phase <= gait.lifts, front + pace * phase, CubicHermiteSpline(times, places, slopes)(phase))
+    x: Floats = np.where(
+        phase <= gait.lifts, front + pace * phase, CubicHermiteSpline(times, places, slopes)(phase)
+    )
     lift = around(phase, (0, 0), (gait.lifts, 0), *gait.lift) * leg.length * max(energy, 0.7) ** 0.5
     # A leg with one bone much shorter than the other cannot fold as far.
     lift *= (2 * min(abs(leg.upper), abs(leg.lower)) / leg.length) ** (2 if gait.swing else 0.5)

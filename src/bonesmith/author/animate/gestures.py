@@ -4,7 +4,16 @@ import numpy as np
 
 from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb
 from bonesmith.author.animate.options import Options
-from bonesmith.author.animate.performance import STILL, TIME, ArmMove, Performance, Step, around, through, wave
+from bonesmith.author.animate.performance import (
+    STILL,
+    TIME,
+    ArmMove,
+    Performance,
+    Step,
+    around,
+    through,
+    wave,
+)
 
 _WHOLE = ((0.0, 1.0),)
 
@@ -25,7 +34,16 @@ def idle(figure: Figure, options: Options) -> Performance:
             "head": 1.6 * energy * wave(1, 0.05),
         },
         breath=1 + 0.02 * energy * breath,
-        arms={each: _arm(figure, each, 2.5 * energy * wave(1, 0.58), 3 * energy * (1 + wave(1, 0.68)), 3 * energy * wave(1, 0.78)) for each in figure.arms},
+        arms={
+            each: _arm(
+                figure,
+                each,
+                2.5 * energy * wave(1, 0.58),
+                3 * energy * (1 + wave(1, 0.68)),
+                3 * energy * wave(1, 0.78),
+            )
+            for each in figure.arms
+        },
         feet=_standing(figure),
         blinks=(0.7,),
         breeze=energy,
@@ -41,8 +59,18 @@ def jump(figure: Figure, options: Options) -> Performance:
     squat = through((0, 0), (crouches, 1), (leaves, -0.05), (lands, 0), (sinks, 0.9), (stands, 0))
     # In the air the knees tuck up, and the toes trail.
     tuck = through((leaves + 0.03, 0), (0.54, 0.2 * figure.unit), (lands - 0.01, 0))
-    point = through((leaves - 0.05, 0), (leaves + 0.04, -32), (0.55, -18), (lands - 0.03, -14), (lands + 0.02, 0))
-    raised = through((0, 0), (crouches - 0.03, -38), (leaves + 0.05, 112), (0.56, 96), (lands + 0.02, 46), (sinks + 0.05, 10), (stands, 0))
+    point = through(
+        (leaves - 0.05, 0), (leaves + 0.04, -32), (0.55, -18), (lands - 0.03, -14), (lands + 0.02, 0)
+    )
+    raised = through(
+        (0, 0),
+        (crouches - 0.03, -38),
+        (leaves + 0.05, 112),
+        (0.56, 96),
+        (lands + 0.02, 46),
+        (sinks + 0.05, 10),
+        (stands, 0),
+    )
     bent = through((0, 0), (crouches, 8), (leaves, 44), (0.5, 20), (sinks, 40), (stands, 0))
     if figure.is_wide:
         raised = np.where(raised < 0, 0.2 * raised, raised)
@@ -56,11 +84,25 @@ def jump(figure: Figure, options: Options) -> Performance:
             "hip": -way * 9 * energy * squat,
             "chest": way * energy * (5 * air - 20 * squat),
             "neck": way * energy * (5 * air - 12 * squat),
-            "head": (way or 0.3) * energy * through((0, 0), (crouches + 0.03, -9), (0.45, 9), (lands, -2), (sinks + 0.04, -10), (stands, 0)),
+            "head": (way or 0.3)
+            * energy
+            * through(
+                (0, 0), (crouches + 0.03, -9), (0.45, 9), (lands, -2), (sinks + 0.04, -10), (stands, 0)
+            ),
         },
-        arms={each: _arm(figure, each, raised * min(energy, 1.2), bent, -0.15 * through((0, 0), (leaves, 80), (0.55, -40), (sinks, 60), (1, 0))) for each in figure.arms},
+        arms={
+            each: _arm(
+                figure,
+                each,
+                raised * min(energy, 1.2),
+                bent,
+                -0.15 * through((0, 0), (leaves, 80), (0.55, -40), (sinks, 60), (1, 0)),
+            )
+            for each in figure.arms
+        },
         feet={
-            each: Step(_stance(each) + STILL, height * air + tuck, way * _roll(each) * point, planted) for each in figure.legs
+            each: Step(_stance(each) + STILL, height * air + tuck, way * _roll(each) * point, planted)
+            for each in figure.legs
         },
         blinks=(lands + 0.03,),
     )
@@ -84,7 +126,12 @@ def wave_hello(figure: Figure, options: Options) -> Performance:
         seconds=options.duration or 2.4,
         loop=False,
         hip=-out * 0.025 * figure.unit * up + 0j,
-        turns={"hip": -out * 1.0 * up, "chest": out * 3 * energy * up, "neck": out * 4 * energy * held, "head": out * energy * (7 * held + waving * wave(5.5, 0.5))},
+        turns={
+            "hip": -out * 1.0 * up,
+            "chest": out * 3 * energy * up,
+            "neck": out * 4 * energy * held,
+            "head": out * energy * (7 * held + waving * wave(5.5, 0.5)),
+        },
         arms=arms,
         feet=_standing(figure),
         blinks=(0.1,),
@@ -103,7 +150,9 @@ def dance(figure: Figure, options: Options) -> Performance:
         # Seen from the side, arms that moved together would hide each other.
         late = (0 if figure.is_wide or arm.side[0] == "r" else 0.5) + 0.08 * int(arm.side[1:] or 0)
         pump = [around(beat / 2 - late - lag, (0, 0), (0.5, 1)) for lag in (0, 0.05, 0.12)]
-        arms[arm] = _arm(figure, arm, min(energy, 1.3) * (14 + 62 * pump[0]), 82 - 36 * pump[1], 24 * (0.5 - pump[2]))
+        arms[arm] = _arm(
+            figure, arm, min(energy, 1.3) * (14 + 62 * pump[0]), 82 - 36 * pump[1], 24 * (0.5 - pump[2])
+        )
     feet = {}
     for leg in figure.legs:
         # The foot that bears no weight lifts its heel between beats.
@@ -117,7 +166,12 @@ def dance(figure: Figure, options: Options) -> Performance:
         beats=beats,
         loop=True,
         hip=figure.unit * min(energy, 1.4) * (0.1 * sway - 0.085j * dip) * (1 if figure.legs else 0.4),
-        turns={"hip": 4 * energy * sway, "chest": -5 * energy * later, "neck": -2 * energy * later, "head": energy * (5 * later - figure.forward * 3.5 * around(beat - 0.12, (0, 1), (0.55, -1)))},
+        turns={
+            "hip": 4 * energy * sway,
+            "chest": -5 * energy * later,
+            "neck": -2 * energy * later,
+            "head": energy * (5 * later - figure.forward * 3.5 * around(beat - 0.12, (0, 1), (0.55, -1))),
+        },
         arms=arms,
         feet=feet,
     )
@@ -135,19 +189,36 @@ def hit(figure: Figure, options: Options) -> Performance:
         note="It reels from a blow in front, and recovers.",
         seconds=options.duration or 0.8,
         loop=False,
-        hip=figure.unit * min(energy, 1.4) * (-0.16 * way * recoil(0) - 0.07j * recoil(0.06).clip(0) * bool(figure.legs)),
-        turns={"hip": way * 6 * energy * recoil(0), "chest": way * 16 * energy * recoil(0.02), "neck": way * energy * (12 * recoil(0.02) + 7 * whip), "head": way * energy * (8 * recoil(0.02) + 17 * whip)},
-        arms={each: _arm(figure, each, 38 * energy * recoil(0.04), 40 * recoil(0.09).clip(0), 14 * whip) for each in figure.arms},
+        hip=figure.unit
+        * min(energy, 1.4)
+        * (-0.16 * way * recoil(0) - 0.07j * recoil(0.06).clip(0) * bool(figure.legs)),
+        turns={
+            "hip": way * 6 * energy * recoil(0),
+            "chest": way * 16 * energy * recoil(0.02),
+            "neck": way * energy * (12 * recoil(0.02) + 7 * whip),
+            "head": way * energy * (8 * recoil(0.02) + 17 * whip),
+        },
+        arms={
+            each: _arm(figure, each, 38 * energy * recoil(0.04), 40 * recoil(0.09).clip(0), 14 * whip)
+            for each in figure.arms
+        },
         feet=_standing(figure),
         blinks=(0.06, 0.16, 0.26),
     )
 
 
 def _arm(figure: Figure, arm: Limb, raised: Floats, bent: Floats, wrist: Floats = STILL) -> ArmMove:
-    """From how it rests: outward if the figure is wide, else forward. One that is held out has less far to go."""
+    """From how it rests: outward if the figure is wide, else forward.
+
+    One that is held out has less far to go.
+    """
     out, rest = arm.out if figure.is_wide else figure.forward, figure.resting(arm)
     room = max(0.3, 1 - max(out * rest, 0) / 130) / max(1, len(figure.arms) / 3)
-    return ArmMove(rest + out * raised * room, arm.bend + out * bent * max(0.2, 1 - max(out * arm.bend, 0) / 100), out * wrist)
+    return ArmMove(
+        rest + out * raised * room,
+        arm.bend + out * bent * max(0.2, 1 - max(out * arm.bend, 0) / 100),
+        out * wrist,
+    )
 
 
 def _stance(leg: Leg) -> float:

@@ -17,23 +17,44 @@ def face_tracks(rig: Rig, blinks: list[float], seconds: float) -> list[Json]:
     """Blinks that start at these times, in seconds. Where a layer shows each of two faces, one is hidden."""
     model, shown = rig.model, rig.setup.attachments[0]
     spans = _joined([each for each in blinks if each + _CLOSING + _SHUT + _OPENING < seconds])
-    at_setup = {slot.name: model.placeholders[slot.placeholder][1] if slot.placeholder >= 0 else None for slot in model.slots}
+    at_setup = {
+        slot.name: model.placeholders[slot.placeholder][1] if slot.placeholder >= 0 else None
+        for slot in model.slots
+    }
     shut = {
         model.slots[slot].name: name
         for slot, name in model.placeholders
         if "eye_shut" in (role_named(name), role_named(f"{model.slots[slot].name} {name}"))
     }
-    mouths = [slot.name for at, slot in enumerate(model.slots) if shown[at] >= 0 and role_named(slot.name) == "mouth"]
+    mouths = [
+        slot.name
+        for at, slot in enumerate(model.slots)
+        if shown[at] >= 0 and role_named(slot.name) == "mouth"
+    ]
     gaping = [name for name in mouths if "open" in words_in(name)]
     tracks = [_swaps(name, None, None, []) for name in gaping] if len(gaping) < len(mouths) else []
     if shut:
         is_apart = all(at_setup[slot] in (None, name) for slot, name in shut.items())
-        open_ = [slot.name for at, slot in enumerate(model.slots) if is_apart and shown[at] >= 0 and role_named(slot.name) == "eye" and slot.name not in shut]
-        tracks += [_swaps(slot, None if at_setup[slot] == name else at_setup[slot], name, spans) for slot, name in shut.items() if spans or at_setup[slot] == name]
+        open_ = [
+            slot.name
+            for at, slot in enumerate(model.slots)
+            if is_apart and shown[at] >= 0 and role_named(slot.name) == "eye" and slot.name not in shut
+        ]
+        tracks += [
+            _swaps(slot, None if at_setup[slot] == name else at_setup[slot], name, spans)
+            for slot, name in shut.items()
+            if spans or at_setup[slot] == name
+        ]
         return tracks + [_swaps(slot, at_setup[slot], None, spans) for slot in open_ if spans]
     names = [bone.name for bone in model.bones]
-    tracks += [_eased(name, "scaley", 1, _SQUINT, spans) for name in ("eye_r", "eye_l") if name in names and spans]
-    return tracks + [_eased(name, "translatey", 0, -round(0.004 * rig.size, 1), spans) for name in ("brow_r", "brow_l") if name in names and spans]
+    tracks += [
+        _eased(name, "scaley", 1, _SQUINT, spans) for name in ("eye_r", "eye_l") if name in names and spans
+    ]
+    return tracks + [
+        _eased(name, "translatey", 0, -round(0.004 * rig.size, 1), spans)
+        for name in ("brow_r", "brow_l")
+        if name in names and spans
+    ]
 
 
 def _joined(starts: list[float]) -> list[tuple[float, float]]:
@@ -46,14 +67,22 @@ def _joined(starts: list[float]) -> list[tuple[float, float]]:
 
 
 def _swaps(slot: str, usual: str | None, blinking: str | None, spans: list[tuple[float, float]]) -> Json:
-    keys = [(0.0, usual), *(key for start, end in spans for key in ((start, blinking), (end + _OPENING / 3, usual)))]
+    keys = [
+        (0.0, usual),
+        *(key for start, end in spans for key in ((start, blinking), (end + _OPENING / 3, usual))),
+    ]
     return {"slot": slot, "property": "attachment", "keys": [{"t": round(t, 3), "v": v} for t, v in keys]}
 
 
 def _eased(bone: str, name: str, usual: float, blinking: float, spans: list[tuple[float, float]]) -> Json:
     keys: list[Json] = []
     for start, end in spans:
-        steps = (start - _CLOSING, usual, "sine-in"), (start, blinking, None), (end, blinking, "sine-out"), (end + _OPENING, usual, None)
+        steps = (
+            (start - _CLOSING, usual, "sine-in"),
+            (start, blinking, None),
+            (end, blinking, "sine-out"),
+            (end + _OPENING, usual, None),
+        )
         keys += [{"t": round(t, 3), "v": [v]} | ({"ease": ease} if ease else {}) for t, v, ease in steps]
     return {"bone": bone, "property": name, "keys": keys}
 
@@ -70,10 +99,19 @@ def breeze(rig: Rig, strength: float, keyed: set[str]) -> list[Json]:
         late = 0.2 + _LAG * depth + 0.25 * float(rig.setup.origins[0, root, 0]) / (rig.size or 1)
         if model.bones[bone].name not in keyed:
             amplitude = round(_STIR * strength * _GROWTH ** min(depth, 3), 2)
-            waves.append({"bone": model.bones[bone].name, "property": "rotate", "amplitude": amplitude, "phase": round(late, 2)})
+            waves.append(
+                {
+                    "bone": model.bones[bone].name,
+                    "property": "rotate",
+                    "amplitude": amplitude,
+                    "phase": round(late, 2),
+                }
+            )
     return waves
 
 
 def muted_springs(rig: Rig, mix: float) -> list[Json]:
     springs = [each.name for each in rig.model.constraints if each.kind == Step.PHYSICS]
-    return [{"physics": name, "property": "mix", "keys": [{"t": 0, "v": [round(mix, 2)]}]} for name in springs]
+    return [
+        {"physics": name, "property": "mix", "keys": [{"t": 0, "v": [round(mix, 2)]}]} for name in springs
+    ]

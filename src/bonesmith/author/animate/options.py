@@ -18,7 +18,13 @@ PRESETS: dict[str, tuple[str, ...]] = {
     "hit": ("duration",),
 }
 """With the parameters that each takes, besides `energy` and `facing`."""
-_RANGES = {"duration": (0.2, 60), "bpm": (30, 240), "energy": (0.1, 2), "stride": (0.3, 1.5), "height": (0.1, 3)}
+_RANGES = {
+    "duration": (0.2, 60),
+    "bpm": (30, 240),
+    "energy": (0.1, 2),
+    "stride": (0.3, 1.5),
+    "height": (0.1, 3),
+}
 
 
 class Options(Struct, frozen=True, kw_only=True):

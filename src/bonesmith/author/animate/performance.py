@@ -73,4 +73,6 @@ def through(*keys: tuple[float, float], late: float = 0.0) -> Floats:
 def around(phase: Floats, *keys: tuple[float, float]) -> Floats:
     """The same for a cycle. The keys lie within one lap, and the first comes round again."""
     times, values = np.array(keys, float).T
-    return np.asarray(PchipInterpolator(np.concatenate([times - 1, times, times + 1]), np.tile(values, 3))(phase % 1))
+    return np.asarray(
+        PchipInterpolator(np.concatenate([times - 1, times, times + 1]), np.tile(values, 3))(phase % 1)
+    )

@@ -43,7 +43,10 @@ _STAMP = re.compile(r" \[animate ([0-9a-f]{8})\]$")
 
 
 class Animated(Struct, frozen=True):
-    """`speed` is the units a second at which the game should move the figure. `bones` is the map that was used."""
+    """`speed` is the units a second at which the game should move the figure.
+
+    `bones` is the map that was used.
+    """
 
     motion: Path
     animation: str
@@ -65,25 +68,44 @@ class Draft(Struct, frozen=True):
 
 
 def animate(
-    preset: str, rig: Path, out: Path, options: Options, *, name: str | None = None, bone_map: Path | None = None, force: bool = False
+    preset: str,
+    rig: Path,
+    out: Path,
+    options: Options,
+    *,
+    name: str | None = None,
+    bone_map: Path | None = None,
+    force: bool = False,
 ) -> tuple[Animated, list[Finding]]:
-    """Adds the animation to the motion spec `out`, or starts one. Raises `Refused`, having written nothing."""
+    """Adds the animation to the motion spec `out`, or starts one.
+
+    Raises `Refused`, having written nothing.
+    """
     options.check(preset)
     name = name or preset
     text, motion = _existing(out)
     if motion and name in motion["animations"] and not (force or _is_as_written(motion["animations"][name])):
-        message, fix = f'there is an animation "{name}" already, and it is not as `animate` wrote it', "give another --name, or --force to replace it"
+        message, fix = (
+            f'there is an animation "{name}" already, and it is not as `animate` wrote it',
+            "give another --name, or --force to replace it",
+        )
         raise Refused(OUTPUT_NOT_OURS.fail(message, Place(shown(out), "") / "animations" / name, fix=fix))
     with trial_of(rig, motion, shown(out)) as trial:
         made = draft(trial, preset, name, options, bone_map)
         trial.gate({name: made.animation})
-        data = with_animation(text, name, made.animation) if text else encode_spec(trial.motion | {"animations": {name: made.animation}})
+        data = (
+            with_animation(text, name, made.animation)
+            if text
+            else encode_spec(trial.motion | {"animations": {name: made.animation}})
+        )
     target = out.resolve()
     with staged(target.parent, lambda path: bool(text)) as stage:
         (stage / target.name).write_bytes(data)
     bones = {role: made.figure.rig.model.bones[index].name for role, index in made.figure.bones.items()}
     keys = sum(len(each["keys"]) for each in made.animation["tracks"])
-    result = Animated(out, name, round(made.show.seconds, 3), made.show.loop, round(made.show.speed, 1), keys, bones)
+    result = Animated(
+        out, name, round(made.show.seconds, 3), made.show.loop, round(made.show.speed, 1), keys, bones
+    )
     return result, remarks(made, Place(shown(out), "") / "animations" / name)
 
 
@@ -96,7 +118,9 @@ def draft(trial: Trial, preset: str, name: str, options: Options, bone_map: Path
         tries.append(Draft(animation, show, figure, flaws(trial.rig({name: animation}), name), sizes))
         if not (groups := {_group(figure, each) for each in tries[-1].sightings} - {None}):
             break
-        sizes = sizes | {each: sizes.get(each, 1) * _SMALLER ** (2 if each == "springs" else 1) for each in groups if each}
+        sizes = sizes | {
+            each: sizes.get(each, 1) * _SMALLER ** (2 if each == "springs" else 1) for each in groups if each
+        }
     return min(tries, key=lambda each: len(each.sightings))
 
 
@@ -118,7 +142,11 @@ def remarks(made: Draft, at: Place) -> list[Finding]:
     if made.sizes:
         parts = ", ".join(f"the {name} to {size:.0%}" for name, size in made.sizes.items())
         fix = "to have it whole, round off the art at those joints, or give the meshes more room to bend"
-        findings.append(ANIMATE_TONED_DOWN.note(f"to keep this rig from folding or tearing, it moves {parts}", at, fix=fix))
+        findings.append(
+            ANIMATE_TONED_DOWN.note(
+                f"to keep this rig from folding or tearing, it moves {parts}", at, fix=fix
+            )
+        )
     return findings
 
 
@@ -129,7 +157,11 @@ def _group(figure: Figure, sighting: Sighting) -> str | None:
     above = {each for bone in named for each in rig.lineage(bone)}
     if not sighting.code.name.startswith(("M01", "M02", "M03", "M07")):
         return None
-    if above & {each.source for each in rig.model.constraints if each.spring >= 0}:
+    art = [
+        (slot, each) for slot, each, _ in rig.setup.shown() if rig.model.slots[slot].name in sighting.slots
+    ]
+    movers = above | {bone for each in art for bone in rig.bones_of(*each)}
+    if movers & {each.source for each in rig.model.constraints if each.spring >= 0}:
         return "springs"
     if above & {each.bones[0] for each in figure.arms}:
         return "arms"
@@ -144,7 +176,10 @@ def _require(figure: Figure, preset: str, at: Place) -> None:
         absent.append("an arm (upper_arm, forearm and hand, with _l or _r)")
     if absent:
         message = f"{preset} needs bones that the rig lacks: {'; '.join(absent)}"
-        fix = 'give --map FILE, such as {"hip": "pelvis", "thigh_l": "leg1"}; a figure with no legs can idle, dance and be hit'
+        fix = (
+            'give --map FILE, such as {"hip": "pelvis", "thigh_l": "leg1"}; a figure with no '
+            "legs can idle, dance and be hit"
+        )
         raise Refused(BONES_UNMAPPED.fail(message, at / "bones", required=absent, fix=fix))
 
 
@@ -166,7 +201,9 @@ def _stamped(animation: Json) -> Json:
 
 def _is_as_written(animation: Json) -> bool:
     stamp = _STAMP.search(animation.get("note", ""))
-    return stamp is not None and stamp[1] == _checksum(animation | {"note": animation["note"][: stamp.start()]})
+    return stamp is not None and stamp[1] == _checksum(
+        animation | {"note": animation["note"][: stamp.start()]}
+    )
 
 
 def _checksum(animation: Json) -> str:

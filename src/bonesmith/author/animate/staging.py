@@ -7,7 +7,8 @@ import numpy as np
 
 from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb, Points
 from bonesmith.author.animate.performance import STILL, ArmMove, Performance, Step
-from bonesmith.engine.layout import BoneField, Step as Kind
+from bonesmith.engine.layout import BoneField
+from bonesmith.engine.layout import Step as Kind
 from bonesmith.formats.roles import TRUNK
 from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.limb import reach
@@ -23,7 +24,9 @@ _DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotati
 class Stager:
     """`sizes` scale the "trunk", the "arms" and the "ankles", and `ranges` limit each bone's turn."""
 
-    def __init__(self, figure: Figure, sizes: dict[str, float], ranges: dict[str, tuple[float, float]]) -> None:
+    def __init__(
+        self, figure: Figure, sizes: dict[str, float], ranges: dict[str, tuple[float, float]]
+    ) -> None:
         self._figure, self._rig, self._sizes, self._ranges = figure, figure.rig, sizes, ranges
         self._turns: dict[int, Floats] = {}
         self._shifts: dict[int, Points] = {}
@@ -35,20 +38,28 @@ class Stager:
         for name in TRUNK:
             if (bone := figure.bones.get(name)) is not None:
                 self._turn_to(bone, show.turns[name] * self._sizes.get("trunk", 1), is_limited=True)
-        steps = {leg: each._replace(pitch=each.pitch * self._sizes.get("ankles", 1)) for leg, each in show.feet.items()}
+        steps = {
+            leg: each._replace(pitch=each.pitch * self._sizes.get("ankles", 1))
+            for leg, each in show.feet.items()
+        }
         self._shift(figure.bones["hip"], show.hip + 1j * self._settling(show, steps))
         for leg, step in steps.items():
             self._step(leg, step, figure.knee(leg, is_going=show.is_going))
         for arm, move in show.arms.items():
             self._reach(arm, move)
         if show.breath is not None and (chest := figure.bones.get("chest")) is not None:
-            self.channels[chest, "scalex"], self.channels[chest, "scaley"] = show.breath, 1 + (show.breath - 1) * 0.7
+            self.channels[chest, "scalex"], self.channels[chest, "scaley"] = (
+                show.breath,
+                1 + (show.breath - 1) * 0.7,
+            )
 
     def _settling(self, show: Performance, steps: dict[Leg, Step]) -> float:
         """The height at which the legs just reach. A figure that stands is not raised above its drawing."""
         rooms = []
         for leg, step in steps.items():
-            offset = self._placed(leg.bones[0], leg.root) + show.hip - leg.ankle(step.x, step.lift, step.pitch)
+            offset = (
+                self._placed(leg.bones[0], leg.root) + show.hip - leg.ankle(step.x, step.lift, step.pitch)
+            )
             longest = leg.length * (_LONGEST_WALKING if show.is_going else _LONGEST_STANDING)
             rooms.append(float((np.sqrt(np.maximum(longest**2 - offset.real**2, 0)) - offset.imag).min()))
         may_rise = show.is_going or any(each.neutral for each in steps)
@@ -57,8 +68,13 @@ class Stager:
     def _step(self, leg: Leg, step: Step, bend: int) -> None:
         ankle, pitch = leg.ankle(step.x, step.lift, step.pitch), step.pitch + leg.neutral
         root = self._placed(leg.bones[0], leg.root)
-        solved = np.array([reach(complex(each), abs(leg.upper), abs(leg.lower), bend) for each in ankle - root]).T
-        turns = [_near_zero(np.degrees(np.unwrap(each) - cmath.phase(drawn))) for each, drawn in zip(solved, (leg.upper, leg.lower), strict=True)]
+        solved = np.array(
+            [reach(complex(each), abs(leg.upper), abs(leg.lower), bend) for each in ankle - root]
+        ).T
+        turns = [
+            _near_zero(np.degrees(np.unwrap(each) - cmath.phase(drawn)))
+            for each, drawn in zip(solved, (leg.upper, leg.lower), strict=True)
+        ]
         for bone, turn in zip(leg.bones, turns, strict=False):
             self._turn_to(bone, turn, is_keyed=leg.ik is None)
         is_foot_led = False
@@ -67,33 +83,56 @@ class Stager:
             if is_foot_led:
                 self._turn_to(control, pitch)
             target = self._rig.model.constraints[leg.ik].source
-            self._shift(control, ankle - leg.end + self._origin(target) - self._placed(target, self._origin(target)))
+            self._shift(
+                control, ankle - leg.end + self._origin(target) - self._placed(target, self._origin(target))
+            )
             self._key_bend(leg, leg.ik, bend * self._handedness(leg.bones[0]))
         if not is_foot_led:
             self._turn_to(leg.bones[2], pitch)
 
     def _control(self, leg: Leg, ik: int) -> tuple[int, bool]:
-        """The topmost bone that moves this leg's target and no other leg's, and whether it turns the foot too."""
+        """The topmost bone that moves this leg's target and no other leg's, and whether it turns the foot
+        too.
+        """
         rig, model = self._rig, self._rig.model
-        others = [model.constraints[each.ik].source for each in self._figure.legs if each is not leg and each.ik is not None]
+        others = [
+            model.constraints[each.ik].source
+            for each in self._figure.legs
+            if each is not leg and each.ik is not None
+        ]
         shared = {bone for each in (leg.bones[0], *others) for bone in rig.lineage(each)}
         target = model.constraints[ik].source
         control = [target, *(each for each in rig.lineage(target) if each not in shared)][-1]
-        sources = [each.source for at, each in enumerate(model.constraints) if each.kind in (Kind.IK, Kind.TRANSFORM) and leg.bones[2] in moved_by(model, at)]
+        sources = [
+            each.source
+            for at, each in enumerate(model.constraints)
+            if each.kind in (Kind.IK, Kind.TRANSFORM) and leg.bones[2] in moved_by(model, at)
+        ]
         return control, any(control in rig.lineage(each) for each in (leg.bones[2], *sources))
 
     def _key_bend(self, leg: Leg, ik: int, bend: int) -> None:
         if (leg.ik_setting(ik, "bend") > 0) != (bend > 0):
-            key = {"t": 0, "mix": leg.ik_setting(ik, "mix"), "softness": leg.ik_setting(ik, "softness"), "bendPositive": bend > 0}
+            key = {
+                "t": 0,
+                "mix": leg.ik_setting(ik, "mix"),
+                "softness": leg.ik_setting(ik, "softness"),
+                "bendPositive": bend > 0,
+            }
             self.ik.append({"constraint": self._rig.model.constraints[ik].name, "keys": [key]})
 
     def _reach(self, arm: Limb, move: ArmMove) -> None:
         size = self._sizes.get("arms", 1)
-        self._turn_to(arm.bones[0], size * _near_zero(move.hang - arm.hang) + (1 - size) * self._inherited(arm.bones[0]), is_limited=True)
+        self._turn_to(
+            arm.bones[0],
+            size * _near_zero(move.hang - arm.hang) + (1 - size) * self._inherited(arm.bones[0]),
+            is_limited=True,
+        )
         for bone, turn in zip(arm.bones[1:], (move.bend - arm.bend, move.wrist), strict=True):
             self._turn_to(bone, self._inherited(bone) + size * turn, is_limited=True)
         if arm.ik is not None:
-            self.ik.append({"constraint": self._rig.model.constraints[arm.ik].name, "keys": [{"t": 0, "mix": 0}]})
+            self.ik.append(
+                {"constraint": self._rig.model.constraints[arm.ik].name, "keys": [{"t": 0, "mix": 0}]}
+            )
 
     def _turn_to(self, bone: int, world: Floats, *, is_limited: bool = False, is_keyed: bool = True) -> None:
         """`world` is from its setup angle, its ancestors' turns included."""
@@ -101,7 +140,16 @@ class Stager:
         low, high = self._ranges.get(self._rig.model.bones[bone].name, (-np.inf, np.inf))
         if is_limited:
             # Scaled, not clipped, so that it still eases.
-            own = own * min([1.0, *(limit / most for limit, most in ((high, (hand * own).max()), (-low, (-hand * own).max())) if most > limit >= 0)])
+            own = own * min(
+                [
+                    1.0,
+                    *(
+                        limit / most
+                        for limit, most in ((high, (hand * own).max()), (-low, (-hand * own).max()))
+                        if most > limit >= 0
+                    ),
+                ]
+            )
         self._turns[bone] = own
         if is_keyed:
             self.channels[bone, "rotate"] = hand * own
@@ -125,7 +173,9 @@ class Stager:
         """Where a point that is fixed to a bone has gone."""
         if bone < 0:
             return point + STILL + 0j
-        origin = self._placed(self._rig.model.bones[bone].parent, self._origin(bone)) + self._shifts.get(bone, 0)
+        origin = self._placed(self._rig.model.bones[bone].parent, self._origin(bone)) + self._shifts.get(
+            bone, 0
+        )
         return np.asarray(origin + (point - self._origin(bone)) * np.exp(1j * np.radians(self._turned(bone))))
 
     def _origin(self, bone: int) -> complex:

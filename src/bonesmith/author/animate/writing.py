@@ -20,19 +20,53 @@ def animation_of(
     stager, names = Stager(figure, sizes, ranges), [each.name for each in figure.rig.model.bones]
     stager.stage(show)
     length = show.beats or round(show.seconds, 3)
-    legs = {bone for leg in figure.legs for bone in leg.bones} if any(each.ik is None for each in figure.legs) else set()
+    legs = (
+        {bone for leg in figure.legs for bone in leg.bones}
+        if any(each.ik is None for each in figure.legs)
+        else set()
+    )
     tracks = []
     for (bone, name), values in stager.channels.items():
-        tolerance = _SCALE if "scale" in name else _MOVE * figure.unit if "translate" in name else _LEG_TURN if bone in legs else _TURN
-        if np.abs(values - ("scale" in name)).max() > tolerance / 2 or (names[bone], name) == (names[figure.bones["hip"]], "translatey"):
-            tracks.append({"bone": names[bone], "property": name, "keys": _keys(values, tolerance, length, tracks)})
+        tolerance = (
+            _SCALE
+            if "scale" in name
+            else _MOVE * figure.unit
+            if "translate" in name
+            else _LEG_TURN
+            if bone in legs
+            else _TURN
+        )
+        if np.abs(values - ("scale" in name)).max() > tolerance / 2 or (names[bone], name) == (
+            names[figure.bones["hip"]],
+            "translatey",
+        ):
+            tracks.append(
+                {"bone": names[bone], "property": name, "keys": _keys(values, tolerance, length, tracks)}
+            )
     tracks += life.face_tracks(figure.rig, [each * show.seconds for each in show.blinks], show.seconds)
-    waves = life.breeze(figure.rig, show.breeze * sizes.get("springs", 1), {each.get("bone", "") for each in tracks}) if show.breeze else []
+    waves = (
+        life.breeze(
+            figure.rig, show.breeze * sizes.get("springs", 1), {each.get("bone", "") for each in tracks}
+        )
+        if show.breeze
+        else []
+    )
     if sizes.get("springs", 1) < 1:
         tracks += life.muted_springs(figure.rig, sizes["springs"])
-    fields = {"bpm": round(60 * show.beats / show.seconds, 6) if show.beats else None, "tracks": tracks, "oscillate": waves, "ik": stager.ik}
+    fields = {
+        "bpm": round(60 * show.beats / show.seconds, 6) if show.beats else None,
+        "tracks": tracks,
+        "oscillate": waves,
+        "ik": stager.ik,
+    }
     stated = {name: value for name, value in fields.items() if value}
-    return {"note": show.note, "duration": length, "loop": show.loop, **stated, "expect": _expect(figure, show, length)}
+    return {
+        "note": show.note,
+        "duration": length,
+        "loop": show.loop,
+        **stated,
+        "expect": _expect(figure, show, length),
+    }
 
 
 def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) -> list[Json]:
@@ -49,14 +83,22 @@ def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) 
         keys.append(key(start))
         if handles:
             times = (round(length * (start + (stop - start) * third / 3) / STEPS, 4) for third in (1, 2))
-            keys[-1]["curve"] = [each for time, value in zip(times, handles, strict=True) for each in (time, round(value, digits) + 0.0)]
+            keys[-1]["curve"] = [
+                each
+                for time, value in zip(times, handles, strict=True)
+                for each in (time, round(value, digits) + 0.0)
+            ]
     return [*keys, key(STEPS)]
 
 
 def _expect(figure: Figure, show: Performance, length: float) -> Json:
     """Every preset ends as it starts, so that it can follow itself or an idle."""
     planted = [
-        {"bone": figure.rig.model.bones[leg.bones[2]].name, "from": round(start * length, 3), "to": round(min(end, 1) * length, 3)}
+        {
+            "bone": figure.rig.model.bones[leg.bones[2]].name,
+            "from": round(start * length, 3),
+            "to": round(min(end, 1) * length, 3),
+        }
         | ({"speed": round(show.speed, 1)} if show.speed else {})
         for leg, step in show.feet.items()
         for start, end in step.planted

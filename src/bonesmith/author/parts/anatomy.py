@@ -9,7 +9,12 @@ from msgspec.structs import replace
 
 from bonesmith.author.parts.assemble import name_apart
 from bonesmith.author.parts.carving import carve
-from bonesmith.author.parts.codes import PARTS_JOINT_OFF_ART, PARTS_LIMB_MISSING, PARTS_NEEDS_KEYPOINTS, PARTS_NO_FIGURE
+from bonesmith.author.parts.codes import (
+    PARTS_JOINT_OFF_ART,
+    PARTS_LIMB_MISSING,
+    PARTS_NEEDS_KEYPOINTS,
+    PARTS_NO_FIGURE,
+)
 from bonesmith.author.parts.cutting import by_islands
 from bonesmith.author.parts.joints import find_joints, tip_of
 from bonesmith.author.parts.limbs import Kind, Limb, limbs_of, separated
@@ -69,19 +74,29 @@ def study(parts: list[Part], given: Given, facing: Facing | None, at: Place) -> 
         max(parts, key=lambda each: int(sketch.mask(each).sum())).role = "torso"
     else:
         _require_figure(parts, at)
-    parts = [each for part in separated(parts, sketch) for each in (by_islands(part, sketch) if part.role in ("eye", "brow") else [part])]
+    parts = [
+        each
+        for part in separated(parts, sketch)
+        for each in (by_islands(part, sketch) if part.role in ("eye", "brow") else [part])
+    ]
     body = Anatomy(parts, sketch, [], "front", 0, 0, 0, 0, sketch.box(sketch.mask(*parts))[1].imag)
     low, high = sketch.box(body.mask("torso", "dress"))
     body.neck = complex((low + high).real / 2, low.imag)
     for kind in ("arm", "leg"):
-        body.limbs += [replace(each, points=find_joints(each, body.neck, sketch)) for each in limbs_of(parts, kind, sketch)]
+        body.limbs += [
+            replace(each, points=find_joints(each, body.neck, sketch))
+            for each in limbs_of(parts, kind, sketch)
+        ]
     body.facing = facing or _facing(body)
     _name_sides(body)
     _settle_legs(body)
     _take_given(body, given)
     _find_trunk(body, given)
     if bare := [each for each in body.limbs if not each.parts]:
-        host = max((each for each in parts if each.role in ("torso", "dress")), key=lambda each: int(sketch.mask(each).sum()))
+        host = max(
+            (each for each in parts if each.role in ("torso", "dress")),
+            key=lambda each: int(sketch.mask(each).sum()),
+        )
         index = parts.index(host)
         parts[index : index + 1] = carve(host, bare, [body.hip, body.neck, body.head, body.crown], sketch)
         body.facing = facing or _facing(body)
@@ -98,7 +113,9 @@ def _require_keypoints(parts: list[Part], given: Given, at: Place) -> None:
         raise Refused(PARTS_NEEDS_KEYPOINTS.fail(message, at, fix=fix))
     if "neck" not in given.joints and not {"r_shoulder", "l_shoulder"} <= given.joints.keys():
         message = "the keypoints have no neck, and not both shoulders"
-        raise Refused(PARTS_NEEDS_KEYPOINTS.fail(message, at, fix='add "neck", where the neck meets the body'))
+        raise Refused(
+            PARTS_NEEDS_KEYPOINTS.fail(message, at, fix='add "neck", where the neck meets the body')
+        )
 
 
 def _require_figure(parts: list[Part], at: Place) -> None:
@@ -110,8 +127,14 @@ def _require_figure(parts: list[Part], at: Place) -> None:
     if is_guessed and not (absent or has_face or roles & {*ARM_ROLES, *LEG_ROLES}):
         absent = ["arms, legs or face"]
     if absent:
-        message = f"no figure was found: it has no {' and no '.join(absent)} among {listed([each.sources[0] for each in parts])}"
-        fix = 'name the layers head, torso, arm and leg, or say which is which in parts.json: "layers": {"NAME": {"role": "head"}}'
+        message = (
+            f"no figure was found: it has no {' and no '.join(absent)} among "
+            f"{listed([each.sources[0] for each in parts])}"
+        )
+        fix = (
+            "name the layers head, torso, arm and leg, or say which is which in parts.json: "
+            '"layers": {"NAME": {"role": "head"}}'
+        )
         raise Refused(PARTS_NO_FIGURE.fail(message, at, required=absent, fix=fix))
 
 
@@ -137,10 +160,19 @@ def _name_sides(body: Anatomy) -> None:
     sketch = body.sketch
     low, high = sketch.box(body.mask("torso", "dress"))
     for kind in ("arm", "leg"):
-        pair = sorted((each for each in body.limbs if each.kind == kind), key=lambda each: each.points[0].real)
-        stated = [next((part.hint[1] for part in each.parts if part.hint and part.hint[0] == "="), None) for each in pair]
+        pair = sorted(
+            (each for each in body.limbs if each.kind == kind), key=lambda each: each.points[0].real
+        )
+        stated = [
+            next((part.hint[1] for part in each.parts if part.hint and part.hint[0] == "="), None)
+            for each in pair
+        ]
         if len(pair) == 1:
-            is_swapped = pair[0].points[0].real > (low + high).real / 2 if body.facing == "front" else body.facing == "left"
+            is_swapped = (
+                pair[0].points[0].real > (low + high).real / 2
+                if body.facing == "front"
+                else body.facing == "left"
+            )
         elif pair:
             depths = [max(map(body.parts.index, each.parts)) for each in pair]
             is_one_layer = pair[0].parts[0].sources == pair[1].parts[0].sources
@@ -166,14 +198,18 @@ def _settle_legs(body: Anatomy) -> None:
         forward = {"right": 1, "left": -1}.get(body.facing, 1 if hip.real > middle else -1)
         if ankle != hip and len({each.role for each in leg.parts} & {"thigh", "shin"}) == 0:
             along = (knee - hip) / (ankle - hip)
-            knee = hip + complex(along.real, -forward * max(-forward * along.imag, _KNEE_SLACK)) * (ankle - hip)
+            knee = hip + complex(along.real, -forward * max(-forward * along.imag, _KNEE_SLACK)) * (
+                ankle - hip
+            )
         leg.points[:2] = hip, knee
 
 
 def _take_given(body: Anatomy, given: Given) -> None:
     kinds: tuple[tuple[Kind, tuple[str, ...]], ...] = (("arm", ARM_JOINTS), ("leg", LEG_JOINTS))
     for kind, names in kinds:
-        numbers = sorted({re.sub(r"\D", "", name) for name in given.joints if any(each in name for each in names)})
+        numbers = sorted(
+            {re.sub(r"\D", "", name) for name in given.joints if any(each in name for each in names)}
+        )
         for number in numbers:
             chains = {side: [given.joints.get(f"{side}_{each}{number}") for each in names] for side in SIDES}
             found = [each for each in body.limbs if each.kind == kind and each.number == number]
@@ -194,11 +230,19 @@ def _are_crossed(found: list[Limb], chains: dict[str, list[complex | None]], has
         return not has_true_sides and right is not None and left is not None and right.real > left.real
 
     def miss(limb: Limb, side: str) -> float:
-        gaps = [abs(ours - theirs) for ours, theirs in zip(limb.points, chains[side], strict=False) if theirs is not None]
+        gaps = [
+            abs(ours - theirs)
+            for ours, theirs in zip(limb.points, chains[side], strict=False)
+            if theirs is not None
+        ]
         return sum(gaps) / len(gaps) if gaps else np.nan
 
-    straight, crossed = ([miss(each, SIDES[(each.side == SIDES[0]) == swap]) for each in found] for swap in (True, False))
-    return bool(np.nansum(straight) < np.nansum(crossed) and np.isnan(straight).sum() <= np.isnan(crossed).sum())
+    straight, crossed = (
+        [miss(each, SIDES[(each.side == SIDES[0]) == swap]) for each in found] for swap in (True, False)
+    )
+    return bool(
+        np.nansum(straight) < np.nansum(crossed) and np.isnan(straight).sum() <= np.isnan(crossed).sum()
+    )
 
 
 def _set_limb(body: Anatomy, wanted: Limb, points: list[complex | None]) -> None:
@@ -208,24 +252,41 @@ def _set_limb(body: Anatomy, wanted: Limb, points: list[complex | None]) -> None
             wanted.points = [points[0], points[1] or (points[0] + points[2]) / 2, points[2], points[2]]
             body.limbs.append(wanted)
     elif any(each is not None for each in points):
-        joints = [ours if theirs is None else theirs for ours, theirs in zip(limb.points, points, strict=False)]
-        limb.points = [*joints, tip_of(limb.kind, body.sketch.mask(*limb.parts), joints[1], joints[2], body.sketch)]
+        joints = [
+            ours if theirs is None else theirs for ours, theirs in zip(limb.points, points, strict=False)
+        ]
+        limb.points = [
+            *joints,
+            tip_of(limb.kind, body.sketch.mask(*limb.parts), joints[1], joints[2], body.sketch),
+        ]
 
 
 def _find_trunk(body: Anatomy, given: Given) -> None:
-    sketch, torso, face, throat = body.sketch, body.mask("torso", "dress"), body.mask("head"), body.mask("neck")
-    roots = {kind: [each.points[0] for each in body.limbs if each.kind == kind and not each.number] for kind in ("arm", "leg")}
+    sketch, torso, face, throat = (
+        body.sketch,
+        body.mask("torso", "dress"),
+        body.mask("head"),
+        body.mask("neck"),
+    )
+    roots = {
+        kind: [each.points[0] for each in body.limbs if each.kind == kind and not each.number]
+        for kind in ("arm", "leg")
+    }
     low, high = sketch.box(torso)
     hem = torso & (sketch.places.imag > high.imag - 0.1 * (high - low).imag)
     body.hip = complex(np.mean(roots["leg"])) if roots["leg"] else complex(sketch.centre(hem).real, high.imag)
     if face.any():
         collar = sketch.centre(torso & (sketch.places.imag < low.imag + 0.15 * (high - low).imag))
-        chin = sketch.box(face | (body.mask("head_item") & (np.abs(sketch.places.real - collar.real) < sketch.cell)))[1].imag
+        chin = sketch.box(
+            face | (body.mask("head_item") & (np.abs(sketch.places.real - collar.real) < sketch.cell))
+        )[1].imag
         shoulders = np.mean(roots["arm"]).imag if roots["arm"] else collar.imag + 0.1 * (high - low).imag
         body.neck = complex(collar.real, min(max(chin, collar.imag), shoulders - 0.02 * sketch.size))
         if throat.any():
             seat = throat & sketch.grown(torso, sketch.cell)
-            body.neck = sketch.centre(seat * sketch.depth(throat)) if seat.any() else sketch.nearest(throat, collar)
+            body.neck = (
+                sketch.centre(seat * sketch.depth(throat)) if seat.any() else sketch.nearest(throat, collar)
+            )
         body.neck = given.joints.get("neck", body.neck)
         seat = sketch.grown(face, sketch.cell) & (throat if throat.any() else torso)
         body.head = sketch.centre(seat) if seat.any() else sketch.nearest(face, body.neck)
@@ -262,13 +323,25 @@ def _off_art(body: Anatomy, given: Given) -> list[Finding]:
         nearest = body.sketch.nearest(mask, point)
         if (gap := abs(nearest - point)) > 1.5 * body.sketch.cell:
             message = f"joint {name} at ({point.real:g}, {point.imag:g}) lies {gap:.0f} px off its art"
-            fix = f"the nearest art is at ({nearest.real:.0f}, {nearest.imag:.0f}); put the joint in the middle of the limb"
-            findings.append(PARTS_JOINT_OFF_ART.warn(message, given.places[name], found=round(gap, 1), fix=fix))
+            fix = (
+                f"the nearest art is at ({nearest.real:.0f}, {nearest.imag:.0f}); put the "
+                "joint in the middle of the limb"
+            )
+            findings.append(
+                PARTS_JOINT_OFF_ART.warn(message, given.places[name], found=round(gap, 1), fix=fix)
+            )
     return findings
 
 
 def _missing(body: Anatomy, at: Place) -> list[Finding]:
     present = {(each.kind, each.side) for each in body.limbs}
-    absent = [f"{word} {kind}" for kind in ("arm", "leg") for side, word in zip(SIDES, ("right", "left"), strict=True) if (kind, side) not in present]
+    absent = [
+        f"{word} {kind}"
+        for kind in ("arm", "leg")
+        for side, word in zip(SIDES, ("right", "left"), strict=True)
+        if (kind, side) not in present
+    ]
     fix = "if one is drawn as part of the body, give its three joints, and it will be cut out"
-    return [PARTS_LIMB_MISSING.note(f"the figure has no {', no '.join(absent)}", at, fix=fix)] if absent else []
+    return (
+        [PARTS_LIMB_MISSING.note(f"the figure has no {', no '.join(absent)}", at, fix=fix)] if absent else []
+    )

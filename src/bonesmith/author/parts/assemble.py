@@ -24,7 +24,20 @@ from bonesmith.formats.layers.read import read_stack
 _LIKE_LAYERS, _LIKE_PAINTING = 1.0, 4.0
 # Back to front, for layers that come in no order.
 _DEPTHS: tuple[Role, ...] = (
-    *("cape", "back_hair", "tail", "leg", "thigh", "shin", "foot", "neck", "pelvis", "skirt", "torso", "dress"),
+    *(
+        "cape",
+        "back_hair",
+        "tail",
+        "leg",
+        "thigh",
+        "shin",
+        "foot",
+        "neck",
+        "pelvis",
+        "skirt",
+        "torso",
+        "dress",
+    ),
     *("hip_item", "arm", "upper_arm", "forearm", "sleeve", "prop", "hand", "chest_item", "scarf"),
     *("head", "mouth", "eye", "eye_shut", "front_hair", "brow", "head_item"),
 )
@@ -44,7 +57,11 @@ def assemble(
     findings = _check_names(stack, corrections)
     kept, fates = _kept(stack, corrections)
     if not kept:
-        message = "the art is blank" if not stack.layers or len(stack.layers) == 1 else "every layer is hidden, empty or background"
+        message = (
+            "the art is blank"
+            if not stack.layers or len(stack.layers) == 1
+            else "every layer is hidden, empty or background"
+        )
         raise Refused(PARTS_NO_FIGURE.fail(message, at, fix="give a figure on a clear or plain ground"))
     if not stack.is_ordered:
         kept.sort(key=lambda each: _depth(each, corrections))
@@ -53,19 +70,27 @@ def assemble(
     if len(parts) > 1:
         guess_roles(parts, Sketch(parts))
     assembly = Assembly(stack.width, stack.height, parts, _account(fates, parts))
-    assembly.error = difference([each.art for each in parts], kept, None if original is None else Layer("", original))
+    assembly.error = difference(
+        [each.art for each in parts], kept, None if original is None else Layer("", original)
+    )
     return assembly, findings + _remarks(assembly, at, _LIKE_LAYERS if original is None else _LIKE_PAINTING)
 
 
 def difference(layers: list[Layer], source: list[Layer], over: Layer | None = None) -> float:
-    """The mean RGB difference of two stacks on grey, where either has art. `over` replaces the second's colours."""
+    """The mean RGB difference of two stacks on grey, where either has art.
+
+    `over` replaces the second's colours.
+    """
     shown_ = [[each for each in side if not each.hidden] or side for side in (layers, source)]
     window = window_of([*shown_[0], *shown_[1]])
     ours, theirs = (stacked(side, window).pixels for side in shown_)
     union = (ours[..., 3] > 0) | (theirs[..., 3] > 0)
     if over is not None:
         theirs[..., :3] = np.where(theirs[..., 3:] == 255, over.within(window)[..., :3], theirs[..., :3])
-    one, other = ((each[union][:, :3] - np.float32(128)) * (each[union][:, 3:] / np.float32(255)) for each in (ours, theirs))
+    one, other = (
+        (each[union][:, :3] - np.float32(128)) * (each[union][:, 3:] / np.float32(255))
+        for each in (ours, theirs)
+    )
     return round(float(np.abs(one - other).mean()), 3)
 
 
@@ -78,7 +103,12 @@ def _correction(layer: Layer, corrections: Corrections) -> Correction:
 def _check_names(stack: Stack, corrections: Corrections) -> list[Finding]:
     known = dict.fromkeys(name for each in stack.layers for name in (each.name, each.path, *each.groups))
     return corrections.file.with_lines(
-        PARTS_CONFIG.warn(f'there is no layer "{name}"', corrections.root / "layers" / name, found=name, fix=suggest(name, known, "layer"))
+        PARTS_CONFIG.warn(
+            f'there is no layer "{name}"',
+            corrections.root / "layers" / name,
+            found=name,
+            fix=suggest(name, known, "layer"),
+        )
         for name in corrections.config.layers
         if name not in known
     )
@@ -100,7 +130,9 @@ def _kept(stack: Stack, corrections: Corrections) -> tuple[list[Layer], list[Fat
 def _meaning(layer: Layer, corrections: Corrections) -> tuple[str, Role | None, str | None]:
     """The name that says what it is, which may be a group's; then its role and side."""
     stated, names = _correction(layer, corrections), (layer.name, *reversed(layer.groups))
-    name = next((each for each in names if role_named(each)), None) or next((each for each in names if not is_plain(each)), layer.name)
+    name = next((each for each in names if role_named(each)), None) or next(
+        (each for each in names if not is_plain(each)), layer.name
+    )
     role = role_named(name)
     if role in ("leg", "arm") and name != layer.name and not is_plain(layer.name):
         name = layer.name
@@ -133,7 +165,9 @@ def _merged(layers: list[Layer], corrections: Corrections) -> list[Part]:
         name, role, side = _meaning(run[0], corrections)
         name = slug(name).rstrip("0123456789_") or slug(name) if len(run) > 1 else slug(name)
         material = _correction(run[0], corrections).material
-        parts.append(Part(name, role, stacked(run).trimmed(), [each.path for each in run], side, material=material))
+        parts.append(
+            Part(name, role, stacked(run).trimmed(), [each.path for each in run], side, material=material)
+        )
     name_apart(parts)
     return parts
 
@@ -156,18 +190,35 @@ def name_apart(parts: list[Part]) -> None:
 
 def _account(settled: list[Fate], parts: list[Part]) -> list[Fate]:
     homes = {path: part.name for part in parts for path in part.sources}
-    used = [Fate(path, "used" if len(part.sources) == 1 else "merged", [part.name]) for part in parts for path in part.sources]
-    rest = [replace(each, into=sorted({homes[path] for path in each.into if path in homes})) for each in settled]
-    return used + [each if each.into or each.fate == "dropped" else Fate(each.layer, "dropped", why="it only shades layers that are dropped") for each in rest]
+    used = [
+        Fate(path, "used" if len(part.sources) == 1 else "merged", [part.name])
+        for part in parts
+        for path in part.sources
+    ]
+    rest = [
+        replace(each, into=sorted({homes[path] for path in each.into if path in homes})) for each in settled
+    ]
+    return used + [
+        each
+        if each.into or each.fate == "dropped"
+        else Fate(each.layer, "dropped", why="it only shades layers that are dropped")
+        for each in rest
+    ]
 
 
 def _remarks(assembly: Assembly, at: Place, most: float) -> list[Finding]:
     findings = []
-    if guessed := [f"{each.sources[0]} as {each.role}" for each in assembly.parts if each.role and not each.is_stated]:
+    if guessed := [
+        f"{each.sources[0]} as {each.role}" for each in assembly.parts if each.role and not each.is_stated
+    ]:
         fix = 'if one is wrong, put "layers": {"NAME": {"role": "forearm"}} in parts.json'
-        findings.append(PARTS_ROLE_GUESSED.note(f"roles come from geometry for {listed(guessed)}", at, fix=fix))
+        findings.append(
+            PARTS_ROLE_GUESSED.note(f"roles come from geometry for {listed(guessed)}", at, fix=fix)
+        )
     if assembly.error > most:
         message = f"the parts, stacked, differ from the source by a mean of {assembly.error:g} of 255"
         fix = 'look at the layers that were dropped; "drop": false in parts.json keeps one'
-        findings.append(PARTS_RECOMPOSITE.warn(message, at, found=assembly.error, required=f"at most {most:g}", fix=fix))
+        findings.append(
+            PARTS_RECOMPOSITE.warn(message, at, found=assembly.error, required=f"at most {most:g}", fix=fix)
+        )
     return findings

@@ -65,7 +65,9 @@ def _read(name: str, measure: Callable[[], Reading], low: float, high: float) ->
     return Bar(name, "PASS" if low <= value <= high else "FAIL", required, round(value, 4), subject)
 
 
-def _worst(readings: Iterator[Reading] | list[Reading], pick: Callable[..., Reading | None], why: str) -> Reading:
+def _worst(
+    readings: Iterator[Reading] | list[Reading], pick: Callable[..., Reading | None], why: str
+) -> Reading:
     worst = pick(readings, key=lambda each: each[0], default=None)
     if worst is None:
         raise Skip(why)
@@ -85,7 +87,9 @@ class _Gauge:
         return self._rig.remembered(_idle_of)
 
     def _named(self, stem: str) -> list[int]:
-        return [at for name, at in self._bones.items() if name.rstrip("23456789") in (f"{stem}_r", f"{stem}_l")]
+        return [
+            at for name, at in self._bones.items() if name.rstrip("23456789") in (f"{stem}_r", f"{stem}_l")
+        ]
 
     def seam(self) -> Reading:
         """The mean difference of the setup pose from the stacked parts, of 255."""
@@ -94,8 +98,12 @@ class _Gauge:
         scale, (x, y) = self._figure.scale, self._figure.origin
         source = stacked([each.placed(scale) for each in self._arts if not each.hidden]).trimmed(2)
         left, top, right, bottom = source.window
-        view = Viewport(left - x * scale, y * scale - bottom, right - left, bottom - top, 1, right - left, bottom - top)
-        return difference([Layer("", self._rig.painter.draw(self._rig.setup.poses, view)[0], left, top)], [source]), None
+        view = Viewport(
+            left - x * scale, y * scale - bottom, right - left, bottom - top, 1, right - left, bottom - top
+        )
+        return difference(
+            [Layer("", self._rig.painter.draw(self._rig.setup.poses, view)[0], left, top)], [source]
+        ), None
 
     def breath(self) -> Reading:
         """How far the neck rises and falls, as a share of the figure's size."""
@@ -106,7 +114,11 @@ class _Gauge:
     def blink(self) -> Reading:
         """The share of an eye that shows background when it is shut."""
         rig = self._rig
-        eyes = [(slot, each) for slot, each, _ in rig.setup.shown() if self._model.slots[slot].bone in self._named("eye")]
+        eyes = [
+            (slot, each)
+            for slot, each, _ in rig.setup.shown()
+            if self._model.slots[slot].bone in self._named("eye")
+        ]
         others = set(range(len(self._model.slots))) - {slot for slot, _ in eyes}
         holes = []
         for slot, attachment in eyes:
@@ -122,8 +134,15 @@ class _Gauge:
         frames = self._idle.keyed
         turning = np.exp(-2j * np.pi * np.arange(len(frames) - 1) / max(len(frames) - 1, 1))
         swings = {bone: complex(frames.values[:-1, bone, 0] @ turning) for bone in self._sprung}
-        ratios = [(swings[bone] / swings[parent], bone) for bone in swings if abs(swings.get(parent := self._model.bones[bone].parent, 0)) > 1e-3]
-        lags = [(-np.angle(ratio) / math.tau if abs(ratio) > 0.99 else -1, self._model.bones[bone].name) for ratio, bone in ratios]
+        ratios = [
+            (swings[bone] / swings[parent], bone)
+            for bone in swings
+            if abs(swings.get(parent := self._model.bones[bone].parent, 0)) > 1e-3
+        ]
+        lags = [
+            (-np.angle(ratio) / math.tau if abs(ratio) > 0.99 else -1, self._model.bones[bone].name)
+            for ratio, bone in ratios
+        ]
         return _worst(lags, min, "no chain is keyed")
 
     def whip(self) -> Reading:
@@ -132,7 +151,10 @@ class _Gauge:
         ratios = []
         for last in self._sprung - {bones[each].parent for each in self._sprung}:
             chain = [each for each in self._rig.lineage(last) if each in self._sprung]
-            ends = [frames.world[:, each, 4:] + frames.world[:, each, :2] * bones[each].length for each in (last, chain[-1])]
+            ends = [
+                frames.world[:, each, 4:] + frames.world[:, each, :2] * bones[each].length
+                for each in (last, chain[-1])
+            ]
             tip, root = (float(lengths(np.ptp(frames.in_parent(chain[-1], each), axis=0))) for each in ends)
             ratios += [(tip / root, bones[last].name)] if len(chain) > 1 and root > 1e-6 else []
         return _worst(ratios, min, "no chain moves")
@@ -140,7 +162,14 @@ class _Gauge:
     def stillness(self) -> Reading:
         """How far a foot moves in the idle, as a share of the figure's size."""
         origins = self._idle.played.origins
-        return _worst([(lengths(np.ptp(origins[:, each], axis=0)) / self._rig.size, self._model.bones[each].name) for each in self._named("foot")], max, "there are no feet")
+        return _worst(
+            [
+                (lengths(np.ptp(origins[:, each], axis=0)) / self._rig.size, self._model.bones[each].name)
+                for each in self._named("foot")
+            ],
+            max,
+            "there are no feet",
+        )
 
     def stretch(self) -> Reading:
         """The most that an edge of some length grows or shrinks in the idle, as a factor."""
@@ -150,14 +179,22 @@ class _Gauge:
             if mesh.first_span >= 0:
                 triangles = mesh_triangles(self._model, mesh)
                 rest = _edges(self._rig.surface(slot, attachment).rest, triangles)
-                ratio = (_edges(frames.points(slot, attachment)[rows], triangles) / rest)[:, rest > 0.01 * self._rig.size]
+                ratio = (_edges(frames.points(slot, attachment)[rows], triangles) / rest)[
+                    :, rest > 0.01 * self._rig.size
+                ]
                 ratios.append((np.maximum(ratio, 1 / ratio).max(initial=1), self._model.slots[slot].name))
         return _worst(ratios, max, "there are no meshes")
 
     def level(self) -> Reading:
         """Degrees that a foot turns in the idle."""
         world = self._idle.played.world
-        turns = [(np.ptp(np.unwrap(np.arctan2(world[:, each, 1], world[:, each, 0]))), self._model.bones[each].name) for each in self._named("foot")]
+        turns = [
+            (
+                np.ptp(np.unwrap(np.arctan2(world[:, each, 1], world[:, each, 0]))),
+                self._model.bones[each].name,
+            )
+            for each in self._named("foot")
+        ]
         return _worst([(math.degrees(turn), name) for turn, name in turns], max, "there are no feet")
 
     def rigidity(self) -> Reading:
@@ -174,8 +211,14 @@ class _Gauge:
 
     def room(self) -> Reading:
         """A joint's safe turn, one way or the other, over what a walk or a wave asks of it."""
-        ranges = [(name, each) for name, each in self._figure.ranges.items() if name.startswith(tuple(NEEDED))]
-        return _worst([(max(-low, high) / NEEDED[kind_of(name)], name) for name, (low, high) in ranges], min, "no ranges are recorded")
+        ranges = [
+            (name, each) for name, each in self._figure.ranges.items() if name.startswith(tuple(NEEDED))
+        ]
+        return _worst(
+            [(max(-low, high) / NEEDED[kind_of(name)], name) for name, (low, high) in ranges],
+            min,
+            "no ranges are recorded",
+        )
 
 
 def _idle_of(rig: Rig) -> Clip:

@@ -28,7 +28,12 @@ def carve(body: Part, limbs: list[Limb], trunk: list[complex], sketch: Sketch) -
     for index, limb in enumerate(limbs):
         root, second, third = limb.points[:3]
         own = (by_pixel == index) & (body.art.pixels[..., 3] > 0)
-        limb.points = [root, second, third, tip_of(limb.kind, mask & (owners == index), second, third, sketch)]
+        limb.points = [
+            root,
+            second,
+            third,
+            tip_of(limb.kind, mask & (owners == index), second, third, sketch),
+        ]
         if own.any():
             # A round end, shared with the body, keeps the joint shut however the limb turns.
             radius = _radius(mask, limb, sketch)
@@ -42,7 +47,10 @@ def _owners(mask: Mask, limbs: list[Limb], trunk: list[complex], sketch: Sketch)
     """For each cell, the index of the limb that is nearest within the shape; -1 for the body."""
     places, depth = sketch.places, sketch.depth(mask)
     roots = [each.points[0] for each in limbs]
-    lines = [*pairwise(trunk), *((trunk[0] if each.kind == "leg" else trunk[1], each.points[0]) for each in limbs)]
+    lines = [
+        *pairwise(trunk),
+        *((trunk[0] if each.kind == "leg" else trunk[1], each.points[0]) for each in limbs),
+    ]
     core = np.min([to_segment(places, *line) for line in lines], axis=0) <= sketch.cell
     # The body is all that a disc too wide for any limb can sweep out.
     girth = max(_FATTER * float(np.median([_radius(mask, each, sketch) for each in limbs])), depth.max() / 3)
@@ -61,7 +69,15 @@ def _owners(mask: Mask, limbs: list[Limb], trunk: list[complex], sketch: Sketch)
         for stray in islands(mask & (owners == index))[1:]:
             owners[stray] = -1
     # Cells just outside the shape still hold its soft edge.
-    nearest = np.argmin([sketch.depth(~(mask & (owners == index))) if (mask & (owners == index)).any() else np.full(mask.shape, np.inf) for index in range(-1, len(limbs))], axis=0)
+    nearest = np.argmin(
+        [
+            sketch.depth(~(mask & (owners == index)))
+            if (mask & (owners == index)).any()
+            else np.full(mask.shape, np.inf)
+            for index in range(-1, len(limbs))
+        ],
+        axis=0,
+    )
     return np.asarray(nearest - 1)
 
 
@@ -77,4 +93,7 @@ def _radius(mask: Mask, limb: Limb, sketch: Sketch) -> float:
     depth = sketch.depth(mask)
     stations = np.linspace((root + 3 * second) / 4, (second + third) / 2, 5)
     reach = abs(third - second) / 8 + sketch.cell
-    return max(float(np.median([depth[np.abs(sketch.places - each) <= reach].max(initial=0) for each in stations])), 2.0 * sketch.cell)
+    return max(
+        float(np.median([depth[np.abs(sketch.places - each) <= reach].max(initial=0) for each in stations])),
+        2.0 * sketch.cell,
+    )

@@ -30,7 +30,9 @@ def reason_to_drop(layer: Layer, stack: Stack) -> str | None:
         return "it is hidden"
     if is_note(layer.name):
         return "its name marks it as a guide, not art"
-    if len(stack.layers) > 1 and (any(map(is_ground, (layer.name, *layer.groups))) or area > 0.98 * stack.width * stack.height):
+    if len(stack.layers) > 1 and (
+        any(map(is_ground, (layer.name, *layer.groups))) or area > 0.98 * stack.width * stack.height
+    ):
         return "it is the background"
     least = _SPECK / 4 if role_named(layer.name) in _FEATURES else _CRUMB
     if is_generated(stack) and area < least * stack.width * stack.height:

@@ -26,7 +26,13 @@ def piece(part: Part, own: Mask, suffix: str, role: Role | None = None, shared: 
     if shared is not None:
         extra |= shared
     art = part.art.only(own | (extra & (part.art.pixels[..., 3] == 255)))
-    return replace(part, name=f"{part.name}_{suffix}" if suffix else part.name, role=role or part.role, art=art, hint=None)
+    return replace(
+        part,
+        name=f"{part.name}_{suffix}" if suffix else part.name,
+        role=role or part.role,
+        art=art,
+        hint=None,
+    )
 
 
 def by_islands(part: Part, sketch: Sketch) -> list[Part]:
@@ -36,7 +42,10 @@ def by_islands(part: Part, sketch: Sketch) -> list[Part]:
     if len(found) < 2 or centres[-1] - centres[0] < sketch.cell:
         return [part]
     line = centres[int(np.diff(centres).argmax())]
-    sides = [np.any([each for each in found if (sketch.centre(each).real <= line) == is_left], axis=0) for is_left in (True, False)]
+    sides = [
+        np.any([each for each in found if (sketch.centre(each).real <= line) == is_left], axis=0)
+        for is_left in (True, False)
+    ]
     is_left = np.asarray(sketch.enlarged(sketch.depth(~sides[0]) <= sketch.depth(~sides[1]), part.art), bool)
     return [piece(part, is_left, "a"), piece(part, ~is_left, "b")]
 

@@ -58,7 +58,11 @@ def _holding(part: Part, host: str, body: Anatomy) -> Mask:
         rows, skull = sketch.places.imag, sketch.grown(face, 0.2 * (high - low).real)
         scalp = skull & (rows < low.imag + 0.45 * (high - low).imag)
         # Hair that lies behind the face is never seen to move.
-        return scalp | (face if body.parts.index(part) < min(at for at, each in enumerate(body.parts) if each.role == "head") else False)
+        return scalp | (
+            face
+            if body.parts.index(part) < min(at for at, each in enumerate(body.parts) if each.role == "head")
+            else False
+        )
     if host == "hip":
         return body.mask("pelvis", "torso", "dress")
     return np.zeros(sketch.places.shape, bool)
@@ -72,7 +76,10 @@ def _panels(mask: Mask, waist: float, body: Anatomy) -> list[list[complex]]:
     bands = [sketch.places[mask & (np.abs(sketch.places.imag - each) <= sketch.cell)].real for each in levels]
     if not all(map(len, bands)):
         return []
-    return [[complex(np.quantile(band, share), level) for band, level in zip(bands, levels, strict=True)] for share in (0.17, 0.5, 0.83)]
+    return [
+        [complex(np.quantile(band, share), level) for band, level in zip(bands, levels, strict=True)]
+        for share in (0.17, 0.5, 0.83)
+    ]
 
 
 def _locks(mask: Mask, held: Mask, body: Anatomy) -> list[list[complex]]:

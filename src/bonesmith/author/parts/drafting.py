@@ -46,11 +46,14 @@ class Draft(Struct):
 
 
 def draft_rig(body: Anatomy, choices: Choices) -> Draft:
-    limp = {name: 0.0 for name in choices.rigid}
+    limp = dict.fromkeys(choices.rigid, 0.0)
     while True:
         skeleton = Skeleton(body, choices.scale)
         skinner = Skinner(body, skeleton, choices.stiffness | limp)
-        bound = {part: skinner.bind(replace(part, role="head_item") if part.role in choices.steady else part) for part in body.parts}
+        bound = {
+            part: skinner.bind(replace(part, role="head_item") if part.role in choices.steady else part)
+            for part in body.parts
+        }
         for part, binding in bound.items():
             binding.spans = [] if part.name in limp else binding.spans
         budgets = _budgets(bound, choices.triangles)
@@ -58,24 +61,47 @@ def draft_rig(body: Anatomy, choices: Choices) -> Draft:
         if not starved:
             break
         # Hair goes stiff before a trunk does, and a trunk before a limb.
-        limp[min(budgets, key=lambda each: (each.role in ("arm", "leg"), not bound[each].springs, int(each.art.painted.sum()))).name] = 0
+        limp[
+            min(
+                budgets,
+                key=lambda each: (
+                    each.role in ("arm", "leg"),
+                    not bound[each].springs,
+                    int(each.art.painted.sum()),
+                ),
+            ).name
+        ] = 0
     choices.rigid |= limp.keys()
     for bone in sorted(choices.caps):
         bound = _with_cap(bound, bone, skeleton)
     arts = {part: part.art.placed(choices.scale).trimmed(_MARGIN) for part in bound}
-    skin = {part.name: {part.name: _attachment(part, arts[part], binding, skeleton, budgets.get(part))} for part, binding in bound.items()}
+    skin = {
+        part.name: {part.name: _attachment(part, arts[part], binding, skeleton, budgets.get(part))}
+        for part, binding in bound.items()
+    }
     rig = _header(body, skeleton, choices, list(arts.values()), budgets) | {
         "bones": skeleton.entries(),
-        "slots": [{"name": part.name, "bone": each.bone, "attachment": None if part.art.hidden else part.name} for part, each in bound.items()],
+        "slots": [
+            {"name": part.name, "bone": each.bone, "attachment": None if part.art.hidden else part.name}
+            for part, each in bound.items()
+        ],
         "constraints": skeleton.constraints,
         "skins": {"default": skin},
     }
-    return Draft(rig, {f"{part.name}.png": art.pixels for part, art in arts.items()}, {part.name: each for part, each in bound.items()})
+    return Draft(
+        rig,
+        {f"{part.name}.png": art.pixels for part, art in arts.items()},
+        {part.name: each for part, each in bound.items()},
+    )
 
 
 def _budgets(bound: dict[Part, Binding], total: int | None) -> dict[Part, int]:
     """Each mesh's share of the triangles, by the number of its bones. A long chain needs fewer for each."""
-    wanted = {part: default_budget(len({span[0] for span in each.spans})) // (2 if each.springs else 1) for part, each in bound.items() if each.spans}
+    wanted = {
+        part: default_budget(len({span[0] for span in each.spans})) // (2 if each.springs else 1)
+        for part, each in bound.items()
+        if each.spans
+    }
     share = 1.0 if total is None else min(total / max(sum(wanted.values()), 1), 4)
     return {part: int(each * share) for part, each in wanted.items()}
 
@@ -91,17 +117,28 @@ def _attachment(part: Part, art: Layer, binding: Binding, skeleton: Skeleton, bu
         return [round(inside.real, digits), round(inside.imag, digits)]
 
     bones = [
-        name if (start, end) == skeleton.bones[name][1:] else {"bone": name, "from": pixel(start), "to": pixel(end)}
+        name
+        if (start, end) == skeleton.bones[name][1:]
+        else {"bone": name, "from": pixel(start), "to": pixel(end)}
         for name, start, end in binding.spans
     ]
-    generator = {"kind": "auto", "anchor": pixel(skeleton.bones[binding.bone].at, 3), "triangles": budget, "bones": bones}
+    generator = {
+        "kind": "auto",
+        "anchor": pixel(skeleton.bones[binding.bone].at, 3),
+        "triangles": budget,
+        "bones": bones,
+    }
     return {"type": "mesh", "image": image, "generator": generator}
 
 
 def _with_cap(bound: dict[Part, Binding], bone: str, skeleton: Skeleton) -> dict[Part, Binding]:
     """A disc of the art around a joint, behind both of its pieces and wholly hidden at rest."""
     joint = skeleton.bones[bone]
-    meeting = [part for part, each in bound.items() if {bone, joint.parent} & {each.bone, *(span[0] for span in each.spans)} and part.role != "prop"]
+    meeting = [
+        part
+        for part, each in bound.items()
+        if {bone, joint.parent} & {each.bone, *(span[0] for span in each.spans)} and part.role != "prop"
+    ]
     if not meeting:
         return bound
     art = stacked([each.art for each in meeting]).trimmed(1)
@@ -110,27 +147,47 @@ def _with_cap(bound: dict[Part, Binding], bone: str, skeleton: Skeleton) -> dict
     if radius < 2:
         return bound
     art.pixels[..., 3] = 255 * (radius - gaps).clip(0, 1)
-    touching = [each for each in meeting if (each.art.painted & (np.abs(pixel_places(each.art) - joint.at) < radius)).any()]
+    touching = [
+        each
+        for each in meeting
+        if (each.art.painted & (np.abs(pixel_places(each.art) - joint.at) < radius)).any()
+    ]
     cap = Part(f"{bone}_cap", "chest_item", art.trimmed(), [])
     items = list(bound.items())
     items.insert(list(bound).index(touching[0]), (cap, Binding(bone)))
     return dict(items)
 
 
-def _header(body: Anatomy, skeleton: Skeleton, choices: Choices, arts: list[Layer], budgets: dict[Part, int]) -> Json:
+def _header(
+    body: Anatomy, skeleton: Skeleton, choices: Choices, arts: list[Layer], budgets: dict[Part, int]
+) -> Json:
     left, top, right, bottom = window_of(arts)
     room = round(_ROOM * (bottom - top))
     left, top, right, origin = left - room, top - room, right + room, skeleton.origin
     corner = skeleton.world(complex(left, bottom) / choices.scale)
-    figure = {"facing": body.facing, "origin": [round(origin.real, 3), round(origin.imag, 3)], "scale": choices.scale, "ranges": choices.ranges}
+    figure = {
+        "facing": body.facing,
+        "origin": [round(origin.real, 3), round(origin.imag, 3)],
+        "scale": choices.scale,
+        "ranges": choices.ranges,
+    }
     why = {"why": "it breathes, and its limbs and cloth are meshes"}
-    meshes = {"meshSlots": len(budgets), "meshTriangles": max(budgets.values()), "idleDrivesMeshes": why} if budgets else {}
+    meshes = (
+        {"meshSlots": len(budgets), "meshTriangles": max(budgets.values()), "idleDrivesMeshes": why}
+        if budgets
+        else {}
+    )
     return {
         "spec": "rigc-rig/1",
         "name": choices.name,
         "note": "The floor is y = 0. _r and _l are the figure's own sides. To step, move a foot_ik bone.",
         "images": IMAGES,
-        "skeleton": {"x": round(corner.real), "y": round(corner.imag), "width": right - left, "height": bottom - top},
+        "skeleton": {
+            "x": round(corner.real),
+            "y": round(corner.imag),
+            "width": right - left,
+            "height": bottom - top,
+        },
         "figure": figure,
         "invariants": meshes,
     }

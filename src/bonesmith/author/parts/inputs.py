@@ -24,7 +24,9 @@ class Inputs(Struct, frozen=True, rename="camel"):
     head_box: Window
 
 
-def write_inputs(painting: Path, out: Path, side: int, layers: Path | None, head_box: Window | None) -> Inputs:
+def write_inputs(
+    painting: Path, out: Path, side: int, layers: Path | None, head_box: Window | None
+) -> Inputs:
     """`layers` is See-through's run on the square, which shows better than the outline where the head is."""
     picture = read_pixels(painting)
     window = head_box or head_window(picture, read_stack(layers) if layers else None)

@@ -10,7 +10,8 @@ from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Floats, Mask, Sketch, islands
 
-# Shares of the way from the shoulder to the fingertips, from the shoulder to the wrist, and from hip to ankle.
+# Shares of the way from the shoulder to the fingertips, from the shoulder to the wrist, and from hip to
+# ankle.
 _WRIST, _ELBOW, _KNEE = 0.79, 0.52, 0.5
 # The ankle's height is a share of the leg's, or more under a long foot, up to the last.
 _ANKLE, _ANKLE_OF_FOOT, _HIGHEST_ANKLE = 0.13, 0.36, 0.24
@@ -44,7 +45,11 @@ def tip_of(kind: str, mask: Mask, second: complex, third: complex, sketch: Sketc
     if reaches.max() < 0.02 * sketch.size:
         return third + way * 0.03 * sketch.size
     outer = sketch.centre(reaches > 0.8 * reaches.max())
-    return outer if abs(outer - third) > 0.3 * reaches.max() or kind == "arm" else third + way * float(reaches.max()) / 2
+    return (
+        outer
+        if abs(outer - third) > 0.3 * reaches.max() or kind == "arm"
+        else third + way * float(reaches.max()) / 2
+    )
 
 
 def _root(limb: Limb, mask: Mask, neck: complex, sketch: Sketch) -> complex:
@@ -56,7 +61,11 @@ def _root(limb: Limb, mask: Mask, neck: complex, sketch: Sketch) -> complex:
     if first or (last and len(last) < len(limb.parts)):
         near, far = sketch.mask(*(first or set(limb.parts) - set(last))), sketch.mask(*last)
         ends = [sketch.along(mask, sketch.at(each)) for each in (one, other)]
-        scores = [float(np.median(each[near & mask])) - (float(np.median(each[far & mask])) if (far & mask).any() else 0) for each in ends]
+        scores = [
+            float(np.median(each[near & mask]))
+            - (float(np.median(each[far & mask])) if (far & mask).any() else 0)
+            for each in ends
+        ]
         start = one if scores[0] <= scores[1] else other
     else:
         start = min(one, other, key=lambda each: each.imag if limb.kind == "leg" else abs(each - neck))

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import numpy as np
 from msgspec import Struct
 
 from bonesmith.author.parts.cutting import by_islands, crotch_of, down_the_middle
@@ -14,7 +13,9 @@ from bonesmith.formats.roles import ARM, LEG, words_of
 
 Kind = Literal["arm", "leg"]
 
-_BOTH = frozenset("legs legwear pants trousers jeans feet footwear shoes boots stockings socks bottomwear".split())
+_BOTH = frozenset(
+    "legs legwear pants trousers jeans feet footwear shoes boots stockings socks bottomwear".split()
+)
 
 
 class Limb(Struct, eq=False):
@@ -32,7 +33,10 @@ class Limb(Struct, eq=False):
 
     @property
     def joints(self) -> list[str]:
-        return [f"{self.side}_{joint}{self.number}" for joint in (ARM_JOINTS if self.kind == "arm" else LEG_JOINTS)]
+        return [
+            f"{self.side}_{joint}{self.number}"
+            for joint in (ARM_JOINTS if self.kind == "arm" else LEG_JOINTS)
+        ]
 
 
 def separated(parts: list[Part], sketch: Sketch) -> list[Part]:
@@ -60,13 +64,17 @@ def _is_forked(part: Part, sketch: Sketch) -> bool:
 def _is_trousers(part: Part, sketch: Sketch) -> bool:
     """See-through has one tag for skirts and trousers."""
     crotch, (low, high) = crotch_of(part, sketch), sketch.box(sketch.mask(part))
-    return "bottomwear" in part.name and crotch is not None and crotch.imag < low.imag + 0.72 * (high - low).imag
+    return (
+        "bottomwear" in part.name and crotch is not None and crotch.imag < low.imag + 0.72 * (high - low).imag
+    )
 
 
 def limbs_of(parts: list[Part], kind: Kind, sketch: Sketch) -> list[Limb]:
     """At most two. Pieces go together by the side in their names, and otherwise by what they overlap."""
     roles = ARM_ROLES if kind == "arm" else LEG_ROLES
-    pieces = sorted((each for each in parts if each.role in roles), key=lambda each: roles.index(each.role or "arm"))
+    pieces = sorted(
+        (each for each in parts if each.role in roles), key=lambda each: roles.index(each.role or "arm")
+    )
     hints = list(dict.fromkeys(each.hint for each in pieces if each.hint))
     if len(hints) == 2:
         limbs = [Limb(kind, [each for each in pieces if each.hint == hint]) for hint in hints]
@@ -74,7 +82,9 @@ def limbs_of(parts: list[Part], kind: Kind, sketch: Sketch) -> list[Limb]:
         limbs = [Limb(kind, [each]) for each in _roots(pieces, kind, sketch)]
     loose = [each for each in pieces if not any(each in limb.parts for limb in limbs)]
     while loose:
-        part, limb = max(((each, limb) for each in loose for limb in limbs), key=lambda pair: _fit(*pair, sketch))
+        part, limb = max(
+            ((each, limb) for each in loose for limb in limbs), key=lambda pair: _fit(*pair, sketch)
+        )
         limb.parts.append(part)
         loose.remove(part)
     return limbs
@@ -92,7 +102,12 @@ def _roots(pieces: list[Part], kind: Kind, sketch: Sketch) -> list[Part]:
     ]
     if not pairs:
         return pieces[:1]
-    outermost = max(pairs, key=lambda pair: abs((centres[pair[0]] - centres[pair[1]]).real) - 3 * abs(ends[pair[0]] - ends[pair[1]]))
+    outermost = max(
+        pairs,
+        key=lambda pair: (
+            abs((centres[pair[0]] - centres[pair[1]]).real) - 3 * abs(ends[pair[0]] - ends[pair[1]])
+        ),
+    )
     return list(outermost)
 
 

@@ -20,8 +20,14 @@ FACE_ROLES: tuple[Role, ...] = ("head_item", "eye", "eye_shut", "brow", "mouth")
 _PHRASES: tuple[tuple[Role, str], ...] = (
     ("brow", "brow|eyebrow|眉"),
     ("eye_shut", "eye close|eye closed|eye shut|blink|eyeclose|閉じ目|闭眼"),
-    ("head_item", "eyewear|glasses|goggle|headwear|hat|cap|helmet|crown|hood|mask|ear|earwear|earring|earl|earr|horn"),
-    ("head_item", "nose|snout|chin|jaw|cheek|blush|beard|moustache|antenna|headband|hair clip|hairpin|鼻|耳|帽"),
+    (
+        "head_item",
+        "eyewear|glasses|goggle|headwear|hat|cap|helmet|crown|hood|mask|ear|earwear|earring|earl|earr|horn",
+    ),
+    (
+        "head_item",
+        "nose|snout|chin|jaw|cheek|blush|beard|moustache|antenna|headband|hair clip|hairpin|鼻|耳|帽",
+    ),
     ("eye", "eye|eyewhite|iris|irides|pupil|lash|eyelash|lashes|eyelashes|eyelid|eyel|eyer|sclera|目|眼|瞳"),
     ("mouth", "mouth|lip|teeth|tongue|口|嘴"),
     ("back_hair", "back hair|rear hair|hairb|ponytail|pigtail|twintail|braid|後ろ髪|後髪|后发"),
@@ -56,7 +62,8 @@ _SIDE_WORDS = {
 }
 # Words of a layer that is only one pass of paint on whatever its group is.
 _PLAIN = frozenset(
-    "layer paint copy merged group folder new untitled line lines lineart outline ink color colour colors fill flat "
+    "layer paint copy merged group folder new untitled line lines lineart outline ink "
+    "color colour colors fill flat "
     "flats base shade shading shadow shadows light highlight highlights detail details".split()
 )
 _GROUNDS = frozenset("background bg backdrop paper ground floor".split())
@@ -68,7 +75,12 @@ def role_named(name: str) -> Role | None:
         return None
     words = words_in(name)
     # Run-together names, such as "leftarm".
-    words |= {word.removeprefix(side) for word in words for side in ("left", "right", "front", "back") if word != side}
+    words |= {
+        word.removeprefix(side)
+        for word in words
+        for side in ("left", "right", "front", "back")
+        if word != side
+    }
     for role, phrases in _PHRASES:
         for phrase in phrases.split("|"):
             if set(phrase.split()) <= words if phrase.isascii() else phrase in name:

@@ -28,14 +28,22 @@ def on_painting(stack: Stack, painting: Pixels) -> Stack:
     side = max(width, height) if stack.width == stack.height else 0
     scale = (side or width) / stack.width
     x, y = (-((side - each) // 2) if side else 0 for each in (width, height))
-    return replace(stack, width=width, height=height, layers=[each.placed(scale, x, y) for each in stack.layers])
+    return replace(
+        stack, width=width, height=height, layers=[each.placed(scale, x, y) for each in stack.layers]
+    )
 
 
 def with_head_run(stack: Stack, head: Stack, at: Place) -> Stack:
     """With the face and its features from the run on the head, laid on the full run's by their faces."""
-    faces = [next((each for each in run.layers if role_named(each.name) == "head" and each.painted.any()), None) for run in (stack, head)]
+    faces = [
+        next((each for each in run.layers if role_named(each.name) == "head" and each.painted.any()), None)
+        for run in (stack, head)
+    ]
     if faces[0] is None or faces[1] is None:
-        message = f'the {"full" if faces[0] is None else "head"} run has no "face" layer, by which to line the two up'
+        message = (
+            f'the {"full" if faces[0] is None else "head"} run has no "face" layer, '
+            "by which to line the two up"
+        )
         raise Refused(PARTS_NO_FIGURE.fail(message, at, fix="run See-through again, or drop --head"))
     (centre, size), (crop_centre, crop_size) = _moments(faces[0]), _moments(faces[1])
     offset = centre - crop_centre * size / crop_size
@@ -50,12 +58,18 @@ def with_head_run(stack: Stack, head: Stack, at: Place) -> Stack:
         tag = layer.name.removesuffix("-l").removesuffix("-r")
         if tag in tags:
             fates.append(Fate(layer.path, "dropped", why="the head run has it in finer detail"))
-            layers += [replace(finer.pop(name), groups=("head run",)) for name in list(finer) if name.startswith(tag)]
+            layers += [
+                replace(finer.pop(name), groups=("head run",)) for name in list(finer) if name.startswith(tag)
+            ]
         else:
             layers.append(layer)
     layers += [replace(each, groups=("head run",)) for each in finer.values()]
     taken = {each.name for each in layers if each.groups == ("head run",)}
-    fates += [Fate(f"head run/{each.name}", "dropped", why="the full run has all of it") for each in head.layers if each.name not in taken]
+    fates += [
+        Fate(f"head run/{each.name}", "dropped", why="the full run has all of it")
+        for each in head.layers
+        if each.name not in taken
+    ]
     return replace(stack, layers=layers, fates=fates)
 
 
@@ -87,7 +101,15 @@ def squared(painting: Pixels, window: Window | None, side: int) -> Pixels:
 
 def head_window(painting: Pixels, run: Stack | None) -> Window | None:
     """A square around the head: from a full run's layers, or else above the narrowest row near the top."""
-    heads = [each for each in on_painting(run, painting).layers if role_named(each.name) in ("head", "front_hair")] if run else []
+    heads = (
+        [
+            each
+            for each in on_painting(run, painting).layers
+            if role_named(each.name) in ("head", "front_hair")
+        ]
+        if run
+        else []
+    )
     if heads:
         left, top, right, bottom = stacked(heads).trimmed().window
     else:
@@ -95,7 +117,10 @@ def head_window(painting: Pixels, run: Stack | None) -> Window | None:
         rows = np.flatnonzero(figure.any(axis=1))
         if len(rows) < 10:
             return None
-        top, widths = int(rows[0]), ndimage.uniform_filter1d(figure.sum(axis=1).astype(float), max(1, len(rows) // 50))
+        top, widths = (
+            int(rows[0]),
+            ndimage.uniform_filter1d(figure.sum(axis=1).astype(float), max(1, len(rows) // 50)),
+        )
         search = np.arange(top + len(rows) // 10, top + len(rows) // 2)
         bottom = int(search[(np.maximum.accumulate(widths)[search] - widths[search]).argmax()])
         columns = np.flatnonzero(figure[top:bottom].any(axis=0))

@@ -31,5 +31,8 @@ def write_previews(rig: Rig, build: Path, folder: Path) -> tuple[list[Path], lis
         view = framing(box, 1000)
         grid = contact.grid_for(take.shown, view.pixel_width, view.pixel_height)
         shot = Shot(rig.poser, rig.painter, view.resized(grid.tile), GREY, 2)
-        write_picture(folder / CONTACT_FILE, contact.contact_sheet("idle", take.fps, take.count, shot.frames(take), grid.columns))
+        write_picture(
+            folder / CONTACT_FILE,
+            contact.contact_sheet("idle", take.fps, take.count, shot.frames(take), grid.columns),
+        )
     return [folder / "bones.png", folder / CONTACT_FILE, folder / "idle.gif"], render(build, folder, _GIF)[1]

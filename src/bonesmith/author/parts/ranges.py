@@ -15,9 +15,29 @@ from bonesmith.judge.lint.seams.opening import opens_in
 
 _STEP = 15
 # Degrees that are tried either way. No joint has a use for more.
-_MOST = {"chest": 45, "neck": 45, "head": 45, "upper_arm": 165, "forearm": 135, "hand": 75, "thigh": 105, "shin": 135, "foot": 75}
+_MOST = {
+    "chest": 45,
+    "neck": 45,
+    "head": 45,
+    "upper_arm": 165,
+    "forearm": 135,
+    "hand": 75,
+    "thigh": 105,
+    "shin": 135,
+    "foot": 75,
+}
 # What a walk or a wave asks of each, one way or the other.
-NEEDED = {"chest": 15, "neck": 15, "head": 15, "upper_arm": 75, "forearm": 60, "hand": 15, "thigh": 45, "shin": 75, "foot": 30}
+NEEDED = {
+    "chest": 15,
+    "neck": 15,
+    "head": 15,
+    "upper_arm": 75,
+    "forearm": 60,
+    "hand": 15,
+    "thigh": 45,
+    "shin": 75,
+    "foot": 30,
+}
 
 
 class Range(NamedTuple):
@@ -45,10 +65,18 @@ def _sweep(rig: Rig, bone: str) -> Json:
     most = _MOST[kind_of(bone)]
     seconds = 2 * most / _STEP / FPS
     muted = {
-        name: [{"constraint": each.name, "keys": [{"t": 0, field: 0}]} for each in rig.model.constraints if each.kind == kind]
+        name: [
+            {"constraint": each.name, "keys": [{"t": 0, field: 0}]}
+            for each in rig.model.constraints
+            if each.kind == kind
+        ]
         for name, kind, field in (("ik", Step.IK, "mix"), ("transform", Step.TRANSFORM, "mixRotate"))
     }
-    track = {"bone": bone, "property": "rotate", "keys": [{"t": 0, "v": [-most]}, {"t": seconds, "v": [most]}]}
+    track = {
+        "bone": bone,
+        "property": "rotate",
+        "keys": [{"t": 0, "v": [-most]}, {"t": seconds, "v": [most]}],
+    }
     return {"duration": seconds, "loop": False, "tracks": [track, *muted_springs(rig, 0)], **muted}
 
 

@@ -45,7 +45,9 @@ class Repairer:
     def _write(self) -> Draft:
         rigid = set(self._choices.rigid)
         draft, images = draft_rig(self._body, self._choices), self._folder / IMAGES
-        self.repairs += [f'"{name}" is rigid, to stay within the triangles' for name in sorted(self._choices.rigid - rigid)]
+        self.repairs += [
+            f'"{name}" is rigid, to stay within the triangles' for name in sorted(self._choices.rigid - rigid)
+        ]
         images.mkdir(exist_ok=True)
         for name, pixels in draft.images.items():
             if not (images / native(name)).exists():
@@ -56,9 +58,14 @@ class Repairer:
     def _simplify(self, refusal: Refused) -> bool:
         """A part that cannot be meshed becomes rigid."""
         pointers = [(each.pointer or "").split("/") for each in refusal.findings if each.severity == "fail"]
-        names = {steps[3] for steps in pointers if steps[1:3] == ["skins", "default"] and "generator" in steps} - self._choices.rigid
+        names = {
+            steps[3] for steps in pointers if steps[1:3] == ["skins", "default"] and "generator" in steps
+        } - self._choices.rigid
         self._choices.rigid |= names
-        self.repairs += [f'"{name}" is rigid, as it cannot be meshed in its share of the triangles' for name in sorted(names)]
+        self.repairs += [
+            f'"{name}" is rigid, as it cannot be meshed in its share of the triangles'
+            for name in sorted(names)
+        ]
         return bool(names)
 
     def _try(self, trial: Trial, draft: Draft, *, may_repair: bool) -> Json:
@@ -69,11 +76,23 @@ class Repairer:
         if not may_repair:
             return idle
         for bone, each in ranges.items():
-            if each.is_torn and min(-each.low, each.high) < NEEDED[kind_of(bone)] and bone not in self._choices.caps:
+            if (
+                each.is_torn
+                and min(-each.low, each.high) < NEEDED[kind_of(bone)]
+                and bone not in self._choices.caps
+            ):
                 self._choices.caps.add(bone)
                 if f"{bone}_cap" in draft_rig(self._body, self._choices).bindings:
-                    self.repairs.append(f'"{bone}_cap" fills the joint of "{bone}", which opened outside {each.low} to {each.high} degrees')
-        self._mend_bars(measure_bars(trial.rig({"idle": idle}), trial.spec.value.figure, [each.art for each in self._body.parts]), draft)
+                    self.repairs.append(
+                        f'"{bone}_cap" fills the joint of "{bone}", which opened outside '
+                        f"{each.low} to {each.high} degrees"
+                    )
+        self._mend_bars(
+            measure_bars(
+                trial.rig({"idle": idle}), trial.spec.value.figure, [each.art for each in self._body.parts]
+            ),
+            draft,
+        )
         if any(each.springs for each in draft.bindings.values()):
             self._calm_springs(trial, draft)
         return idle
@@ -85,7 +104,10 @@ class Repairer:
                 self.repairs.append(f'the eyes do not blink, as there is no face behind "{bar.subject}"')
             elif bar.name in ("TEXTURE_STRETCH", "TIP_OVER_ROOT", "CHAIN_LAG"):
                 for name, binding in draft.bindings.items():
-                    if binding.springs and bar.subject in (name, *(link for chain in binding.springs for link in chain)):
+                    if binding.springs and bar.subject in (
+                        name,
+                        *(link for chain in binding.springs for link in chain),
+                    ):
                         self._stiffen(name, 0, f"it missed {bar.name}")
 
     def _calm_springs(self, trial: Trial, draft: Draft) -> None:
@@ -94,8 +116,14 @@ class Repairer:
         rig = trial.rig({preset: animating.first_try(trial, preset)})
         for sighting in flaws(rig, preset):
             name = sighting.slots[0] if sighting.slots else ""
-            if name in draft.bindings and draft.bindings[name].springs and sighting.code.name[:3] in ("M03", "M07", "M09"):
-                self._stiffen(name, self._choices.stiffness.get(name, 1) / 2, f"a {preset} gave {sighting.code.name}")
+            if (
+                name in draft.bindings
+                and draft.bindings[name].springs
+                and sighting.code.name[:3] in ("M03", "M07", "M09")
+            ):
+                self._stiffen(
+                    name, self._choices.stiffness.get(name, 1) / 2, f"a {preset} gave {sighting.code.name}"
+                )
 
     def _stiffen(self, name: str, stiffness: float, why: str) -> None:
         self._choices.stiffness[name] = stiffness if stiffness >= _SLACKEST else 0

@@ -112,7 +112,9 @@ def check_parts(out: Path) -> tuple[Checked | None, list[Finding]]:
     findings += [_shortfall(each, specs.rig.root) for each in bars if each.status == "FAIL"]
     pictures, remarks = write_previews(rig, skeleton, out / PREVIEW)
     triangles = sum(each.corner_count // 3 for each in model.attachments if each.kind == Kind.MESH)
-    return Checked(len(model.bones), triangles, model.spring_count, bars, pictures), findings + lint(skeleton)[1] + remarks
+    return Checked(len(model.bones), triangles, model.spring_count, bars, pictures), findings + lint(
+        skeleton
+    )[1] + remarks
 
 
 def _store(assembly: Assembly, out: Path, force: bool) -> Assembled:
@@ -128,23 +130,47 @@ def _propose(assembly: Assembly, out: Path, wishes: Wishes, at: Place) -> tuple[
     corrections = read_config(out)
     config, given = corrections.config, _given(wishes.keypoints, corrections, assembly)
     scale = wishes.scale or config.scale or 1.0
-    limits.LAYER_PIXELS.check(sum(each.art.pixels.size / 4 for each in assembly.parts) * scale**2, at, "lower --scale")
+    limits.LAYER_PIXELS.check(
+        sum(each.art.pixels.size / 4 for each in assembly.parts) * scale**2, at, "lower --scale"
+    )
     body, findings = study(assembly.parts, given, wishes.facing or config.facing, at)
-    choices = Choices(slug(shown(out.resolve().name)), scale, config.triangles if wishes.triangles is None else wishes.triangles)
+    choices = Choices(
+        slug(shown(out.resolve().name)),
+        scale,
+        config.triangles if wishes.triangles is None else wishes.triangles,
+    )
     joints = {name: (round(each.real, 2), round(each.imag, 2)) for name, each in body.joints().items()}
     with drafted(out, force=wishes.force) as stage:
         repairer = Repairer(body, choices, stage)
         repairer.run()
-        source = "given" if joints.keys() <= given.joints.keys() else "found from the art" + ", and given" * bool(given.joints)
-        (stage / KEYPOINTS_FILE).write_bytes(encode_keypoints(joints, (assembly.width, assembly.height), source))
+        source = (
+            "given"
+            if joints.keys() <= given.joints.keys()
+            else "found from the art" + ", and given" * bool(given.joints)
+        )
+        (stage / KEYPOINTS_FILE).write_bytes(
+            encode_keypoints(joints, (assembly.width, assembly.height), source)
+        )
     fix = "nothing; to choose otherwise, edit rig.json or set the layer's material in parts.json"
-    findings += [codes.PARTS_REPAIRED.note(each, Place(shown(out / RIG_FILE)), fix=fix) for each in repairer.repairs]
+    findings += [
+        codes.PARTS_REPAIRED.note(each, Place(shown(out / RIG_FILE)), fix=fix) for each in repairer.repairs
+    ]
     slack = {
-        f"leg_{leg.side}{leg.number}": round(scale * (abs(leg.points[1] - leg.points[0]) + abs(leg.points[2] - leg.points[1]) - abs(leg.points[2] - leg.points[0])), 2)
+        f"leg_{leg.side}{leg.number}": round(
+            scale
+            * (
+                abs(leg.points[1] - leg.points[0])
+                + abs(leg.points[2] - leg.points[1])
+                - abs(leg.points[2] - leg.points[0])
+            ),
+            2,
+        )
         for leg in body.limbs
         if leg.kind == "leg"
     }
-    return Proposed(body.facing, joints, choices.ranges, slack, repairer.repairs), corrections.file.with_lines(findings)
+    return Proposed(
+        body.facing, joints, choices.ranges, slack, repairer.repairs
+    ), corrections.file.with_lines(findings)
 
 
 def _given(path: Path | None, corrections: Corrections, assembly: Assembly) -> Given:
@@ -152,20 +178,39 @@ def _given(path: Path | None, corrections: Corrections, assembly: Assembly) -> G
     if path is not None:
         stated, size = read_keypoints(path), (assembly.width, assembly.height)
         if stated.size not in (None, size):
-            message = f"these keypoints are for a picture of {stated.size[0]}x{stated.size[1]}, and the art is {size[0]}x{size[1]}"
-            fix = "scale them to the art; for See-through's square, give the --painting that they were made on"
-            raise Refused(KEYPOINTS_UNFIT.fail(message, Place(shown(path)), found=list(stated.size), required=list(size), fix=fix))
-        joints, places, has_true_sides = dict(stated.joints), dict.fromkeys(stated.joints, Place(shown(path))), stated.has_true_sides
+            message = (
+                f"these keypoints are for a picture of {stated.size[0]}x{stated.size[1]}, and "
+                f"the art is {size[0]}x{size[1]}"
+            )
+            fix = (
+                "scale them to the art; for See-through's square, give the --painting that they were made on"
+            )
+            raise Refused(
+                KEYPOINTS_UNFIT.fail(
+                    message, Place(shown(path)), found=list(stated.size), required=list(size), fix=fix
+                )
+            )
+        joints, places, has_true_sides = (
+            dict(stated.joints),
+            dict.fromkeys(stated.joints, Place(shown(path))),
+            stated.has_true_sides,
+        )
     for name, point in corrections.config.joints.items():
         at = corrections.root / "joints" / name
         if joint_named(name) != name:
-            fault = codes.PARTS_CONFIG.fail(f'there is no joint "{name}"', at, found=name, fix=suggest(name, _JOINTS, "joint"))
+            fault = codes.PARTS_CONFIG.fail(
+                f'there is no joint "{name}"', at, found=name, fix=suggest(name, _JOINTS, "joint")
+            )
             raise Refused(*corrections.file.with_lines([fault]))
         joints[name], places[name] = point, at
     return Given({name: complex(*point) for name, point in joints.items()}, places, has_true_sides)
 
 
 def _shortfall(bar: Bar, at: Place) -> Finding:
-    message = f"{bar.name} is {bar.found:g}" + (f' for "{bar.subject}"' if bar.subject else "") + f", and should be {bar.required}"
+    message = (
+        f"{bar.name} is {bar.found:g}"
+        + (f' for "{bar.subject}"' if bar.subject else "")
+        + f", and should be {bar.required}"
+    )
     fix = "open preview/bones.png; move a joint or change a role in parts.json, and build again"
     return codes.PARTS_BELOW_BAR.warn(message, at, found=bar.found, required=bar.required, fix=fix)

@@ -59,8 +59,21 @@ class Skeleton:
         self.bones[control] = Bone("root", ankle)
         is_anticlockwise = ((ankle - knee) * (knee - hip).conjugate()).imag < 0
         self.constraints += [
-            {"name": f"leg_{suffix}", "type": "ik", "bones": [thigh, shin], "target": control, "bendPositive": is_anticlockwise},
-            {"name": f"foot_{suffix}", "type": "transform", "bones": [foot], "source": control, "rotation": _degrees(self.bones[foot].heading), "properties": {"rotate": {"to": {"rotate": {}}}}},
+            {
+                "name": f"leg_{suffix}",
+                "type": "ik",
+                "bones": [thigh, shin],
+                "target": control,
+                "bendPositive": is_anticlockwise,
+            },
+            {
+                "name": f"foot_{suffix}",
+                "type": "transform",
+                "bones": [foot],
+                "source": control,
+                "rotation": _degrees(self.bones[foot].heading),
+                "properties": {"rotate": {"to": {"rotate": {}}}},
+            },
         ]
 
     def world(self, point: complex) -> complex:
@@ -70,7 +83,11 @@ class Skeleton:
         """The x, y and rotation that put something at a source pixel, heading that way in the world."""
         holder = self.bones[bone]
         local = (self.world(point) - self.world(holder.at)) / holder.heading
-        fields = {"x": round(local.real, _DECIMALS), "y": round(local.imag, _DECIMALS), "rotation": _degrees(heading / holder.heading)}
+        fields = {
+            "x": round(local.real, _DECIMALS),
+            "y": round(local.imag, _DECIMALS),
+            "rotation": _degrees(heading / holder.heading),
+        }
         return {name: value for name, value in fields.items() if value}
 
     def entries(self) -> list[Json]:
@@ -79,7 +96,9 @@ class Skeleton:
     def _entry(self, name: str, bone: Bone) -> Json:
         if bone.parent is None:
             return {"name": name}
-        entry: Json = {"name": name, "parent": bone.parent} | self.placement(bone.parent, bone.at, bone.heading)
+        entry: Json = {"name": name, "parent": bone.parent} | self.placement(
+            bone.parent, bone.at, bone.heading
+        )
         if bone.tip is not None:
             entry["length"] = round(abs(bone.tip - bone.at) * self.scale, _DECIMALS)
         # A straight leg's IK turns the least error in its lengths into a visible bend.

@@ -49,7 +49,9 @@ class Sketch:
     def _reduced(self, art: Layer) -> Mask:
         rows, columns = self.places.shape
         x, y = self._window[0] - art.left, self._window[1] - art.top
-        alpha = Image.fromarray(art.pixels[..., 3]).crop((x, y, x + columns * self.cell, y + rows * self.cell))
+        alpha = Image.fromarray(art.pixels[..., 3]).crop(
+            (x, y, x + columns * self.cell, y + rows * self.cell)
+        )
         cover = np.asarray(alpha.reduce(self.cell))
         return np.asarray(cover >= min(128, max(1, int(cover.max()) // 2)))
 
@@ -81,7 +83,10 @@ class Sketch:
     def box(self, mask: Mask) -> tuple[complex, complex]:
         """The top left and bottom right corners."""
         places, half = self.places[mask], self.cell * (0.5 + 0.5j)
-        low, high = complex(places.real.min(), places.imag.min()), complex(places.real.max(), places.imag.max())
+        low, high = (
+            complex(places.real.min(), places.imag.min()),
+            complex(places.real.max(), places.imag.max()),
+        )
         return low - half, high + half
 
     def bridged(self, mask: Mask) -> Mask:

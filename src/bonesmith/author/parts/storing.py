@@ -1,4 +1,7 @@
-"""`layers/`: the assembled parts on disk, between `parts assemble` and `parts propose`. It is a source too."""
+"""`layers/`: the assembled parts on disk, between `parts assemble` and `parts propose`.
+
+It is a source too.
+"""
 
 from pathlib import Path
 from typing import Final, Literal
@@ -53,7 +56,20 @@ def write_assembly(assembly: Assembly, folder: Path) -> None:
     for part in assembly.parts:
         art, file = part.art, f"{part.name}.png"
         (folder / native(file)).write_bytes(encode_png(art.pixels))
-        entries.append(_Entry(part.name, file, art.left, art.top, part.role, part.sources, part.hint, part.material, not part.is_stated, not art.hidden))
+        entries.append(
+            _Entry(
+                part.name,
+                file,
+                art.left,
+                art.top,
+                part.role,
+                part.sources,
+                part.hint,
+                part.material,
+                not part.is_stated,
+                not art.hidden,
+            )
+        )
     listing = _Listing(_SPEC, assembly.width, assembly.height, assembly.error, entries, assembly.fates)
     (folder / LIST_FILE).write_bytes(encode_spec(msgspec.to_builtins(listing)))
 
@@ -62,7 +78,10 @@ def read_assembly(project: Path) -> Assembly:
     """Raises `Misuse` if nothing has been assembled there."""
     path = project / LAYERS / LIST_FILE
     if not path.is_file():
-        message, fix = f"there is no {LAYERS}/{LIST_FILE} here", f"run `bonesmith parts assemble SOURCE --out {shown(project)}` first"
+        message, fix = (
+            f"there is no {LAYERS}/{LIST_FILE} here",
+            f"run `bonesmith parts assemble SOURCE --out {shown(project)}` first",
+        )
         raise Misuse(USAGE.fail(message, Place(shown(project)), fix=fix))
     file = read_json(path)
     shaped = shape(file, _Listing)
@@ -70,7 +89,9 @@ def read_assembly(project: Path) -> Assembly:
         raise Refused(*file.with_lines(shaped.findings))
     listing = shaped.value
     parts = [
-        Part(each.name, each.role, art, each.sources or [each.name], each.side, not each.guessed, each.material)
+        Part(
+            each.name, each.role, art, each.sources or [each.name], each.side, not each.guessed, each.material
+        )
         for each, art in zip(listing.layers, read_listing(file, path.parent).layers, strict=True)
     ]
     name_apart(parts)

@@ -9,5 +9,8 @@ LAYERS_UNREADABLE = Code(
 )
 KEYPOINTS_UNFIT = Code(
     "KEYPOINTS_UNFIT",
-    "The keypoints are in no known form, name no joint of a figure, or were made for a picture of another size.",
+    (
+        "The keypoints are in no known form, name no joint of a figure, or were made "
+        "for a picture of another size."
+    ),
 )

@@ -15,7 +15,9 @@ def figure_in(picture: Pixels) -> NDArray[np.bool_]:
     if picture[..., 3].min() < 250:
         return picture[..., 3] > 0
     border = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
-    is_ground = np.abs(picture.astype(np.int16) - np.median(border, axis=0).astype(np.int16)).max(axis=2) <= _GROUND
+    is_ground = (
+        np.abs(picture.astype(np.int16) - np.median(border, axis=0).astype(np.int16)).max(axis=2) <= _GROUND
+    )
     edge = np.pad(np.zeros(np.subtract(is_ground.shape, 2).clip(0), bool), 1, constant_values=True)
     flooded = ndimage.binary_propagation(edge[: len(picture), : picture.shape[1]] & is_ground, mask=is_ground)
     return np.asarray(~flooded)

@@ -18,7 +18,10 @@ Window = tuple[int, int, int, int]
 
 
 class Layer(Struct, frozen=True, eq=False):
-    """`pixels` are [y, x, RGBA] with straight alpha. `groups` are the folders that hold it, outermost first."""
+    """`pixels` are [y, x, RGBA] with straight alpha.
+
+    `groups` are the folders that hold it, outermost first.
+    """
 
     name: str
     pixels: Pixels
@@ -60,11 +63,19 @@ class Layer(Struct, frozen=True, eq=False):
         if scale == 1 and x % 1 == 0 and y % 1 == 0:
             return replace(self, left=self.left + int(x), top=self.top + int(y))
         corners = np.reshape(self.window, (2, 2)) * scale + (x, y)
-        (left, top), (right, bottom) = np.floor(corners[0]).astype(int) - 1, np.ceil(corners[1]).astype(int) + 1
+        (left, top), (right, bottom) = (
+            np.floor(corners[0]).astype(int) - 1,
+            np.ceil(corners[1]).astype(int) + 1,
+        )
         room = int(3 / scale) + 3
         padded = Image.fromarray(np.pad(self.pixels, ((room, room), (room, room), (0, 0))))
-        box = (np.array([[left, top], [right, bottom]]) - (x, y)) / scale - (self.left - room, self.top - room)
-        image = padded.resize((right - left, bottom - top), Image.Resampling.BICUBIC, tuple(box.ravel().tolist()))
+        box = (np.array([[left, top], [right, bottom]]) - (x, y)) / scale - (
+            self.left - room,
+            self.top - room,
+        )
+        image = padded.resize(
+            (right - left, bottom - top), Image.Resampling.BICUBIC, tuple(box.ravel().tolist())
+        )
         return replace(self, pixels=np.array(image), left=int(left), top=int(top)).trimmed()
 
 

@@ -22,14 +22,27 @@ _FILES = ("filename", "file", "resource_path", "image", "path", "src")
 def entries_of(file: JsonFile) -> list[tuple[str, dict[str, Any], Place]]:
     """Each layer's name, fields and place. Empty if the file lists none."""
     key = next((each for each in _LISTS if isinstance(file.data, dict) and file.data.get(each)), None)
-    return list(_entries(file.data, file.root) if key is None and isinstance(file.data, list) else _entries(key and file.data[key], file.root / (key or "")))
+    return list(
+        _entries(file.data, file.root)
+        if key is None and isinstance(file.data, list)
+        else _entries(key and file.data[key], file.root / (key or ""))
+    )
 
 
 def _entries(holder: Any, at: Place) -> Iterator[tuple[str, dict[str, Any], Place]]:
-    items = holder.items() if isinstance(holder, dict) else enumerate(holder) if isinstance(holder, list) else ()
+    items = (
+        holder.items() if isinstance(holder, dict) else enumerate(holder) if isinstance(holder, list) else ()
+    )
     for key, entry in items:
         if isinstance(entry, dict):
-            name = next((each for each in (entry.get("name"), entry.get("tag"), key, *map(entry.get, _FILES)) if isinstance(each, str)), None)
+            name = next(
+                (
+                    each
+                    for each in (entry.get("name"), entry.get("tag"), key, *map(entry.get, _FILES))
+                    if isinstance(each, str)
+                ),
+                None,
+            )
             if name is not None and entry.get("type") != "BONE":
                 yield name, entry, at / key
             yield from _entries(entry.get("children"), at / key / "children")
@@ -64,12 +77,30 @@ def _layer(name: str, entry: dict[str, Any], at: Place, folder: Path) -> Layer:
     path = next((each for guess in guesses if (each := locate(folder, guess)) and each.is_file()), None)
     if path is None:
         message = f'the image of layer "{name}" is missing'
-        raise Refused(LAYERS_UNREADABLE.fail(message, at, found=guesses[0], fix=f"put it at {guesses[0]}, beside this file"))
-    corner = entry.get("xyxy") or entry.get("position") or [entry.get("left", entry.get("x", 0)), entry.get("top", entry.get("y", 0))]
-    if not (isinstance(corner, list) and len(corner) >= 2 and all(abs(_number(each, math.inf)) <= limits.IMAGE_SIDE.most for each in corner)):
+        raise Refused(
+            LAYERS_UNREADABLE.fail(
+                message, at, found=guesses[0], fix=f"put it at {guesses[0]}, beside this file"
+            )
+        )
+    corner = (
+        entry.get("xyxy")
+        or entry.get("position")
+        or [entry.get("left", entry.get("x", 0)), entry.get("top", entry.get("y", 0))]
+    )
+    if not (
+        isinstance(corner, list)
+        and len(corner) >= 2
+        and all(abs(_number(each, math.inf)) <= limits.IMAGE_SIDE.most for each in corner)
+    ):
         message = f'layer "{name}" has no place that can be read'
         raise Refused(LAYERS_UNREADABLE.fail(message, at, fix='give "left" and "top" in pixels'))
-    layer = Layer(name.removesuffix(".png"), read_pixels(path), round(corner[0]), round(corner[1]), hidden=entry.get("visible") is False)
+    layer = Layer(
+        name.removesuffix(".png"),
+        read_pixels(path),
+        round(corner[0]),
+        round(corner[1]),
+        hidden=entry.get("visible") is False,
+    )
     if 0 <= (opacity := _number(entry.get("opacity"), 1)) < 1:
         layer.pixels[..., 3] = (layer.pixels[..., 3] * opacity).round()
     # Some exporters keep the whole canvas in each image, and state the box of its art.
@@ -85,7 +116,11 @@ def _size(data: Any) -> tuple[int, int] | None:
     if not isinstance(data, dict):
         return None
     frame = data.get("frame_size")
-    for pair in ([data.get("width"), data.get("height")], data.get("size"), frame[::-1] if isinstance(frame, list) else None):
+    for pair in (
+        [data.get("width"), data.get("height")],
+        data.get("size"),
+        frame[::-1] if isinstance(frame, list) else None,
+    ):
         if isinstance(pair, list) and len(pair) == 2 and all(_number(each) >= 1 for each in pair):
             return int(pair[0]), int(pair[1])
     return None

@@ -40,7 +40,9 @@ def read_psd(path: Path) -> Stack:
     try:
         with warnings.catch_warnings(action="ignore"):
             document = PSDImage.open(io.BytesIO(data))
-            area = document.width * document.height + sum(_area(each.bbox) for each in document.descendants() if not each.is_group())
+            area = document.width * document.height + sum(
+                _area(each.bbox) for each in document.descendants() if not each.is_group()
+            )
             limits.LAYER_PIXELS.check(area, place, "scale the file down, or delete layers")
             reader = _Reader(document.width, document.height)
             reader.read(document, _Holder())
@@ -49,8 +51,15 @@ def read_psd(path: Path) -> Stack:
     except (Refused, MemoryError):
         raise
     except Exception as error:  # psd-tools lets any kind out of a damaged file.
-        why = "it does not start as a PSD does" if data[:4] != b"8BPS" else "its layers are damaged or cut short"
-        message, fix = f"this PSD cannot be read: {why}", "save it again, or export its layers as PNGs of one size"
+        why = (
+            "it does not start as a PSD does"
+            if data[:4] != b"8BPS"
+            else "its layers are damaged or cut short"
+        )
+        message, fix = (
+            f"this PSD cannot be read: {why}",
+            "save it again, or export its layers as PNGs of one size",
+        )
         raise Refused(LAYERS_UNREADABLE.fail(message, place, found=type(error).__name__, fix=fix)) from None
     return reader.stack
 
@@ -66,7 +75,12 @@ class _Reader:
             if source.is_group():
                 self.read(source, _inside(source, holder))
             else:
-                self._add(source, holder, base if source.clipping else None, floor if holder.groups and group.blend_mode.name != "PASS_THROUGH" else 0)
+                self._add(
+                    source,
+                    holder,
+                    base if source.clipping else None,
+                    floor if holder.groups and group.blend_mode.name != "PASS_THROUGH" else 0,
+                )
             if not source.clipping:
                 base = range(start, len(layers))
 
@@ -86,7 +100,9 @@ class _Reader:
             layers.append(layer)
         elif layer.hidden:
             self.stack.fates.append(Fate(path, "dropped", why="it is hidden"))
-        elif under := list(self._bake(layer, within.blend, range(floor, len(layers)) if base is None else base)):
+        elif under := list(
+            self._bake(layer, within.blend, range(floor, len(layers)) if base is None else base)
+        ):
             why = "it is clipped to it" if base is not None else f"it blends as {within.blend.name.lower()}"
             self.stack.fates.append(Fate(path, "merged", under, why))
         elif base is None:
@@ -98,7 +114,14 @@ class _Reader:
         picture = source.topil(apply_icc=False) if source.has_pixels() else None
         if picture is None:
             return None
-        layer = Layer(holder.groups[-1], np.array(picture.convert("RGBA")), source.left, source.top, holder.groups[:-1], holder.hidden)
+        layer = Layer(
+            holder.groups[-1],
+            np.array(picture.convert("RGBA")),
+            source.left,
+            source.top,
+            holder.groups[:-1],
+            holder.hidden,
+        )
         left, top, right, bottom = layer.window
         window = max(left, 0), max(top, 0), min(right, self.stack.width), min(bottom, self.stack.height)
         if _area(window) == 0:
@@ -109,7 +132,11 @@ class _Reader:
             for mask in holder.masks:
                 alpha *= _coverage(mask, window) / np.float32(255)
             pixels[..., 3] = alpha.round()
-        return replace(layer, pixels=pixels, left=window[0], top=window[1]).trimmed() if pixels[..., 3].any() else None
+        return (
+            replace(layer, pixels=pixels, left=window[0], top=window[1]).trimmed()
+            if pixels[..., 3].any()
+            else None
+        )
 
     def _bake(self, top: Layer, blend: Any, indices: range) -> Iterator[str]:
         """Paints a layer onto each of these where they have art, and yields the paths of those that change."""
@@ -120,10 +147,14 @@ class _Reader:
             paint = top.within(under.window)
             touched = (paint[..., 3] > 0) & (under.pixels[..., 3] > 0)
             if touched.any():
-                colour, backdrop = (each[touched][None, :, :3] / np.float32(255) for each in (paint, under.pixels))
+                colour, backdrop = (
+                    each[touched][None, :, :3] / np.float32(255) for each in (paint, under.pixels)
+                )
                 mixed = BLEND_FUNC[blend](backdrop, colour) if blend in BLEND_FUNC else colour
                 share = paint[touched][:, 3:] / 255
-                under.pixels[touched, :3] = (255 * (backdrop + (mixed.clip(0, 1) - backdrop) * share))[0].round()
+                under.pixels[touched, :3] = (255 * (backdrop + (mixed.clip(0, 1) - backdrop) * share))[
+                    0
+                ].round()
                 yield under.path
 
 

@@ -23,11 +23,15 @@ _IMAGES, _PSDS = (".png", ".jpg", ".jpeg", ".webp"), (".psd", ".psb")
 _USUAL_LISTS = ("layers.json", "info.json")
 _MASK = "mask.png"
 # Pictures that lie beside the layers and are none.
-_OTHERS = re.compile(r"(.*_depth|painting|preview|composite|merged|reconstruction|src_img|src_head)\.\w+", re.IGNORECASE)
+_OTHERS = re.compile(
+    r"(.*_depth|painting|preview|composite|merged|reconstruction|src_img|src_head)\.\w+", re.IGNORECASE
+)
 
 
 def read_stack(source: Path) -> Stack:
-    """`source` is a PSD, a list of layers, one picture, or a folder that holds any of those or loose layers."""
+    """`source` is a PSD, a list of layers, one picture, or a folder that holds any of those or loose
+    layers.
+    """
     if not os.path.exists(source):  # noqa: PTH110 (Path's raises on a long name)
         raise missing(source)
     if source.is_dir():
@@ -35,7 +39,11 @@ def read_stack(source: Path) -> Stack:
     if source.suffix.lower() == ".json":
         file = read_json(source)
         if not entries_of(file):
-            raise _unreadable(source, "this file lists no layers", 'list them under "layers", each with "file", "left" and "top"')
+            raise _unreadable(
+                source,
+                "this file lists no layers",
+                'list them under "layers", each with "file", "left" and "top"',
+            )
         return read_listing(file, source.parent)
     if source.suffix.lower() in _IMAGES:
         return _read_flat(source)
@@ -47,22 +55,36 @@ def _read_folder(folder: Path) -> Stack:
     files = [folder / native(name) for name in entry_names(folder) if not name.startswith(".")]
     psds = [each for each in files if each.suffix.lower() in _PSDS and not _OTHERS.fullmatch(each.name)]
     images = [each for each in files if each.suffix.lower() in _IMAGES]
-    lists = sorted((each for each in files if _is_listing(each)), key=lambda each: each.name not in _USUAL_LISTS)
+    lists = sorted(
+        (each for each in files if _is_listing(each)), key=lambda each: each.name not in _USUAL_LISTS
+    )
     if lists:
         return read_stack(lists[0])
     if (folder / "optimized").is_dir():
         return _read_folder(folder / "optimized")
     if len(psds) > 1:
-        raise _unreadable(folder, f"this folder holds several PSDs: {listed([shown(each.name) for each in psds])}", "name one")
+        raise _unreadable(
+            folder,
+            f"this folder holds several PSDs: {listed([shown(each.name) for each in psds])}",
+            "name one",
+        )
     if psds:
         return read_stack(psds[0])
     kept = [each for each in images if not _OTHERS.fullmatch(each.name) and each.name != _MASK] or images
     if len(kept) == 1:
         return _read_flat(kept[0])
     if not kept:
-        raise _unreadable(folder, "this folder holds no PSD, no list of layers and no images", "give the folder that holds the art")
+        raise _unreadable(
+            folder,
+            "this folder holds no PSD, no list of layers and no images",
+            "give the folder that holds the art",
+        )
     stack = _read_loose(folder, kept)
-    stack.fates += [Fate(shown(each.stem), "dropped", why="its name says that it is no layer") for each in images if each not in kept]
+    stack.fates += [
+        Fate(shown(each.stem), "dropped", why="its name says that it is no layer")
+        for each in images
+        if each not in kept
+    ]
     return stack
 
 
@@ -80,14 +102,19 @@ def _is_listing(path: Path) -> bool:
 def _read_loose(folder: Path, paths: list[Path]) -> Stack:
     sizes = {(info.width, info.height) for info in map(image_info, paths)}
     if len(sizes) > 1:
-        fix = 'export each layer at the size of the canvas, or add a layers.json: {"layers": [{"file", "left", "top"}]}'
+        fix = (
+            'export each layer at the size of the canvas, or add a layers.json: {"layers": '
+            '[{"file", "left", "top"}]}'
+        )
         raise _unreadable(folder, "these images differ in size, and nothing says where each goes", fix)
     width, height = sizes.pop()
     limits.LAYER_PIXELS.check(width * height * len(paths) / 4, Place(shown(folder)), "scale the art down")
     numbers = [re.search(r"\d+", each.stem) for each in paths]
     is_ordered = all(numbers) and len({int(each[0]) for each in numbers if each}) == len(paths)
     if is_ordered:
-        paths = [path for _, path in sorted(zip((int(each[0]) for each in numbers if each), paths, strict=True))]
+        paths = [
+            path for _, path in sorted(zip((int(each[0]) for each in numbers if each), paths, strict=True))
+        ]
     layers = [Layer(shown(each.stem), read_pixels(each)).trimmed() for each in paths]
     return Stack(width, height, layers, is_ordered=is_ordered)
 

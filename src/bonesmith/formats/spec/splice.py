@@ -35,7 +35,9 @@ def with_animation(data: bytes, name: str, animation: dict[str, Any]) -> bytes:
     inner = text[table.value : table.end - 1].rstrip()
     last, end = members[-1].end if members else table.value + 1, table.value + len(inner)
     comma = "," if members and next(_tokens(text, last))[0] != "," else ""
-    return (text[:last] + comma + text[last:end] + f"{newline}    {fresh}{newline}  " + text[table.end - 1 :]).encode(encoding)
+    return (
+        text[:last] + comma + text[last:end] + f"{newline}    {fresh}{newline}  " + text[table.end - 1 :]
+    ).encode(encoding)
 
 
 def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:

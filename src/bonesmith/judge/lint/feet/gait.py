@@ -98,6 +98,12 @@ class Gait:
         # Seen from the front, feet point apart.
         return int(np.sign(reach)) if abs(reach) > max(least, np.abs(reaches).mean() / 2) else 0
 
+    def heading(self) -> int:
+        """The way that it should be going. A rig that says it faces the front may go either way."""
+        if (meta := self._clip.rig.meta) and meta.facing == "front":
+            return -1 if sum(map(self.push, self.soles)) > 0 else 1
+        return self.facing() or self.usual_facing()
+
     def usual_facing(self) -> int:
         """Art is drawn facing right, so a figure faces left when its feet are mirrored."""
         return self._mirroring(self._clip.keyed)

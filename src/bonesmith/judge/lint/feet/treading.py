@@ -41,7 +41,7 @@ def look_for_backward(clip: Clip) -> Iterator[Sighting]:
     if not gait.is_stepping:
         raise Skip("its feet do not step")
     if wrong := _backward(clip, gait):
-        facing = gait.facing() or gait.usual_facing()
+        facing = gait.heading()
         steps = np.flatnonzero(gait.planted(wrong[0]) & ((wrong[0].steps - gait.body) * facing > 0))
 
         def stride(sole: Sole) -> float:
@@ -63,7 +63,7 @@ def _backward(clip: Clip, gait: Gait) -> list[Sole]:
     """The feet that push the way that the figure faces, the clearest first."""
     if not gait.is_stepping or words_in(clip.animation or "") & _BACKWARD_WORDS:
         return []
-    facing = gait.facing() or gait.usual_facing()
+    facing = gait.heading()
     pushes = [gait.push(each) * facing for each in gait.soles]
     # If the feet go wrong together, neither need do so clearly.
     least = 0.0 if sum(pushes) > 1 else 1.5

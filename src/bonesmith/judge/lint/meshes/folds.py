@@ -36,7 +36,11 @@ def look(clip: Clip) -> Iterator[Sighting]:
 def folds_in(clip: Clip, frame: int) -> bool:
     """Whether M03 would warn of this frame alone."""
     least, rows = (FOLD * clip.size) ** 2, np.array([frame])
-    areas = ((each, folded(each, clip.played, rows)[0]) for each, shown in meshes_shown(clip, regions=False) if frame in shown)
+    areas = (
+        (each, folded(each, clip.played, rows)[0])
+        for each, shown in meshes_shown(clip, regions=False)
+        if frame in shown
+    )
     return any(own.sum() > least and in_view(clip, each, frame, own).sum() > least for each, own in areas)
 
 

@@ -95,7 +95,9 @@ class Body:
     def _tie_groups(self) -> None:
         """Ties each group that touches no host to its wider family if it can, or else calls it loose."""
         found = groups(self.parts, self.ties)
-        main = next((each for each in found if any(part.role == "trunk" for part in each)), found and found[0])
+        main = next(
+            (each for each in found if any(part.role == "trunk" for part in each)), found and found[0]
+        )
         for group in found:
             top, inside = group[0], set(group)
             hosts = self.hosts(top)

@@ -12,6 +12,7 @@ from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.view import worst_frames
 from bonesmith.judge.lint.seams.body import ADRIFT, Body, Loose, body_of, groups
 from bonesmith.judge.lint.seams.parts import Part
+from bonesmith.judge.lint.seams.stencils import stencils
 from bonesmith.judge.lint.seams.strain import Strain, strains_of
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
@@ -54,9 +55,24 @@ def _parted(clip: Clip, strains: list[Strain]) -> Strain | None:
     apart = np.min([each.least for each in joints], axis=0)
     for frame in worst_frames(apart, ADRIFT * clip.size):
         nearest = min((each.measured(frame) for each in joints), key=lambda each: each.gap)
-        if nearest.gap > ADRIFT * clip.size:
+        if nearest.gap > ADRIFT * clip.size and not _is_held_otherwise(clip, nearest):
             return nearest
     return None
+
+
+def _is_held_otherwise(clip: Clip, strain: Strain) -> bool:
+    """A ponytail that swings clear of the face still hangs from the hair, which is on the same bone."""
+    child, host = strain.tie.child, strain.tie.host
+    peers = [
+        each.slot
+        for each in body_of(clip.rig).parts
+        if each.bone == host.bone == child.bone
+        and each not in (child, host)
+        and len(each.stencil.contact(child.stencil))
+    ]
+    drawn = stencils(clip.rig, clip.played, strain.frame, [child.slot, *peers]) if peers else {}
+    own = drawn.pop(child.slot, None)
+    return own is not None and any(len(own.contact(each)) for each in drawn.values())
 
 
 def _is_by_design(body: Body, loose: Loose) -> bool:
@@ -82,6 +98,7 @@ def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:
     below = [each for each in body.parts if tie.child.bone in held_by(clip.rig, each.bone)]
     held = [each for each in body.ties if each.child in below and each.host in below]
     group = next(each for each in groups(below, held) if tie.child in each)
+    group = [] if tie.host in group else group
     fix = "move it less, or rotate the bone about its joint in place of translating it"
     return _sighting(clip, strain.frame, [tie.child, *group], tie.host, strain.gap, strain.ends, cause, fix)
 

@@ -58,7 +58,9 @@ def look(clip: Clip) -> Iterator[Sighting]:
 
 def opens_in(clip: Clip, frame: int) -> bool:
     """Whether some joint is open in this frame."""
-    strains = [each for each in strains_of(clip) if each.tie.is_joint and each.apart[frame].max() > OPEN * clip.size]
+    strains = [
+        each for each in strains_of(clip) if each.tie.is_joint and each.apart[frame].max() > OPEN * clip.size
+    ]
     return bool(strains) and any(_openings(clip, frame, strains))
 
 
