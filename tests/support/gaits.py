@@ -7,7 +7,7 @@ from bonesmith.engine.pose.poser import Poser
 
 
 def walk_measures(build):
-    """The least over both legs of the stride and the lift, in leg lengths, and the knee's bend, in degrees."""
+    """For the leg that does least: stride and lift in leg lengths, and the knee's bend in degrees."""
     model, _ = load(build)
     poses, names = next(Poser(model).play("walk", 60, rows=1000)), [each.name for each in model.bones]
     found = []

@@ -3,13 +3,14 @@
 Angles are degrees, anticlockwise in the world, and lengths are world units.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
 
-from bonesmith.author.animate.figure import Floats, Leg, Limb, Points
+from bonesmith.author.animate.figure import Floats, Leg, Limb
 
 STEPS = 240
 TIME: Floats = np.linspace(0, 1, STEPS + 1)
@@ -47,7 +48,7 @@ class Performance(Struct, kw_only=True):
     note: str
     seconds: float
     loop: bool
-    hip: Points
+    hip: NDArray[np.inexact[Any]]
     turns: dict[str, Floats]
     arms: dict[Limb, ArmMove]
     feet: dict[Leg, Step]

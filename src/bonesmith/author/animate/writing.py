@@ -25,7 +25,7 @@ def animation_of(
         if any(each.ik is None for each in figure.legs)
         else set()
     )
-    tracks = []
+    tracks: list[Json] = []
     for (bone, name), values in stager.channels.items():
         tolerance = (
             _SCALE

@@ -1,8 +1,8 @@
 """The bars that a drafted rig is held to: rig-c's, measured on geometry and scaled to the figure."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Literal
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct
@@ -65,9 +65,7 @@ def _read(name: str, measure: Callable[[], Reading], low: float, high: float) ->
     return Bar(name, "PASS" if low <= value <= high else "FAIL", required, round(value, 4), subject)
 
 
-def _worst(
-    readings: Iterator[Reading] | list[Reading], pick: Callable[..., Reading | None], why: str
-) -> Reading:
+def _worst(readings: Iterable[tuple[Any, str]], pick: Callable[..., Reading | None], why: str) -> Reading:
     worst = pick(readings, key=lambda each: each[0], default=None)
     if worst is None:
         raise Skip(why)

@@ -16,7 +16,7 @@ from bonesmith.formats.spec.fields import Point, SpineNode
 CONFIG_FILE = "parts.json"
 BLANK = b"""{
   "spec": "bonesmith-parts/1",
-  "note": "Corrections, kept across runs. A layer takes role, side, material and drop; a joint is [x, y] in source pixels.",
+  "note": "Kept across runs. A layer takes role, side, material and drop; a joint is [x, y] in pixels.",
   "layers": {},
   "joints": {}
 }

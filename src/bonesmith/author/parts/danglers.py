@@ -84,7 +84,8 @@ def _panels(mask: Mask, waist: float, body: Anatomy) -> list[list[complex]]:
 
 def _locks(mask: Mask, held: Mask, body: Anatomy) -> list[list[complex]]:
     """To each far tip in turn, along the middle of the art."""
-    sketch, chains = body.sketch, []
+    sketch = body.sketch
+    chains: list[list[complex]] = []
     distances = sketch.along(mask, held)
     free = np.isfinite(distances)
     while free.any() and len(chains) < _MOST_CHAINS:

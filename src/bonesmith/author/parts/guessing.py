@@ -155,7 +155,7 @@ class _Guesser:
 
     def find_arms(self) -> None:
         sketch = self._sketch
-        low, high = sketch.box(self._mask("torso", "dress"))
+        low, _ = sketch.box(self._mask("torso", "dress"))
         chin, reach = (
             sketch.box(self._mask("head"))[1].imag if self.has("head") else low.imag,
             sketch.depth(~self._mask("torso", "dress")),

@@ -83,7 +83,8 @@ def limbs_of(parts: list[Part], kind: Kind, sketch: Sketch) -> list[Limb]:
     loose = [each for each in pieces if not any(each in limb.parts for limb in limbs)]
     while loose:
         part, limb = max(
-            ((each, limb) for each in loose for limb in limbs), key=lambda pair: _fit(*pair, sketch)
+            ((each, limb) for each in loose for limb in limbs),
+            key=lambda pair: _fit(pair[0], pair[1], sketch),
         )
         limb.parts.append(part)
         loose.remove(part)

@@ -81,7 +81,7 @@ def repainted(layers: list[Layer], painting: Pixels) -> list[Layer]:
         is_open = stacked(above, layer.window).pixels[..., 3] == 0 if above else True
         source, own = whole.within(layer.window).astype(np.float32), layer.pixels.astype(np.float32)
         is_alike = (np.abs(source - own)[..., :3].max(axis=2) <= _OTHER) & (source[..., 3] == 255)
-        core = ndimage.binary_erosion((own[..., 3] >= _SOLID) & is_open, np.ones((5, 5))) & is_alike
+        core = ndimage.binary_erosion((own[..., 3] >= _SOLID) & is_open, np.ones((5, 5), bool)) & is_alike
         share = ndimage.gaussian_filter(core.astype(np.float32), 1) * is_alike
         own[..., :3] += (source - own)[..., :3] * share[..., None]
         done.append(layer if layer.hidden else replace(layer, pixels=own.round().astype(np.uint8)))

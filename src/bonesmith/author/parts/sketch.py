@@ -5,6 +5,7 @@ A point is a complex number, x + iy, in source pixels with y down. So is every l
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,14 +56,14 @@ class Sketch:
         cover = np.asarray(alpha.reduce(self.cell))
         return np.asarray(cover >= min(128, max(1, int(cover.max()) // 2)))
 
-    def enlarged(self, cells: NDArray[np.generic], art: Layer) -> NDArray[np.generic]:
+    def enlarged(self, cells: NDArray[Any], art: Layer) -> NDArray[Any]:
         """For each of a layer's pixels, the value of the cell that it lies in."""
         left, top, right, bottom = art.window
         rows = ((np.arange(top, bottom) - self._window[1]) // self.cell).clip(0, len(cells) - 1)
         columns = ((np.arange(left, right) - self._window[0]) // self.cell).clip(0, cells.shape[1] - 1)
-        return cells[np.ix_(rows, columns)]
+        return np.asarray(cells[np.ix_(rows, columns)])
 
-    def centre(self, weights: NDArray[np.generic]) -> complex:
+    def centre(self, weights: NDArray[Any]) -> complex:
         return complex(np.average(self.places, weights=weights))
 
     def nearest(self, mask: Mask, point: complex) -> complex:

@@ -140,7 +140,7 @@ class Skinner:
             head = (
                 mask
                 & (sketch.places.imag < bones["head"].at.imag - 0.03 * sketch.size)
-                & (np.abs(sketch.places - bones["head"].tip) < np.abs(sketch.places - neck))
+                & (np.abs(sketch.places - self._body.crown) < np.abs(sketch.places - neck))
             )
             spans += self._across("head", head, (0.5, 0.9))
         return Binding("hip", spans)

@@ -139,7 +139,7 @@ class _Reader:
         )
 
     def _bake(self, top: Layer, blend: Any, indices: range) -> Iterator[str]:
-        """Paints a layer onto each of these where they have art, and yields the paths of those that change."""
+        """Paints a layer onto the art of each of these, and yields the paths of those that change."""
         from psd_tools.composite.blend import BLEND_FUNC
 
         for index in indices:
