@@ -243,3 +243,11 @@ class Model(Struct, kw_only=True):
     # The data that keys point into: whole deform offsets, and slot orders.
     deforms: "array[float]" = field(default_factory=_floats)
     orders: "array[int]" = field(default_factory=_ints)
+
+    def bones_of(self, slot: int, attachment: int) -> list[int]:
+        """The bones that move an attachment in a slot."""
+        mesh = self.attachments[attachment]
+        if mesh.first_span < 0:
+            return [self.slots[slot].bone]
+        first, last = self.spans[mesh.first_span], self.spans[mesh.first_span + mesh.vertex_count]
+        return list(dict.fromkeys(map(int, self.influences[4 * first : 4 * last : 4])))

@@ -28,6 +28,7 @@ _SPLAYED = 45
 _BIRDLIKE = 25
 # Shoulders this far apart, in arm lengths, are seen more from the front than from the side.
 _WIDE = 0.5
+_LONG_FOOT = 0.5  # legs
 _PITCHES = np.linspace(-180, 180, 361)
 
 
@@ -80,7 +81,7 @@ class Limb:
         return [
             slot
             for slot, attachment, _ in rig.setup.shown()
-            if any(self.bones[0] in rig.lineage(bone) for bone in rig.bones_of(slot, attachment))
+            if any(self.bones[0] in rig.lineage(bone) for bone in rig.model.bones_of(slot, attachment))
         ]
 
 
@@ -103,6 +104,11 @@ class Leg(Limb):
         rolled = -np.cumsum(np.radians(1) * (self._heights + np.roll(self._heights, 1)) / 2)
         self._rolls = rolled - rolled[len(rolled) // 2]
 
+    @property
+    def roll(self) -> float:
+        """The share of a usual angle that the foot rolls through. A long one rolls less."""
+        return float(min(1, _LONG_FOOT * self.length / max(np.ptp(self.sole.real), 1e-9)) ** 0.7)
+
     def ankle(self, x: Floats, lift: Floats, pitch: Floats) -> Points:
         """For a foot that lay flat with its ankle at `x`, rolled anticlockwise by `pitch`, and lifted."""
         return np.asarray(
@@ -116,7 +122,7 @@ class Leg(Limb):
         own = [at for at in range(len(rig.model.bones)) if self.bones[2] in rig.lineage(at)]
         found = [np.array([[self.end.real, self.end.imag]])]
         for slot, attachment, _ in rig.setup.shown():
-            if set(rig.bones_of(slot, attachment)) & {*own, self.bones[1]}:
+            if set(rig.model.bones_of(slot, attachment)) & {*own, self.bones[1]}:
                 surface = rig.surface(slot, attachment)
                 specks, bones = surface.specks(rig.setup.points(slot, attachment)[0]), leaders(surface)
                 is_low = (bones == self.bones[1]) & (

@@ -39,13 +39,13 @@ WALK = Gait(
     seconds=1.05,
     lifts=0.6,
     flat=(0.1, 0.4),
-    stride=0.82,
-    ahead=0.46,
+    stride=0.78,
+    ahead=0.42,
     swing=(),
-    lift=((0.73, 0.085), (0.88, 0.04)),
+    lift=((0.73, 0.11), (0.88, 0.045)),
     pitch=((0, 17), (0.1, 0), (0.4, 0), (0.6, -32), (0.68, -38), (0.86, 2)),
     bob=0.028,
-    lowest=0.05,
+    lowest=0.02,
     lean=3,
     arm=22,
     elbow=(16, 12),
@@ -65,8 +65,8 @@ RUN = Gait(
     arm=42,
     elbow=(78, 16),
 )
-# A foot that is longer than this many legs rolls through a smaller angle.
-_LONG_FOOT = 0.5
+# A walk on short feet gets little reach from its heels, so it may bob more, or shift its hips.
+_RIDES = [(size, back) for size in (0.7, 1, 1.3) for back in (-0.08, -0.04, 0, 0.04)]
 
 
 def walk(figure: Figure, options: Options) -> Performance:
@@ -83,12 +83,16 @@ def _go(figure: Figure, options: Options, gait: Gait, note: str) -> Performance:
     speed = way * stride / (gait.lifts * seconds)
     # The body sinks just after each landing, and the chest and head follow it late.
     dip = wave(2, 2 * gait.lowest)
+    bob = -1j * gait.bob * energy * figure.unit * dip
     lean = -way * gait.lean * energy * (0.4 if figure.is_frontal else 1)
     return Performance(
         note=f"{note} Move the figure {'right' if way > 0 else 'left'} at {abs(speed):.0f} units a second.",
         seconds=seconds,
         loop=True,
-        hip=-1j * gait.bob * energy * figure.unit * dip,
+        hip=bob,
+        other_hips=()
+        if gait.swing
+        else tuple(bob * size - way * back * figure.unit for size, back in _RIDES),
         turns={
             "hip": 0.5 * lean + way * energy * wave(1) * (2.5 if figure.is_wide else 0),
             "chest": lean - way * 1.5 * energy * wave(2, 2 * gait.lowest + 0.1),
@@ -125,21 +129,20 @@ def _step(figure: Figure, leg: Leg, gait: Gait, stride: float, energy: float) ->
     phase = (TIME - start) % 1
     pace, scale = -stride / gait.lifts, stride / gait.stride
     front = gait.ahead * stride
-    # It leaves and lands at the ground's own speed.
+    # It leaves at the ground's own speed, and is already going back as it lands.
     times, places = np.array(
         [(gait.lifts, front - stride), *((t, x * scale) for t, x in gait.swing), (1, front)]
     ).T
-    slopes = np.array([pace, *np.gradient(places, times)[1:-1], pace * (0.6 if gait.swing else 1)])
+    slopes = np.array([pace, *np.gradient(places, times)[1:-1], pace * 0.5])
     x: Floats = np.where(
         phase <= gait.lifts, front + pace * phase, CubicHermiteSpline(times, places, slopes)(phase)
     )
     lift = around(phase, (0, 0), (gait.lifts, 0), *gait.lift) * leg.length * max(energy, 0.7) ** 0.5
     # A leg with one bone much shorter than the other cannot fold as far.
     lift *= (2 * min(abs(leg.upper), abs(leg.lower)) / leg.length) ** (2 if gait.swing else 0.5)
-    roll = min(1, _LONG_FOOT * leg.length / max(float(np.ptp(leg.sole.real)), 1e-9)) ** 0.7
-    pitch = figure.forward * roll * around(phase, *gait.pitch)
+    pitch = figure.forward * leg.roll * around(phase, *gait.pitch)
     flat = (start + gait.flat[0], start + gait.flat[1])
     # Hips that are drawn apart would make one step long and the other short.
     middle = float(np.mean([each.root.real for each in figure.legs]))
-    home = middle + (leg.root.real - middle) * (0.7 if figure.is_frontal else 0.35)
+    home = middle + (leg.root.real - middle) * (0.7 if figure.is_frontal else 0.55)
     return Step(home + figure.forward * x, lift, pitch, (flat,))

@@ -101,7 +101,7 @@ def jump(figure: Figure, options: Options) -> Performance:
             for each in figure.arms
         },
         feet={
-            each: Step(_stance(each) + STILL, height * air + tuck, way * _roll(each) * point, planted)
+            each: Step(_stance(each) + STILL, height * air + tuck, way * each.roll * point, planted)
             for each in figure.legs
         },
         blinks=(lands + 0.03,),
@@ -158,7 +158,7 @@ def dance(figure: Figure, options: Options) -> Performance:
         # The foot that bears no weight lifts its heel between beats.
         start = 0.0 if leg.out > 0 else 0.5
         tap = around(TIME - start, (0, 0), (0.125, 1), (0.25, 0))
-        pitch = -(leg.out if figure.is_frontal else figure.forward) * 16 * _roll(leg) * tap
+        pitch = -(leg.out if figure.is_frontal else figure.forward) * 16 * leg.roll * tap
         feet[leg] = Step(_stance(leg) + STILL, 0.04 * leg.length * tap, pitch, ((start + 0.25, start or 1),))
     return Performance(
         note="A dip on every beat, arms over two beats, and a sway over four.",
@@ -228,7 +228,3 @@ def _stance(leg: Leg) -> float:
 
 def _standing(figure: Figure) -> dict[Leg, Step]:
     return {each: Step(_stance(each) + STILL, planted=_WHOLE) for each in figure.legs}
-
-
-def _roll(leg: Leg) -> float:
-    return min(1, 0.5 * leg.length / max(float(np.ptp(leg.sole.real)), 1e-9))

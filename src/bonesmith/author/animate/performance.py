@@ -12,6 +12,9 @@ from scipy.interpolate import PchipInterpolator
 
 from bonesmith.author.animate.figure import Floats, Leg, Limb
 
+Path = NDArray[np.inexact[Any]]
+"""An offset at each sample, as x + iy."""
+
 STEPS = 240
 TIME: Floats = np.linspace(0, 1, STEPS + 1)
 """Each sample's share of the whole."""
@@ -41,6 +44,7 @@ class Step(NamedTuple):
 class Performance(Struct, kw_only=True):
     """`hip` is an offset, which is then raised or lowered as a whole until the legs just reach.
 
+    Of it and `other_hips`, the one that then rides highest is used, which keeps the legs straightest.
     `turns` are in the world, by standard bone. `speed` is the ground's, in units a second along x.
     `blinks` and `breeze` add life that needs no bones of the standard set.
     """
@@ -48,7 +52,8 @@ class Performance(Struct, kw_only=True):
     note: str
     seconds: float
     loop: bool
-    hip: NDArray[np.inexact[Any]]
+    hip: Path
+    other_hips: tuple[Path, ...] = ()
     turns: dict[str, Floats]
     arms: dict[Limb, ArmMove]
     feet: dict[Leg, Step]

@@ -160,7 +160,7 @@ def _group(figure: Figure, sighting: Sighting) -> str | None:
     art = [
         (slot, each) for slot, each, _ in rig.setup.shown() if rig.model.slots[slot].name in sighting.slots
     ]
-    movers = above | {bone for each in art for bone in rig.bones_of(*each)}
+    movers = above | {bone for each in art for bone in rig.model.bones_of(*each)}
     if movers & {each.source for each in rig.model.constraints if each.spring >= 0}:
         return "springs"
     if above & {each.bones[0] for each in figure.arms}:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb, Points
-from bonesmith.author.animate.performance import STILL, ArmMove, Performance, Step
+from bonesmith.author.animate.performance import STILL, ArmMove, Path, Performance, Step
 from bonesmith.engine.layout import BoneField
 from bonesmith.engine.layout import Step as Kind
 from bonesmith.formats.roles import TRUNK
@@ -17,7 +17,7 @@ from bonesmith.judge.lint.causes import moved_by
 Channels = dict[tuple[int, str], Floats]
 
 # Of its length. Near full stretch a knee moves without limit for the least move of the hip.
-_LONGEST_WALKING, _LONGEST_STANDING = 0.98, 0.994
+_LONGEST_WALKING, _LONGEST_STANDING = 0.985, 0.994
 _DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
 
 
@@ -42,7 +42,10 @@ class Stager:
             leg: each._replace(pitch=each.pitch * self._sizes.get("ankles", 1))
             for leg, each in show.feet.items()
         }
-        self._shift(figure.bones["hip"], show.hip + 1j * self._settling(show, steps))
+        paths = [
+            each + 1j * self._settling(each, steps, show.is_going) for each in (show.hip, *show.other_hips)
+        ]
+        self._shift(figure.bones["hip"], max(paths, key=lambda each: each.imag.mean()))
         for leg, step in steps.items():
             self._step(leg, step, figure.knee(leg, is_going=show.is_going))
         for arm, move in show.arms.items():
@@ -53,16 +56,14 @@ class Stager:
                 1 + (show.breath - 1) * 0.7,
             )
 
-    def _settling(self, show: Performance, steps: dict[Leg, Step]) -> float:
+    def _settling(self, hip: Path, steps: dict[Leg, Step], is_going: bool) -> float:
         """The height at which the legs just reach. A figure that stands is not raised above its drawing."""
         rooms = []
         for leg, step in steps.items():
-            offset = (
-                self._placed(leg.bones[0], leg.root) + show.hip - leg.ankle(step.x, step.lift, step.pitch)
-            )
-            longest = leg.length * (_LONGEST_WALKING if show.is_going else _LONGEST_STANDING)
+            offset = self._placed(leg.bones[0], leg.root) + hip - leg.ankle(step.x, step.lift, step.pitch)
+            longest = leg.length * (_LONGEST_WALKING if is_going else _LONGEST_STANDING)
             rooms.append(float((np.sqrt(np.maximum(longest**2 - offset.real**2, 0)) - offset.imag).min()))
-        may_rise = show.is_going or any(each.neutral for each in steps)
+        may_rise = is_going or any(each.neutral for each in steps)
         return min(rooms, default=0.0) if may_rise else min([*rooms, 0.0])
 
     def _step(self, leg: Leg, step: Step, bend: int) -> None:

@@ -199,7 +199,7 @@ class _Gauge:
         """The share of a limb's weights that its own bones hold, so that no other limb drags it."""
         shares = []
         for slot, attachment, _ in self._rig.setup.shown():
-            lines = [self._rig.lineage(each) for each in self._rig.bones_of(slot, attachment)]
+            lines = [self._rig.lineage(each) for each in self._rig.model.bones_of(slot, attachment)]
             for root in (*self._named("upper_arm"), *self._named("thigh")):
                 if any(root in each for each in lines) and role_named(self._model.slots[slot].name) != "prop":
                     bones, weights = self._rig.surface(slot, attachment).pulls

@@ -96,7 +96,14 @@ class Mender:
             (each for each in matches if each.displacement >= DRIFTS), key=lambda each: -each.area
         )
         poses = self._pose(frame)
-        bones = drivers(self._model, [bone for each in drifting for bone in _bones_of(poses, each.slot)])[0]
+        bones = drivers(
+            self._model,
+            [
+                bone
+                for each in drifting
+                for bone in self._model.bones_of(each.slot, poses.attachments[each.slot])
+            ],
+        )[0]
         field = Field(poses, matches, self._framing)
         ranked: list[tuple[float, int, Edit]] = []
         for bone in bones[:_MOST_BONES]:
@@ -236,12 +243,3 @@ def _burden(matches: list[Match], covered: set[int]) -> float:
         for each in matches
         if each.displacement >= DRIFTS and each.slot not in covered
     )
-
-
-def _bones_of(poses: Poses, slot: int) -> list[int]:
-    model = poses.model
-    mesh = model.attachments[poses.attachments[slot]]
-    if mesh.first_span < 0:
-        return [model.slots[slot].bone]
-    first, last = model.spans[mesh.first_span], model.spans[mesh.first_span + mesh.vertex_count]
-    return list(dict.fromkeys(map(int, model.influences[4 * first : 4 * last : 4])))

@@ -103,12 +103,8 @@ def drivers(model: Model, bones: Iterable[int]) -> tuple[list[int], list[int]]:
 
 
 def _path_bones(model: Model, slot: int) -> list[int]:
-    bones = [model.slots[slot].bone]
-    for path in model.attachments:
-        if path.slot == slot and path.first_span >= 0:
-            first, last = model.spans[path.first_span], model.spans[path.first_span + path.vertex_count]
-            bones += map(int, model.influences[4 * first : 4 * last : 4])
-    return bones
+    paths = [at for at, each in enumerate(model.attachments) if each.slot == slot]
+    return [model.slots[slot].bone, *(bone for path in paths for bone in model.bones_of(slot, path))]
 
 
 def suspects(clip: Clip, bones: Iterable[int], slots: Iterable[int] = ()) -> list[Timeline]:

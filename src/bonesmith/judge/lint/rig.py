@@ -70,15 +70,6 @@ class Rig(Remembers):
             self._surfaces[slot, attachment] = Surface(self.painter, self.setup, slot, attachment)
         return self._surfaces[slot, attachment]
 
-    def bones_of(self, slot: int, attachment: int) -> list[int]:
-        """The bones that move an attachment."""
-        model = self.model
-        mesh = model.attachments[attachment]
-        if mesh.first_span < 0:
-            return [model.slots[slot].bone]
-        first, last = model.spans[mesh.first_span], model.spans[mesh.first_span + mesh.vertex_count]
-        return list(dict.fromkeys(map(int, model.influences[4 * first : 4 * last : 4])))
-
     def bone_place(self, bone: int) -> Place:
         return self.root / "bones" / bone
 

@@ -119,7 +119,7 @@ def _shows(clip: Clip) -> bool:
 
 def _jump(clip: Clip, found: list[Pop]) -> Sighting:
     worst = found[0]
-    bones = [bone for each in found for bone in clip.rig.bones_of(each.slot, each.attachment)]
+    bones = [bone for each in found for bone in clip.rig.model.bones_of(each.slot, each.attachment)]
     opened = [
         each
         for each in suspects(clip, bones, [each.slot for each in found])

@@ -106,6 +106,6 @@ def _slots_on(clip: Clip, bone: int) -> list[str]:
     slots = [
         slot
         for slot, attachment, _ in clip.played.shown(clip.played.visible)
-        if any(bone in rig.lineage(each) for each in rig.bones_of(slot, attachment))
+        if any(bone in rig.lineage(each) for each in rig.model.bones_of(slot, attachment))
     ]
     return [clip.model.slots[slot].name for slot in dict.fromkeys(slots)]
