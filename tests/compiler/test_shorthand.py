@@ -69,6 +69,21 @@ def test_with_a_tempo_every_time_is_in_beats(robot):
     assert load(robot.out)[0].animations[0].duration == pytest.approx(8 / 3)
 
 
+def test_a_fix_counts_in_beats_where_the_spec_does(robot):
+    late = track("bone", "head", "rotate", (0, [0]), (1, [30]), (2, [0]), repeat=3)
+    robot.motion["animations"] = {"a": {"bpm": 120, "duration": 3, "tracks": [late]}}
+    assert [each.fix for each in robot.build().findings] == [
+        'delay or repeat it less, or raise "duration" to 6'
+    ]
+    assert codes(robot, bpm=120, duration=6, tracks=[late]) == []
+
+
+@pytest.mark.parametrize(("period", "expected"), [(0.6667, []), (1.5, ["CE_SHORTHAND"])])
+def test_a_loop_must_hold_whole_cycles_of_an_oscillator(robot, period, expected):
+    wave = {"bone": "head", "property": "rotate", "amplitude": 9, "period": period}
+    assert codes(robot, loop=True, tracks=[], oscillate=[wave]) == expected
+
+
 def test_repeat_plays_the_keys_end_to_end(robot):
     angles, _ = play(robot, tracks=[track("bone", "head", "rotate", *SWING, repeat=2)])("head", TIMES)
     assert angles[:21] == pytest.approx(angles[20:], abs=0.01) and angles.max() > 29

@@ -17,6 +17,7 @@ from bonesmith.formats.spine.numbers import key_time, rounded
 _VALUE = ("value",)
 _SHORTEST = 0.004  # seconds: a cycle's four keys must differ in float32, even an hour in
 _MOST_GROWTH = 1e6
+_WHOLE = 0.005  # cycles: a period such as a third of a second is written rounded
 
 
 def add_oscillator(sheet: Sheet, groups: Groups, wave: Oscillator, at: Place) -> None:
@@ -32,6 +33,11 @@ def add_oscillator(sheet: Sheet, groups: Groups, wave: Oscillator, at: Place) ->
         report.add(CE_SHORTHAND.fail(message, at, found=period, fix=fix))
         sheet.clock.lose_keys()
         return
+    laps = duration / period
+    if sheet.loops and abs(laps - round(laps)) > _WHOLE:
+        message = f"{sheet.user} loops, but holds {laps:.4g} cycles of an oscillator, so it pops at the end"
+        fix = f'make "period" the duration divided by a whole number, such as {max(1, round(laps))}'
+        report.add(CE_SHORTHAND.warn(message, at / "period", found=round(laps, 4), fix=fix))
     sheet.clock.fill()
     centre = float(wave.property.startswith("scale")) if wave.center is UNSET else wave.center
     growth = 1.0

@@ -13,6 +13,7 @@ class Sheet:
     def __init__(self, context: Context, easings: Easings, name: str, animation: Animation) -> None:
         """`animation` has its times in seconds."""
         self.context, self.easings, self.duration = context, easings, animation.duration
+        self.loops = animation.loop is True
         self.user = f'animation "{name}"' + (
             f" (a beat is {60 / animation.bpm:.4g}s)" if animation.bpm else ""
         )

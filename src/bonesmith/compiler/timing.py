@@ -47,6 +47,7 @@ class Clock:
     def __init__(self, context: Context, animation: Animation, user: str, at: Place) -> None:
         self._report = context.report
         self._duration = animation.duration
+        self._beat = 60 / animation.bpm if animation.bpm else 1.0
         self._is_nearest = animation.key_times == "nearest"
         self._user = user
         self._at = at
@@ -106,11 +107,17 @@ class Clock:
         # If several timelines agree on a later end and none on this one, the duration is the mistake.
         is_duration_short = len(ends) > 1 and ends.count(max(ends)) > 1 and not self._reaches_duration
         for end, delay, user, at in () if is_duration_short else self._late:
-            delayed = f" (with {delay:g}s of lag and stagger)" if delay else ""
+            delayed = f" (with {delay:g}s of lag, stagger and repeats)" if delay else ""
             message = (
                 f"{user}: key at {end:.9g}s{delayed} is {end - duration:.6g}s past the declared duration"
             )
-            fix = f'move the key to {_sum(duration, -delay):.9g} or earlier, or raise "duration" to {end:.9g}'
+            room = _sum(duration, -delay)
+            sooner = (
+                f"move the key to {self._written(room)} or earlier"
+                if room >= 0
+                else "delay or repeat it less"
+            )
+            fix = f'{sooner}, or raise "duration" to {self._written(end)}'
             self._report.add(
                 CE_KEY_PAST_DURATION.fail(
                     f"{message} {duration:.9g}s", at, found=end, required=duration, fix=fix
@@ -121,10 +128,14 @@ class Clock:
             latest = self._latest
             message = f"{self._user} declares duration {duration:.9g}s but its last key is at {latest:.9g}s"
             other = "end every track by" if is_duration_short else "hold the pose with a key at"
-            fix = f'set "duration" to {latest:.9g}, or {other} {duration:.9g}'
+            fix = f'set "duration" to {self._written(latest)}, or {other} {self._written(duration)}'
             self._report.add(
                 CE_DURATION.fail(message, self._at / "duration", found=duration, required=latest, fix=fix)
             )
+
+    def _written(self, seconds: float) -> str:
+        """As the spec counts time: in beats, if it has a tempo."""
+        return f"{seconds:.9g}" if self._beat == 1 else f"{round(seconds / self._beat, 7):.9g}"
 
     def _is_ordered(
         self,
