@@ -179,6 +179,57 @@ def test_legs_in_one_shape_are_cut_apart_without_a_trace(cli, tmp_path):
         )
 
 
+def dressed(arm):
+    """As See-through cuts long sleeves and trousers. `arm` is the right one's shoulder and wrist."""
+
+    def drawn(colour, *strokes):
+        image = Image.new("RGBA", (400, 500))
+        for points, width in strokes:
+            for line in (points, [(400 - x, y) for x, y in points]):
+                ImageDraw.Draw(image).line(line, colour, width)
+                for each in line:
+                    ImageDraw.Draw(image).circle(each, width / 2, colour)
+        return image
+
+    hand = tuple(np.add(arm[1], np.subtract(arm[1], arm[0]) / 6).tolist())
+    return [
+        ("legwear", drawn("white", ([(178, 355), (176, 450)], 20))),
+        ("footwear", drawn("brown", ([(170, 462), (178, 462)], 28))),
+        ("bottomwear", drawn("navy", ([(181, 255), (176, 420)], 32), ([(181, 255), (200, 255)], 36))),
+        ("handwear", drawn("tan", ([arm[1], hand], 22))),
+        ("topwear", drawn("red", ([(188, 150), (190, 225)], 54), ([(200, 135), arm[0]], 24), (arm, 24))),
+        ("face", drawn("tan", ([(200, 70), (200, 92)], 66))),
+    ]
+
+
+@pytest.mark.parametrize("wrist", [(128, 248), (50, 135)])
+def test_sleeves_on_the_bodys_layer_go_with_the_arms(cli, tmp_path, wrist):
+    layers = dressed([(162, 135), wrist])
+    result = parts(cli, write_listed(layers, tmp_path / "art"), tmp_path / "out")
+    assert_rests_as(tmp_path / "out", flattened(layers))
+    for name, place in {"r_shoulder": (162, 135), "r_wrist": wrist, "r_knee": (178, 358)}.items():
+        assert np.hypot(*np.subtract(result["joints"][name], place)) < 18, name
+    slots = json.loads((tmp_path / "out/rig.json").read_text())["slots"]
+    assert {each["name"]: each["bone"] for each in slots}["topwear_sleeve_r"] == "upper_arm_r"
+
+
+def test_the_hands_of_half_a_figure_are_not_taken_for_feet(cli, tmp_path):
+    layers = dressed([(162, 135), (128, 248)])[3:]
+    parts(cli, write_listed(layers, tmp_path / "art"), tmp_path / "out")
+    outcome = cli(
+        "animate", "wave", "--rig", tmp_path / "out/rig.json", "--out", tmp_path / "m.json", "--json"
+    )
+    assert (outcome.code, outcome.codes) == (0, [])
+
+
+def test_joints_too_few_to_cut_a_limb_are_reported(cli, tmp_path):
+    flattened(dressed([(162, 135), (128, 248)])).save(tmp_path / "flat.png")
+    (tmp_path / "k.json").write_text(json.dumps({"joints": {"neck": [200, 120], "r_knee": [178, 358]}}))
+    result = parts(cli, tmp_path / "flat.png", tmp_path / "out", "--keypoints", tmp_path / "k.json")
+    unused = [each["found"] for each in result["findings"] if each["code"] == "PARTS_NEEDS_KEYPOINTS"]
+    assert unused == [["r_knee"]]
+
+
 def test_a_flat_picture_needs_keypoints_and_then_has_limbs(cli, robot, tmp_path):
     picture = flattened(robot[0])
     picture.save(tmp_path / "flat.png")

@@ -187,11 +187,16 @@ def _checked(checked: "Checked | None", out: Path) -> list[str]:
     if checked is None:
         return []
     counts = Counter(each.status for each in checked.bars)
+    has_feet = any(each.name == "FEET_STAY_LEVEL" and each.status != "SKIP" for each in checked.bars)
+    preset = "walk" if has_feet else "dance"
     return [
         f"Built {shown(out / 'build')}: {checked.bones} bones, {checked.triangles} "
         f"triangles, {checked.springs} springs. "
         f"Bars: {counts['PASS']} passed, {counts['FAIL']} failed, {counts['SKIP']} skipped.",
         *(f"  SKIP  {each.name}: {each.detail}" for each in checked.bars if each.status == "SKIP"),
         *(f"Open: {shown(each)}" for each in checked.pictures),
-        f"Next: bonesmith animate walk --rig {shown(out / 'rig.json')} --out {shown(out / 'motion.json')}",
+        (
+            f"Next: bonesmith animate {preset} --rig {shown(out / 'rig.json')} --out "
+            f"{shown(out / 'motion.json')}"
+        ),
     ]

@@ -117,8 +117,10 @@ def _swing(figure: Figure, arm: Limb, gait: Gait, energy: float) -> ArmMove:
             rest + pump * wave(1, late), arm.bend + pump * wave(1, late + 0.1), 6 * way * wave(1, late + 0.2)
         )
     bend, flex = gait.elbow
+    # Seen from the front, most of the swing is toward the viewer, and the arms stay clear of the body.
+    hang, swing = (rest, 0.4 * gait.arm) if figure.is_frontal else (0.5 * rest, gait.arm)
     return ArmMove(
-        0.5 * rest + way * (gait.arm * energy * wave(1, late) - 0.15 * bend),
+        hang + way * (swing * energy * wave(1, late) - 0.15 * bend),
         way * (bend + flex * min(energy, 1.3) * wave(1, late + 0.09)),
         way * 8 * energy * wave(1, late + 0.2),
     )

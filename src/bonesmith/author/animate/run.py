@@ -177,8 +177,8 @@ def _require(figure: Figure, preset: str, at: Place) -> None:
     if absent:
         message = f"{preset} needs bones that the rig lacks: {'; '.join(absent)}"
         fix = (
-            'give --map FILE, such as {"hip": "pelvis", "thigh_l": "leg1"}; a figure with no '
-            "legs can idle, dance and be hit"
+            'if it has them by other names, give --map FILE, such as {"hip": "pelvis", "thigh_l": "leg1"}; '
+            "a figure without two legs can still idle, dance and be hit"
         )
         raise Refused(BONES_UNMAPPED.fail(message, at / "bones", required=absent, fix=fix))
 

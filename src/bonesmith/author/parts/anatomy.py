@@ -21,6 +21,7 @@ from bonesmith.author.parts.limbs import Kind, Limb, limbs_of, separated
 from bonesmith.author.parts.naming import ARM_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Mask, Sketch
+from bonesmith.author.parts.sleeves import without_sleeves
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import listed
 from bonesmith.formats.keypoints import ARM_JOINTS, LEG_JOINTS
@@ -82,11 +83,16 @@ def study(parts: list[Part], given: Given, facing: Facing | None, at: Place) -> 
     body = Anatomy(parts, sketch, [], "front", 0, 0, 0, 0, sketch.box(sketch.mask(*parts))[1].imag)
     low, high = sketch.box(body.mask("torso", "dress"))
     body.neck = complex((low + high).real / 2, low.imag)
-    for kind in ("arm", "leg"):
-        body.limbs += [
-            replace(each, points=find_joints(each, body.neck, sketch))
-            for each in limbs_of(parts, kind, sketch)
-        ]
+    arms = limbs_of(parts, "arm", sketch)
+    parts[:] = [
+        each
+        for part in parts
+        for each in (without_sleeves(part, arms, sketch) if part.role in ("torso", "dress") else [part])
+    ]
+    body.limbs = [
+        replace(each, points=find_joints(each, body.neck, sketch))
+        for each in (*arms, *limbs_of(parts, "leg", sketch))
+    ]
     body.facing = facing or _facing(body)
     _name_sides(body)
     _settle_legs(body)
@@ -103,7 +109,7 @@ def study(parts: list[Part], given: Given, facing: Facing | None, at: Place) -> 
     for part in parts:
         part.role = part.role or "chest_item"
     _name_pieces(body)
-    return body, [*_off_art(body, given), *_missing(body, at)]
+    return body, [*_off_art(body, given), *_unused(body, given, at), *_missing(body, at)]
 
 
 def _require_keypoints(parts: list[Part], given: Given, at: Place) -> None:
@@ -331,6 +337,16 @@ def _off_art(body: Anatomy, given: Given) -> list[Finding]:
                 PARTS_JOINT_OFF_ART.warn(message, given.places[name], found=round(gap, 1), fix=fix)
             )
     return findings
+
+
+def _unused(body: Anatomy, given: Given, at: Place) -> list[Finding]:
+    limbs = (*ARM_JOINTS, *LEG_JOINTS)
+    unused = [
+        name for name in given.joints if name not in body.joints() and any(each in name for each in limbs)
+    ]
+    message = f"{listed(unused)} cannot be used: a limb with no layer of its own needs both of its ends"
+    fix = "give its shoulder and wrist, or its hip and ankle"
+    return [PARTS_NEEDS_KEYPOINTS.warn(message, at, found=unused, fix=fix)] if unused else []
 
 
 def _missing(body: Anatomy, at: Place) -> list[Finding]:

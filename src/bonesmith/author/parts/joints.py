@@ -17,6 +17,8 @@ _WRIST, _ELBOW, _KNEE = 0.79, 0.52, 0.5
 _ANKLE, _ANKLE_OF_FOOT, _HIGHEST_ANKLE = 0.13, 0.36, 0.24
 # A limb's middle must leave the straight line by this share of its length to show where it is bent.
 _BENT = 0.09
+# An overlap that is this many times as long as it is wide is one garment over another.
+_LAYERED = 3
 
 
 def find_joints(limb: Limb, neck: complex, sketch: Sketch) -> list[complex]:
@@ -33,7 +35,8 @@ def find_joints(limb: Limb, neck: complex, sketch: Sketch) -> list[complex]:
         # The hand of an arm that ends in a forearm is drawn with whatever it holds.
         share = 0.88 if middle and _is_short(middle, upper, sketch) else _WRIST
         third = sketch.spine(mask, distances, end, [share * length])[0]
-    second = _overlap(upper, middle, sketch) or _bend(limb, mask, distances, root, third, sketch)
+    second = None if _is_layered(upper, middle, sketch) else _overlap(upper, middle, sketch)
+    second = second or _bend(limb, mask, distances, root, third, sketch)
     return [root, second, third, tip_of(limb.kind, mask, second, third, sketch)]
 
 
@@ -99,6 +102,14 @@ def _overlap(inner: list[Part], outer: list[Part], sketch: Sketch) -> complex | 
         if (one & other).any():
             return sketch.centre(np.minimum(sketch.depth(one), sketch.depth(other)) ** 2)
     return None
+
+
+def _is_layered(upper: list[Part], middle: list[Part], sketch: Sketch) -> bool:
+    """Whether they run along each other, as trousers over a sock do, so that their overlap is no joint."""
+    shared = sketch.mask(*upper) & sketch.mask(*middle)
+    if not shared.any() or any(each.role in ("forearm", "shin") for each in middle):
+        return False
+    return bool(abs(np.subtract(*sketch.box(shared))) > _LAYERED * 2 * sketch.depth(shared).max())
 
 
 def _is_short(middle: list[Part], upper: list[Part], sketch: Sketch) -> bool:

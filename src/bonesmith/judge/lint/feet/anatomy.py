@@ -18,6 +18,7 @@ _TALL = 0.7  # one rigid piece that reaches from the floor to here is a body or 
 
 _FOOT_WORDS = frozenset(["foot", "feet", "toe", "heel", "paw", "hoof", "hooves", "shoe", "boot"])
 _LEG_WORDS = _FOOT_WORDS | {"leg", "shin", "calf", "ankle"}
+_ARM_WORDS = frozenset(["hand", "arm", "forearm", "finger", "fist"])
 _OTHER_WORDS = frozenset(
     "shadow ground floor background bg platform tail skirt dress cape cloak hair wheel tread "
     "weapon sword spear staff shield".split()
@@ -74,6 +75,8 @@ def _find(rig: Rig) -> Legs:
     patches, floor, height = _low_patches(rig)
     feet = sorted((_foot(rig, limb, height) for limb in _limbs(rig, patches, floor, height)), key=_by_floor)
     feet = [foot for foot in feet if foot.named or not _is_carried(rig, foot, feet, height)]
+    # A figure that is cut off at the waist has hands for its lowest art.
+    feet = [foot for foot in feet if foot.named or not words_in(rig.model.bones[foot.bone].name) & _ARM_WORDS]
     named = [foot for foot in feet if foot.named]
     # The lowest two are a pair, however steep the view. Any more must stand level with them.
     pair = named if len(named) >= 2 else feet[:2]
