@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bonesmith.compiler.gate.rules.winding import mesh_triangles, signed_areas
+from bonesmith.compiler.gate.rules.winding import signed_areas
+from bonesmith.engine.arrays import mesh_triangles
 from bonesmith.engine.layout import Kind
 from bonesmith.engine.pose.poses import Poses
 from faults.subject import PIXELS, Fault, Subject, bump

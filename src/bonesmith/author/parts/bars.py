@@ -10,7 +10,7 @@ from msgspec import Struct
 from bonesmith.author.parts.assemble import difference
 from bonesmith.author.parts.naming import role_named
 from bonesmith.author.parts.ranges import NEEDED, kind_of
-from bonesmith.compiler.gate.rules.winding import mesh_triangles
+from bonesmith.engine.arrays import mesh_triangles
 from bonesmith.engine.layout import Step
 from bonesmith.formats.layers.layer import Layer, stacked
 from bonesmith.formats.spec.rig import Figure

@@ -123,15 +123,8 @@ class _Schedule:
         """The bones whose world transforms a constraint follows."""
         if constraint.kind != Step.PATH:
             return [] if constraint.local_source else [constraint.source]
-        model = self._model
-        bones: list[int] = []
-        for path in (model.attachments[index] for index in self._paths[constraint.source]):
-            if path.first_span < 0:
-                bones.append(model.slots[constraint.source].bone)
-            else:
-                first, stop = model.spans[path.first_span], model.spans[path.first_span + path.vertex_count]
-                bones += map(int, model.influences[4 * first : 4 * stop : 4])
-        return bones
+        slot = constraint.source
+        return [bone for path in self._paths[slot] for bone in self._model.bones_of(slot, path)]
 
     def _unplace_below(self, top: int) -> None:
         position = self._starts[top]

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import KeyField
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import WORLD
@@ -112,7 +113,7 @@ def _frames(
     """For each time, [bone, 5]: the origin, the tip, and the direction in degrees."""
     lengths = np.array([poser.model.bones[bone].length for bone in bones], float)[:, None]
     for poses in poser.at(animation, times):
-        world = np.asarray(poses.world).reshape(poses.capacity, -1, WORLD)[: poses.count, bones]
+        world = world_transforms(poses)[:, bones]
         with np.errstate(all="ignore"):
             tips = world[..., 4:] + world[..., :2] * lengths
         angles = np.degrees(np.arctan2(world[..., 1:2], world[..., :1]))

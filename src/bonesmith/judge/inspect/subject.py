@@ -7,16 +7,17 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.names import listed, suggest
+from bonesmith.engine.arrays import mesh_triangles, vertex_weights, world_transforms
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.model import Attachment
 from bonesmith.engine.pose.poser import Poser
-from bonesmith.engine.pose.poses import WORLD, Poses
+from bonesmith.engine.pose.poses import Poses
+from bonesmith.geometry.arrays import Indices
 from bonesmith.judge.inspect.options import MOTION_LAYERS, Options
 from bonesmith.judge.overlay import Points
 
@@ -89,21 +90,12 @@ class Subject:
     def vertices(self, slot: int) -> Points:
         return slot_points(self.pose, slot)
 
-    def triangles(self, slot: int) -> NDArray[np.int32]:
-        shown = self.attachment(slot)
-        corners = self.model.triangles[shown.first_corner : shown.first_corner + shown.corner_count]
-        return np.asarray(corners, np.int32).reshape(-1, 3)
+    def triangles(self, slot: int) -> Indices:
+        return mesh_triangles(self.model, self.attachment(slot))
 
     def weights(self, slot: int) -> tuple[list[int], Points]:
         """The bones that hold a slot's attachment, and their weights as [vertex, bone]."""
-        shown = self.attachment(slot)
-        if shown.first_span < 0:
-            return [self.model.slots[slot].bone], np.ones((shown.vertex_count, 1))
-        spans = np.asarray(self.model.spans)[shown.first_span : shown.first_span + shown.vertex_count + 1]
-        rows = np.asarray(self.model.influences).reshape(-1, 4)[spans[0] : spans[-1]]
-        bones, columns = np.unique(rows[:, 0].astype(int), return_inverse=True)
-        table = np.zeros((shown.vertex_count, len(bones)))
-        np.add.at(table, (np.repeat(np.arange(shown.vertex_count), np.diff(spans)), columns), rows[:, 3])
+        bones, table = vertex_weights(self.model, slot, self.attachment(slot))
         used = (table > 0).any(axis=0)
         return bones[used].tolist(), table[:, used]
 
@@ -136,11 +128,8 @@ class Subject:
 
 def bone_ends(poses: Poses) -> tuple[Points, Points]:
     """World origins and tips, each [row, bone, 2]."""
-    bones = poses.model.bones
-    world = np.array(poses.world).reshape(poses.capacity, len(bones), WORLD)[: poses.count]
-    return world[..., 4:], world[..., 4:] + world[..., :2] * np.array([bone.length for bone in bones])[
-        :, None
-    ]
+    world, lengths = world_transforms(poses).copy(), np.array([bone.length for bone in poses.model.bones])
+    return world[..., 4:], world[..., 4:] + world[..., :2] * lengths[:, None]
 
 
 def slot_points(pose: Poses, slot: int) -> Points:

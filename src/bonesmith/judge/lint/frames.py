@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import WORLD
@@ -29,6 +30,7 @@ class Frames:
     vertices     [frame, vertex, 2]  a slot's start at its `first_vertex`
     attachments  [frame, slot]       -1 for none
     pictures     [frame, slot]       -1 unless it shows a region or a mesh
+    order        [frame, place]      slots, back to front
     """
 
     def __init__(self, poser: Poser, take: Take, skip: int = 0) -> None:
@@ -40,10 +42,11 @@ class Frames:
             take.animation, take.fps, count=total, loop=take.loop, lead_in=take.lead_in, rows=count
         )
         self.times: Floats = np.arange(total - count, total) / take.fps
-        self.world: Floats = np.asarray(self.poses.world).reshape(count, len(model.bones), WORLD)
+        self.world: Floats = world_transforms(self.poses)
         self.values: Floats = np.asarray(self.poses.values).reshape(count, len(model.setup) // BLOCK, BLOCK)
         self.vertices: Floats = np.asarray(self.poses.vertices).reshape(count, model.vertex_count, 2)
         self.attachments = np.asarray(self.poses.attachments, np.intp).reshape(count, len(model.slots))
+        self.order = np.asarray(self.poses.order).reshape(count, len(model.slots))
         self.pictures = np.asarray(self.poses.pictures, np.intp).reshape(count, len(model.slots))
 
     def __len__(self) -> int:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import Take
-from bonesmith.judge.measure.points import Floats, Point, places, world_transforms
+from bonesmith.judge.measure.points import Floats, Point, places
 
 # Steps a second behind every range and total, whatever rows are asked for. It is also what physics sees.
 STEPS_A_SECOND = 60

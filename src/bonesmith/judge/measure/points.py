@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import listed, suggest
+from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import Kind
 from bonesmith.engine.pose.poser import Poser
-from bonesmith.engine.pose.poses import WORLD, Poses
+from bonesmith.engine.pose.poses import Poses
 
 Floats = NDArray[np.float64]
 
@@ -49,11 +50,6 @@ def parse_point(text: str, poser: Poser) -> Point:
         raise _misuse(f'the rig has no bone "{owner}"', text, fix)
     bone = _active(bones.index(owner), poser)
     return Point(text, bone, _pair(part) or (model.bones[bone].length, 0.0))
-
-
-def world_transforms(poses: Poses) -> Floats:
-    """[row, bone, 6]: x axis, y axis, origin."""
-    return np.asarray(poses.world).reshape(poses.capacity, len(poses.model.bones), WORLD)[: poses.count]
 
 
 def places(point: Point, poses: Poses) -> Floats:

@@ -67,8 +67,10 @@ def _sampled(model: Model, attachment: Attachment, picture: Picture) -> "Geometr
     import numpy as np
     import shapely
 
-    page, first = model.pages[picture.page], attachment.first_corner
+    from bonesmith.engine.arrays import mesh_triangles
+
+    page = model.pages[picture.page]
     uvs = np.asarray(model.uvs[picture.first_uv : picture.first_uv + 2 * attachment.vertex_count], float)
-    corners = np.asarray(model.triangles[first : first + attachment.corner_count]).reshape(-1, 3)
+    corners = mesh_triangles(model, attachment)
     triangles = np.atleast_1d(shapely.polygons((uvs.reshape(-1, 2) * (page.width, page.height))[corners]))
     return shapely.union_all(triangles[shapely.is_valid(triangles)])

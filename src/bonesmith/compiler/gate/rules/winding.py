@@ -6,10 +6,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from bonesmith.engine.arrays import influences, mesh_triangles, world_transforms
 from bonesmith.engine.layout import BLOCK, Kind, SlotField
-from bonesmith.engine.model import Attachment, Model
+from bonesmith.engine.model import Attachment
 from bonesmith.engine.pose.poser import Poser
-from bonesmith.engine.pose.poses import WORLD, Poses
+from bonesmith.engine.pose.poses import Poses
 
 Floats = NDArray[np.float64]
 # A turned triangle smaller than this share of its mesh's mean triangle is a sliver that nobody sees.
@@ -69,11 +70,6 @@ def _visible_meshes(poses: Poses, slot: int) -> Iterator[tuple[int, NDArray[np.i
             yield index, rows
 
 
-def mesh_triangles(model: Model, mesh: Attachment) -> NDArray[np.intp]:
-    corners = model.triangles[mesh.first_corner : mesh.first_corner + mesh.corner_count]
-    return np.asarray(corners, np.intp).reshape(-1, 3)
-
-
 def _turned_areas(
     poses: Poses, rows: NDArray[np.intp], slot: int, mesh: Attachment, triangles: NDArray[np.intp]
 ) -> Floats:
@@ -103,15 +99,14 @@ def signed_areas(points: Floats, triangles: NDArray[np.intp]) -> Floats:
 def undeformed(poses: Poses, rows: NDArray[np.intp], slot: int, mesh: Attachment) -> Floats:
     """[row, vertex, 2]: where the bones alone would put the mesh."""
     model, count = poses.model, mesh.vertex_count
-    world = np.asarray(poses.world).reshape(poses.capacity, -1, WORLD)[rows]
+    world = world_transforms(poses)[rows]
     if mesh.first_span < 0:
         local = np.asarray(model.points[2 * mesh.first_point : 2 * (mesh.first_point + count)]).reshape(-1, 2)
         return _placed(world[:, [model.slots[slot].bone]], local)
-    spans = np.asarray(model.spans[mesh.first_span : mesh.first_span + count + 1])
-    bound = np.asarray(model.influences[4 * spans[0] : 4 * spans[-1]], float).reshape(-1, 4)
-    shares = _placed(world[:, bound[:, 0].astype(np.intp)], bound[:, 1:3]) * bound[:, 3:]
+    bound = influences(model, mesh)
+    shares = _placed(world[:, bound.bones], bound.offsets) * bound.weights[:, None]
     points = np.zeros((count, len(rows), 2))
-    np.add.at(points, np.repeat(np.arange(count), np.diff(spans)), shares.swapaxes(0, 1))
+    np.add.at(points, bound.vertices, shares.swapaxes(0, 1))
     return points.swapaxes(0, 1)
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from bonesmith.compiler.gate.rules.winding import mesh_triangles, signed_areas, undeformed
+from bonesmith.compiler.gate.rules.winding import signed_areas, undeformed
+from bonesmith.engine.arrays import mesh_triangles, vertex_weights
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.layout import Kind
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
@@ -75,14 +76,7 @@ class Surface:
     @cached_property
     def pulls(self) -> tuple[Indices, Floats]:
         """The bones that move it, and [triangle, each of them]: that bone's mean weight on the corners."""
-        model, mesh = self._setup.model, self.attachment
-        if mesh.first_span < 0:
-            return np.array([model.slots[self.slot].bone]), np.ones((len(self.triangles), 1))
-        spans = np.asarray(model.spans[mesh.first_span : mesh.first_span + mesh.vertex_count + 1])
-        bound = np.asarray(model.influences[4 * spans[0] : 4 * spans[-1]], float).reshape(-1, 4)
-        bones, columns = np.unique(bound[:, 0].astype(np.intp), return_inverse=True)
-        weights = np.zeros((mesh.vertex_count, len(bones)))
-        np.add.at(weights, (np.repeat(np.arange(mesh.vertex_count), np.diff(spans)), columns), bound[:, 3])
+        bones, weights = vertex_weights(self._setup.model, self.slot, self.attachment)
         return bones, weights[self.triangles].mean(axis=1)
 
     def bones_of(self, triangles: Indices) -> list[int]:

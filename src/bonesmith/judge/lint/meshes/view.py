@@ -33,7 +33,7 @@ def worst_frames(amounts: Floats, least: float) -> list[int]:
 def in_view(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Floats:
     """[triangle]: those areas, less the share of each that slots in front cover."""
     frames = clip.played
-    order = np.asarray(frames.poses.order).reshape(len(frames), -1)[frame].tolist()
+    order = frames.order[frame].tolist()
     front = [
         slot
         for slot in order[order.index(surface.slot) + 1 :]

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.engine.arrays import influences, mesh_triangles, vertex_weights
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.roles import role_of
@@ -44,16 +45,6 @@ class Part:
         origin: Floats = self.rig.setup.origins[0, self.bone]
         return origin
 
-    @cached_property
-    def influences(self) -> tuple[Indices, Indices, Floats]:
-        """The vertex, bone and weight of each."""
-        model, count, first = self.rig.model, self.attachment.vertex_count, self.attachment.first_span
-        if not self.is_weighted:
-            return np.arange(count), np.full(count, model.slots[self.slot].bone), np.ones(count)
-        spans = np.asarray(model.spans)[first : first + count + 1]
-        rows = np.asarray(model.influences).reshape(-1, 4)[spans[0] : spans[-1]].astype(np.float64)
-        return np.repeat(np.arange(count), np.diff(spans)), rows[:, 0].astype(np.intp), rows[:, 3]
-
     def pin(self, points: Floats) -> Pins:
         """A point just off the mesh goes with the triangle that it is least far out of."""
         triangles, origins, inverses = self._triangles
@@ -78,23 +69,22 @@ class Part:
 
     def pulls(self, pins: Pins) -> Floats:
         """[pin, bone]: how much each bone moves each pin."""
-        vertex, bone, weight = self.influences
-        by_vertex = np.zeros((self.attachment.vertex_count, len(self.rig.model.bones)))
-        np.add.at(by_vertex, (vertex, bone), weight)
+        bones, weights = vertex_weights(self.rig.model, self.slot, self.attachment)
+        by_vertex = np.zeros((len(weights), len(self.rig.model.bones)))
+        by_vertex[:, bones] = weights
         pulls: Floats = (by_vertex[pins.vertices] * pins.shares[:, :, None]).sum(axis=1)
         return pulls
 
     def _carriers(self) -> set[int]:
         if not self.is_weighted:
             return {self.rig.model.slots[self.slot].bone}
-        _, bones, weights = self.influences
+        _, bones, _, weights = influences(self.rig.model, self.attachment)
         return set(bones[weights >= min(_CARRIES, weights.max())].tolist())
 
     @cached_property
     def _triangles(self) -> tuple[Indices, Floats, Floats]:
         """Their corners; then at setup their first corners, and the matrices from there to shares."""
-        first, count = self.attachment.first_corner, self.attachment.corner_count
-        triangles = np.array(self.rig.model.triangles[first : first + count], np.intp).reshape(-1, 3)
+        triangles = mesh_triangles(self.rig.model, self.attachment)
         corners = self.rig.setup.points(self.slot, self.index)[0][triangles]
         (a, b), (c, d) = (corners[:, 1] - corners[:, 0]).T, (corners[:, 2] - corners[:, 0]).T
         return triangles, corners[:, 0], np.array([d, -c, -b, a]) / (a * d - b * c)

@@ -95,7 +95,7 @@ def gap(these: Collection[Stencil], those: Collection[Stencil]) -> tuple[float, 
 def stencils(rig: Rig, frames: Frames, frame: int, slots: Iterable[int]) -> dict[int, Stencil]:
     """By slot, for those that show matter in the frame. Tints and clips are left out."""
     shown = set(slots).intersection(np.flatnonzero(frames.solid[frame]).tolist())
-    order = np.asarray(frames.poses.order).reshape(len(frames), -1)[frame].tolist()
+    order = frames.order[frame].tolist()
     drawn = [slot for slot in order if slot in shown]
     scene, cell = _in_cells(rig, frames, [frame], drawn), rig.size / CELLS
     by_side: dict[int, list[tuple[int, Indices, Indices]]] = {}
