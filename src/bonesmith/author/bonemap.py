@@ -7,7 +7,7 @@ from bonesmith.author.parts.naming import role_named, side_named
 from bonesmith.base.findings import Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.names import suggest
-from bonesmith.base.shapes import shape
+from bonesmith.base.shapes import strictly
 from bonesmith.formats.roles import ARM, LEG, SIDES, STANDARD_BONES, words_in
 from bonesmith.judge.lint.rig import Rig
 
@@ -43,9 +43,8 @@ def map_bones(rig: Rig, stated: Path | None = None) -> BoneMap:
 
 def _read(path: Path, names: dict[str, int]) -> BoneMap:
     file = read_json(path)
-    shaped = shape(file, dict[str, str])
-    faults = shaped.findings
-    for role, name in ({} if faults else shaped.value).items():
+    stated, faults = strictly(file, dict[str, str]), []
+    for role, name in stated.items():
         for word, known, noun in ((role, STANDARD_BONES, "standard bone"), (name, names, "bone")):
             if word not in known:
                 message = f'the map names "{word}", which is no {noun}'
@@ -54,7 +53,7 @@ def _read(path: Path, names: dict[str, int]) -> BoneMap:
                 )
     if faults:
         raise Refused(*file.with_lines(faults))
-    return {role: names[name] for role, name in shaped.value.items()}
+    return {role: names[name] for role, name in stated.items()}
 
 
 class _Finder:

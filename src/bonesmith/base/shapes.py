@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from bonesmith.base.findings import Finding, is_within_any
+from bonesmith.base.findings import Finding, Refused, is_within_any
 from bonesmith.base.jsonfile import JsonFile
 
 T = TypeVar("T")
@@ -72,3 +72,11 @@ def shape(file: JsonFile, wanted: type[T], screen: Screen | None = None) -> Shap
     repair = Repair(file, screen(file) if screen else ())
     value = msgspec.convert(repair.run(wanted), wanted)
     return Shaped(file.name, value, repair.findings, repair.damaged, repair.misspelt)
+
+
+def strictly(file: JsonFile, wanted: type[T]) -> T:
+    """The file's data as `wanted`. Raises `Refused` with every misfit."""
+    shaped = shape(file, wanted)
+    if shaped.findings:
+        raise Refused(*file.with_lines(shaped.findings))
+    return shaped.value

@@ -7,10 +7,17 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import NAME, PATH, atlas_option, json_option, printable, report, skin_option
+from bonesmith.cli.shell import (
+    NAME,
+    PATH,
+    atlas_option,
+    force_option,
+    json_option,
+    printable,
+    report,
+    skin_option,
+)
 from bonesmith.learn.bench.names import FPS, LADDER, SIZE
-
-_force_option = click.option("--force", is_flag=True, help="Replace files that have been edited.")
 
 
 @click.command("make", epilog="Example: bonesmith bench make export --out rung")
@@ -21,7 +28,7 @@ _force_option = click.option("--force", is_flag=True, help="Replace files that h
 @click.option("--fps", type=float, default=FPS, show_default=True, help="Frames a second.")
 @click.option("--size", type=int, default=SIZE, show_default=True, help="Pixels along a frame's long side.")
 @atlas_option
-@_force_option
+@force_option
 @json_option
 def make(export: Path, out: Path, force: bool, as_json: bool, **flags: Any) -> int:
     """Turn any Spine export into a rung: a brief, loose images, frames and a reference."""
@@ -36,7 +43,7 @@ def make(export: Path, out: Path, force: bool, as_json: bool, **flags: Any) -> i
 
 @click.command("ladder", epilog="Example: bonesmith bench ladder rungs")
 @click.argument("folder", type=PATH, metavar="DIR")
-@_force_option
+@force_option
 @json_option
 def ladder(folder: Path, force: bool, as_json: bool) -> int:
     """Write the eight rungs that ship, from a bouncing ball to the demo character."""

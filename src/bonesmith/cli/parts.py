@@ -12,7 +12,7 @@ from bonesmith.base import limits
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import PATH, json_option, printable, report
+from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
 
 if TYPE_CHECKING:
     from bonesmith.author.parts.run import Assembled, Checked, Proposed
@@ -44,7 +44,6 @@ _rig_options = _together(
         "--facing", type=click.Choice(["left", "right", "front"]), help="[default: found from the art]"
     ),
 )
-_force_option = click.option("--force", is_flag=True, help="Replace files that have been edited.")
 
 
 @click.group("parts", epilog="Example: bonesmith parts build art.psd --out hero", no_args_is_help=False)
@@ -58,7 +57,7 @@ def command() -> None:
 @command.command("build", epilog="Example: bonesmith parts build art.psd --out hero")
 @_source_options
 @_rig_options
-@_force_option
+@force_option
 @json_option
 def build(
     source: Path, out: Path, painting: Path | None, head: Path | None, as_json: bool, **flags: Any
@@ -80,7 +79,7 @@ def build(
 
 @command.command("assemble", epilog="Example: bonesmith parts assemble art.psd --out hero")
 @_source_options
-@_force_option
+@force_option
 @json_option
 def assemble(
     source: Path, out: Path, painting: Path | None, head: Path | None, force: bool, as_json: bool
@@ -95,7 +94,7 @@ def assemble(
 @command.command("propose", epilog="Example: bonesmith parts propose hero --triangles 900")
 @click.argument("folder", type=PATH, metavar="DIR")
 @_rig_options
-@_force_option
+@force_option
 @json_option
 def propose(folder: Path, as_json: bool, **flags: Any) -> int:
     """Find the joints in DIR/layers, and draft the rig and its idle."""

@@ -34,6 +34,7 @@ json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON object: ok, findings, result."
 )
 atlas_option = click.option("--atlas", type=PATH, help="The atlas, if it is not the one beside the skeleton.")
+force_option = click.option("--force", is_flag=True, help="Replace files that have been edited.")
 skin_option = click.option("--skin", type=NAME, help="The skin to wear over the default one.")
 
 

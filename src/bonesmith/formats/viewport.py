@@ -43,6 +43,9 @@ class Viewport(Struct, frozen=True, rename="camel"):
     def to_pixel(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.x) * self.scale, (self.y + self.height - y) * self.scale
 
+    def to_world(self, column: float, row: float) -> tuple[float, float]:
+        return self.x + column / self.scale, self.y + self.height - row / self.scale
+
     def resized(self, size: int) -> "Viewport":
         """The same box with `size` pixels along its long side."""
         scale = size / max(self.width, self.height)

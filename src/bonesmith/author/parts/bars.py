@@ -15,11 +15,12 @@ from bonesmith.engine.layout import Step
 from bonesmith.formats.layers.layer import Layer, stacked
 from bonesmith.formats.spec.rig import Figure
 from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.frames import Floats, Indices
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import clip_of
-from bonesmith.judge.lint.seams.stencils import SOLID, alpha_at, lengths
+from bonesmith.judge.lint.seams.stencils import SOLID, alpha_at
 from bonesmith.judge.lint.sighting import Skip
 
 Reading = tuple[float, str | None]

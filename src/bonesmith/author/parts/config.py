@@ -8,9 +8,9 @@ from msgspec import Meta, Struct
 
 from bonesmith.author.parts.naming import Role
 from bonesmith.base.files import shown
-from bonesmith.base.findings import Place, Refused
+from bonesmith.base.findings import Place
 from bonesmith.base.jsonfile import JsonFile, read_json
-from bonesmith.base.shapes import shape
+from bonesmith.base.shapes import strictly
 from bonesmith.formats.spec.fields import Point, SpineNode
 
 CONFIG_FILE = "parts.json"
@@ -59,7 +59,4 @@ def read_config(folder: Path) -> Corrections:
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long name)
         return Corrections(Config(spec="bonesmith-parts/1"), JsonFile(shown(path), "", {}))
     file = read_json(path)
-    shaped = shape(file, Config)
-    if shaped.findings:
-        raise Refused(*file.with_lines(shaped.findings))
-    return Corrections(shaped.value, file)
+    return Corrections(strictly(file, Config), file)

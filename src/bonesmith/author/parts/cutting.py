@@ -8,6 +8,7 @@ from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Mask, Points, Sketch, islands
 from bonesmith.formats.layers.layer import Layer
+from bonesmith.formats.pictures.pixels import runs_in
 
 # Pixels by which pieces overlap, so that filtering leaves no hairline between them.
 _LAP = 2
@@ -55,7 +56,7 @@ def crotch_of(part: Part, sketch: Sketch) -> complex | None:
     mask, apex = sketch.mask(part), None
     rows = np.flatnonzero(mask.any(axis=1))
     for row in rows[::-1]:
-        edges = np.flatnonzero(np.diff(mask[row], prepend=False, append=False)).reshape(-1, 2)
+        edges = runs_in(mask[row])
         widest = np.sort(edges[np.argsort(edges[:, 0] - edges[:, 1])[:2]], axis=0)
         spans = widest[:, 1] - widest[:, 0]
         if len(widest) == 2 and spans.min() > 0.3 * spans.max():

@@ -10,6 +10,7 @@ from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.skeleton import Bone, Skeleton
 from bonesmith.author.parts.sketch import Mask, to_segment
+from bonesmith.formats.pictures.pixels import runs_in
 from bonesmith.formats.roles import SIDES
 
 Span = tuple[str, complex, complex]
@@ -149,7 +150,7 @@ class Skinner:
         """Level lines through a region, each along its longest run at that share of the way down."""
         rows, spans = np.flatnonzero(mask.any(axis=1)), []
         for row in dict.fromkeys(rows[int(share * len(rows))] for share in shares if len(rows)):
-            runs = np.flatnonzero(np.diff(mask[row], prepend=False, append=False)).reshape(-1, 2)
+            runs = runs_in(mask[row])
             start, stop = runs[np.diff(runs).argmax()]
             inset = (stop - start) // 8
             spans.append(

@@ -15,9 +15,9 @@ from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Assembly, Part
 from bonesmith.base.codes import USAGE
 from bonesmith.base.files import native, shown
-from bonesmith.base.findings import Misuse, Place, Refused
+from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.jsonfile import read_json
-from bonesmith.base.shapes import shape
+from bonesmith.base.shapes import strictly
 from bonesmith.formats.layers.layer import Fate
 from bonesmith.formats.layers.listing import read_listing
 from bonesmith.formats.pictures.png import encode_png
@@ -84,10 +84,7 @@ def read_assembly(project: Path) -> Assembly:
         )
         raise Misuse(USAGE.fail(message, Place(shown(project)), fix=fix))
     file = read_json(path)
-    shaped = shape(file, _Listing)
-    if shaped.findings:
-        raise Refused(*file.with_lines(shaped.findings))
-    listing = shaped.value
+    listing = strictly(file, _Listing)
     parts = [
         Part(
             each.name, each.role, art, each.sources or [each.name], each.side, not each.guessed, each.material

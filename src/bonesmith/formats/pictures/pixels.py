@@ -48,6 +48,11 @@ def box_of(mask: NDArray[np.bool_]) -> Rect:
     return Rect(int(columns[0]), top, int(columns[-1] - columns[0]) + 1, bottom - top)
 
 
+def runs_in(marked: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """[run, 2]: where each unbroken stretch of a row starts and stops."""
+    return np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+
+
 def changed_box(previous: Pixels | None, frame: Pixels) -> Rect:
     if previous is None:
         return Rect(0, 0, frame.shape[1], frame.shape[0])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures import contact
-from bonesmith.formats.pictures.pixels import words
+from bonesmith.formats.pictures.pixels import runs_in, words
 
 _SMALLEST_TILE = 4
 # rigc writes each frame's number into the corner of its tile, in this grey.
@@ -50,8 +50,7 @@ def cut_tiles(sheet: Pixels) -> Tiles | None:
 
 
 def _runs(marked: NDArray[np.bool_]) -> list[slice]:
-    edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2).tolist()
-    return [slice(start, stop) for start, stop in edges]
+    return [slice(start, stop) for start, stop in runs_in(marked).tolist()]
 
 
 def _are_even(runs: list[slice]) -> bool:

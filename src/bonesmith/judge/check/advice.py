@@ -154,8 +154,7 @@ class Adviser:
         islands = [(island, frame.frame) for frame in self._frames for island in frame.unreached]
         if islands:
             island, frame = max(islands, key=lambda pair: pair[0].area)
-            view = self._report.framing.viewport
-            x, y = view.x + island.x / view.scale, view.y + view.height - island.y / view.scale
+            x, y = self._report.framing.viewport.to_world(island.x, island.y)
             message = (
                 f"{self._when(frame)}: the reference has {island.area} px at ({x:.0f}, "
                 f"{y:.0f}) in your units "

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from bonesmith.base.findings import Code, Place
 from bonesmith.base.names import listed
 from bonesmith.formats.meta import Expect, Joined, Planted, Range, Reach, Settle
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.expect import codes
 from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.seams.gaps import gap_between
-from bonesmith.judge.lint.seams.stencils import lengths
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of
 from bonesmith.judge.lint.timing import pops, springs
 

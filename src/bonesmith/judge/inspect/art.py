@@ -70,7 +70,7 @@ def cutouts(subject: Subject, view: Viewport) -> Iterator[Cutout]:
         )
         (left, top), (right, bottom) = map(math.floor, pixels.min(axis=0)), map(math.ceil, pixels.max(axis=0))
         if right > left and bottom > top:
-            x, y = view.x + left / view.scale, view.y + view.height - bottom / view.scale
+            x, y = view.to_world(left, bottom)
             columns, rows = right - left, bottom - top
             part = Viewport(x, y, columns / view.scale, rows / view.scale, view.scale, columns, rows)
             window = slice(top, bottom), slice(left, right)
@@ -94,4 +94,4 @@ def heart(mask: Mask, view: Viewport) -> Points:
     padded = np.pad(mask, 1).astype(np.uint8) * 255
     depth = np.asarray(Image.fromarray(padded).filter(ImageFilter.GaussianBlur(radius)))[1:-1, 1:-1]
     row, column = np.argwhere(mask)[depth[mask].argmax()]
-    return np.array([view.x + (column + 0.5) / view.scale, view.y + view.height - (row + 0.5) / view.scale])
+    return np.array(view.to_world(column + 0.5, row + 0.5))

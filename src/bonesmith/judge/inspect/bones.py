@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from bonesmith.geometry.arrays import nearest_on
 from bonesmith.judge.inspect.board import Board
 from bonesmith.judge.inspect.palette import Rgb, distinct_colours
 from bonesmith.judge.inspect.subject import Subject
@@ -28,7 +29,8 @@ def draw_bones(board: Board, subject: Subject, colours: Mapping[int, Rgb], other
     shown = set(bones)
     for bone in bones:
         if (parent := subject.model.bones[bone].parent) in shown:
-            link = _nearest_on_bone(subject, parent, subject.origins[bone]), subject.origins[bone]
+            origin = subject.origins[bone]
+            link = nearest_on(origin, subject.origins[parent], subject.tips[parent]), origin
             board.overlay.line(link, (*colours.get(bone, GREY), 150), 1, dashed=True, avoided=False)
     for bone in bones:
         draw_bone(board, subject, bone, colours.get(bone, GREY), faint=bone not in colours)
@@ -61,11 +63,6 @@ def draw_bone(board: Board, subject: Subject, bone: int, colour: Rgb, *, faint: 
     overlay.polygon(kite, HALO, None, 2)
     overlay.polygon(kite, colour, (*colour, 60 if faint else 190), 1)
     overlay.dot(origin, 2.5, colour)
-
-
-def _nearest_on_bone(subject: Subject, bone: int, point: Points) -> Points:
-    origin, along = subject.origins[bone], subject.tips[bone] - subject.origins[bone]
-    return np.asarray(origin + along * np.clip((point - origin) @ along / (along @ along or 1), 0, 1))
 
 
 def _label_place(board: Board, subject: Subject, bone: int, taken: Points) -> Points | None:

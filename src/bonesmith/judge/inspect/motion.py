@@ -133,7 +133,7 @@ def paint_ghosts(picture: Rgbs, subject: Subject, view: Viewport, found: list[Gh
             places.append(None)
             continue
         row, column = spots[np.hypot(*(spots - np.array(shape.shape) / 2).T).argmax()] + 0.5
-        places.append(np.array([view.x + column / view.scale, view.y + view.height - row / view.scale]))
+        places.append(np.array(view.to_world(column, row)))
     return places
 
 

@@ -3,6 +3,7 @@
 from bonesmith.engine.take import ends_meet
 from bonesmith.formats.roles import words_in
 from bonesmith.formats.spine.timelines import Timeline
+from bonesmith.geometry.limb import shortest
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.rig import Rig
 
@@ -41,7 +42,7 @@ def is_open(timeline: Timeline) -> bool:
     for column in timeline.columns():
         first = column[0] if timeline.keys[0].time < 1e-6 else timeline.kind.default
         gap = column[-1] - first
-        gap = (gap + 180) % 360 - 180 if timeline.name == "rotate" else gap
+        gap = shortest(gap) if timeline.name == "rotate" else gap
         if abs(gap) > _RETURNS * (max(*column, first) - min(*column, first)) + 1e-3:
             return True
     return False

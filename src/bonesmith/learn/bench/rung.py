@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.jsonfile import read_json
-from bonesmith.base.shapes import shape
+from bonesmith.base.shapes import strictly
 from bonesmith.learn.bench.codes import BENCH_NOT_A_RUNG
 
 RUNG_SPEC: Final = "bonesmith-rung/1"
@@ -37,11 +37,7 @@ def read_rung(folder: Path) -> Rung:
         raise Refused(BENCH_NOT_A_RUNG.fail(message, Place(shown(folder)), fix=fix))
     if not (folder / RUNG_FILE).is_file():
         return Rung(RUNG_SPEC, shown(folder.resolve().name))
-    file = read_json(folder / RUNG_FILE)
-    shaped = shape(file, Rung)
-    if shaped.findings:
-        raise Refused(*file.with_lines(shaped.findings))
-    return shaped.value
+    return strictly(read_json(folder / RUNG_FILE), Rung)
 
 
 def encode_rung(rung: Rung) -> bytes:

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from bonesmith.compiler.gate.rules.winding import signed_areas
-from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M03_MESH_FOLDS
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.meshes.patch import Patch
 from bonesmith.judge.lint.meshes.surface import Surface, side_of
 from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
-from bonesmith.judge.lint.sighting import Sighting, points_of
+from bonesmith.judge.lint.sighting import Sighting
 
 FOLD = 0.025
 """The side of a square with the folded area, as a share of the figure's size. Less is a crease."""
@@ -53,35 +53,15 @@ def folded(surface: Surface, frames: Frames, rows: Indices) -> Floats:
 
 
 def _sighting(clip: Clip, surface: Surface, frame: int, areas: Floats) -> Sighting:
-    time, triangles = float(clip.played.times[frame]), np.flatnonzero(areas > 0)
-    bones = surface.bones_of(triangles)
-    rows = np.array([frame])
-    cause = blame(
-        clip, bones, [surface.slot], time, lambda frames: float(folded(surface, frames, rows).sum())
-    )
-    name, side = clip.model.slots[surface.slot].name, side_of(areas.sum(), clip.size)
+    patch, side = Patch(clip, surface, frame, areas), side_of(areas.sum(), clip.size)
+    cause = patch.cause(lambda frames: float(folded(surface, frames, np.array([frame])).sum()))
     fix = "bend it less, or spread the weights over more of the joint"
     if "deform" in cause.label:
         fix = "move the key's vertices less, so that none crosses its neighbours"
     elif cause.label.startswith("physics"):
         fix = "lower its `inertia` or `mix`, or raise its `strength`"
-    points = clip.played.points(surface.slot, surface.index)[frame]
-    return Sighting(
-        code=M03_MESH_FOLDS,
-        animation=clip.animation,
-        time=time,
-        frame=frame,
-        slots=(name,),
-        bone=cause.bone,
-        bones=tuple(clip.model.bones[bone].name for bone in bones[:3]),
-        message=(
-            f'{clip.when(time)}: slot "{name}" has {len(triangles)} of its triangles '
-            "turned over, showing a patch "
-            f"{side:.1%} of the figure's size across; the cause is {cause.label}"
-        ),
-        at=cause.at,
-        fix=fix,
-        found=round(side, 4),
-        required=f"at most {FOLD}",
-        marks=points_of(points[surface.triangles[triangles[np.argsort(-areas[triangles])[:4]]]].mean(axis=1)),
+    what = (
+        f'slot "{patch.slot}" has {len(patch.triangles)} of its triangles turned over, '
+        f"showing a patch {side:.1%} of the figure's size across"
     )
+    return patch.sighting(M03_MESH_FOLDS, what, cause, fix, round(side, 4), FOLD)

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from bonesmith.compiler.gate.rules.winding import signed_areas
-from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M07_TEXTURE_STRETCHES
 from bonesmith.judge.lint.frames import Floats, Frames, Indices
 from bonesmith.judge.lint.meshes.folds import folded
+from bonesmith.judge.lint.meshes.patch import Patch
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.meshes.view import in_view, meshes_shown, worst_frames
 from bonesmith.judge.lint.seams.roles import role_of
-from bonesmith.judge.lint.sighting import Sighting, points_of
+from bonesmith.judge.lint.sighting import Sighting
 
 STRETCH = 2.2
 """Times its length at setup. Squash and stretch stays well below."""
@@ -79,31 +79,12 @@ def _stretched(surface: Surface, frames: Frames, rows: Indices) -> tuple[Floats,
 
 
 def _sighting(clip: Clip, areas: Floats, surface: Surface, frame: int, factor: float) -> Sighting:
-    time, triangles = float(clip.played.times[frame]), np.flatnonzero(areas > 0)
-    bones = surface.bones_of(triangles)
+    patch = Patch(clip, surface, frame, areas)
 
     def excess(frames: Frames) -> float:
         most = _factors(surface, frames, np.array([frame]))[0][0]
-        return float(np.nan_to_num(np.maximum(most - 1.3, 0))[triangles] @ areas[triangles])
+        return float(np.nan_to_num(np.maximum(most - 1.3, 0))[patch.triangles] @ areas[patch.triangles])
 
-    cause = blame(clip, bones, [surface.slot], time, excess)
-    name = clip.model.slots[surface.slot].name
-    points = clip.played.points(surface.slot, surface.index)[frame]
-    return Sighting(
-        code=M07_TEXTURE_STRETCHES,
-        animation=clip.animation,
-        time=time,
-        frame=frame,
-        slots=(name,),
-        bone=cause.bone,
-        bones=tuple(clip.model.bones[bone].name for bone in bones[:3]),
-        message=(
-            f'{clip.when(time)}: the art of slot "{name}" is stretched to {factor:.1f} times its length; '
-            f"the cause is {cause.label}"
-        ),
-        at=cause.at,
-        fix="move or scale it less, or spread the weights over more of the mesh",
-        found=round(factor, 2),
-        required=f"at most {STRETCH}",
-        marks=points_of(points[surface.triangles[triangles[np.argsort(-areas[triangles])[:4]]]].mean(axis=1)),
-    )
+    what = f'the art of slot "{patch.slot}" is stretched to {factor:.1f} times its length'
+    fix = "move or scale it less, or spread the weights over more of the mesh"
+    return patch.sighting(M07_TEXTURE_STRETCHES, what, patch.cause(excess), fix, round(factor, 2), STRETCH)

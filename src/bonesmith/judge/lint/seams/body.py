@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.parts import Part, Pins
-from bonesmith.judge.lint.seams.stencils import Stencil, gap, lengths, stencils, thinned
+from bonesmith.judge.lint.seams.stencils import Stencil, gap, stencils, thinned
 
 ADRIFT = 0.02
 """Of the figure's size: a wider gap than this parts two pieces, and a narrower one is a seam."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bonesmith.engine.draw.raster import rasterise
 from bonesmith.engine.draw.scene import Scene
 from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.lint.frames import Floats, Frames, Indices, Mask
 from bonesmith.judge.lint.rig import Rig
 
@@ -139,12 +140,6 @@ def alpha_at(
     inside = np.clip(places, 0, extent - 1)
     alpha = _alphas(scene, extent)[0][inside[..., 1], inside[..., 0]]
     return np.where((inside == places).all(axis=-1), alpha, np.uint8(255))
-
-
-def lengths(vectors: Floats) -> Floats:
-    """Of x, y pairs in the last axis."""
-    result: Floats = np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
-    return result
 
 
 def thinned(points: Floats, most: int) -> Floats:

@@ -4,10 +4,11 @@ import copy
 
 import numpy as np
 
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.seams.body import Tie, body_of
-from bonesmith.judge.lint.seams.stencils import gap, lengths, stencils
+from bonesmith.judge.lint.seams.stencils import gap, stencils
 
 
 class Strain:

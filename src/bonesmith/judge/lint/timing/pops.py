@@ -7,12 +7,12 @@ import numpy as np
 
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.formats.viewport import Box, framing
+from bonesmith.geometry.arrays import lengths
 from bonesmith.judge.lint.causes import Cause, bone_cause, culprit, key_cause, suspects
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M04_LOOP_POPS
 from bonesmith.judge.lint.cycles import is_open
 from bonesmith.judge.lint.frames import Floats, Frames
-from bonesmith.judge.lint.seams.stencils import lengths
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
 POP = 0.008
@@ -51,10 +51,8 @@ def look(clip: Clip) -> Iterator[Sighting]:
 
 def pops(clip: Clip, frames: Frames) -> list[Pop]:
     """Worst first."""
-    shown = frames.visible[0] & frames.visible[-1] & (frames.attachments[0] == frames.attachments[-1])
-    art = [(slot, int(frames.attachments[0, slot])) for slot in np.flatnonzero(shown).tolist()]
     offset, found = (travel(clip, frames), 0), []
-    for slot, attachment in art:
+    for slot, attachment in _at_both_ends(frames):
         points = frames.points(slot, attachment)
         if not points.size:
             continue
@@ -77,6 +75,12 @@ def pops(clip: Clip, frames: Frames) -> list[Pop]:
     return sorted(found, key=lambda each: -each.distance)
 
 
+def _at_both_ends(frames: Frames) -> list[tuple[int, int]]:
+    """Each slot that shows one attachment in the first frame and the last, with that attachment."""
+    shown = frames.visible[0] & frames.visible[-1] & (frames.attachments[0] == frames.attachments[-1])
+    return [(slot, int(frames.attachments[0, slot])) for slot in np.flatnonzero(shown).tolist()]
+
+
 def _beyond(gaps: Floats, step: Floats, most: float) -> Floats:
     """What is left of each gap after the best number of steps, up to `most`."""
     count = np.nan_to_num((gaps * step).sum() / (step * step).sum()).clip(0, most)
@@ -85,10 +89,7 @@ def _beyond(gaps: Floats, step: Floats, most: float) -> Floats:
 
 def travel(clip: Clip, frames: Frames) -> float:
     """How far along x the whole figure has gone by the last frame; 0 if it stays on the spot."""
-    slots = np.flatnonzero(
-        frames.visible[0] & frames.visible[-1] & (frames.attachments[0] == frames.attachments[-1])
-    )
-    ends = [frames.points(slot, frames.attachments[0, slot])[[0, -1], :, 0] for slot in slots.tolist()]
+    ends = [frames.points(*each)[[0, -1], :, 0] for each in _at_both_ends(frames)]
     moves = np.concatenate([np.empty(0), *(each[1] - each[0] for each in ends)])
     middle = float(np.median(moves)) if len(moves) else 0.0
     return middle if abs(middle) > _TRAVELS * clip.size else 0.0
