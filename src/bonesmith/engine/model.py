@@ -251,3 +251,8 @@ class Model(Struct, kw_only=True):
             return [self.slots[slot].bone]
         first, last = self.spans[mesh.first_span], self.spans[mesh.first_span + mesh.vertex_count]
         return list(dict.fromkeys(map(int, self.influences[4 * first : 4 * last : 4])))
+
+    def moved_by(self, constraint: int) -> list[int]:
+        """The bones that a constraint moves."""
+        each = self.constraints[constraint]
+        return list(self.members[each.first_bone : each.first_bone + each.bone_count])

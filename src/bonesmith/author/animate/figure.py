@@ -14,7 +14,6 @@ from bonesmith.author.bonemap import BoneMap
 from bonesmith.author.parts.naming import role_named
 from bonesmith.engine.layout import BLOCK, CONSTRAINT_FIELDS, Step
 from bonesmith.formats.roles import ARM, LEG
-from bonesmith.judge.lint.causes import moved_by
 from bonesmith.judge.lint.feet.anatomy import leaders
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.stencils import alpha_at
@@ -62,7 +61,7 @@ class Limb:
         for at, each in enumerate(model.constraints):
             if (
                 each.kind == Step.IK
-                and moved_by(model, at) == self.bones[:2]
+                and model.moved_by(at) == self.bones[:2]
                 and self.ik_setting(at, "mix") > 0
             ):
                 return at

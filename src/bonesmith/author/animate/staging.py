@@ -12,7 +12,6 @@ from bonesmith.engine.layout import Step as Kind
 from bonesmith.formats.roles import TRUNK
 from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.limb import reach
-from bonesmith.judge.lint.causes import moved_by
 
 Channels = dict[tuple[int, str], Floats]
 
@@ -107,7 +106,7 @@ class Stager:
         sources = [
             each.source
             for at, each in enumerate(model.constraints)
-            if each.kind in (Kind.IK, Kind.TRANSFORM) and leg.bones[2] in moved_by(model, at)
+            if each.kind in (Kind.IK, Kind.TRANSFORM) and leg.bones[2] in model.moved_by(at)
         ]
         return control, any(control in rig.lineage(each) for each in (leg.bones[2], *sources))
 

@@ -100,7 +100,7 @@ class _Schedule:
 
     def run(self, index: int) -> None:
         constraint = self._model.constraints[index]
-        moved = self._model.members[constraint.first_bone : constraint.first_bone + constraint.bone_count]
+        moved = self._model.moved_by(index)
         if constraint.kind == Step.IK:
             moved = moved[:1]  # The second bone of a chain is below the first.
         in_world = constraint.kind in (Step.PATH, Step.PHYSICS) or (

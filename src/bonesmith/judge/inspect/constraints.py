@@ -44,11 +44,7 @@ def links(subject: Subject) -> list[Link]:
             kind,
             each.source if kind not in ("path", "physics") and each.source in active else None,
             each.source if kind == "path" else None,
-            [
-                bone
-                for bone in model.members[each.first_bone : each.first_bone + each.bone_count]
-                if bone in active
-            ],
+            [bone for bone in model.moved_by(index) if bone in active],
             max((values[field] for field in _MIXES.get(kind, ("mix",))), key=abs),
         )
         chosen = not subject.focus or not subject.focus.isdisjoint(link.bones) or link.path in subject.slots

@@ -63,14 +63,7 @@ def bone_of(model: Model, timeline: Timeline) -> str:
     if timeline.group in ("slots", "attachments"):
         return model.bones[next(each.bone for each in model.slots if each.name == timeline.target)].name
     constraint = _constraint_of(model, timeline)
-    return model.bones[(moved_by(model, constraint) or [0])[-1] if constraint >= 0 else 0].name
-
-
-def moved_by(model: Model, constraint: int) -> list[int]:
-    each = model.constraints[constraint]
-    if each.kind == Step.PHYSICS:
-        return [each.source]
-    return list(model.members[each.first_bone : each.first_bone + each.bone_count])
+    return model.bones[(model.moved_by(constraint) or [0])[-1] if constraint >= 0 else 0].name
 
 
 def _constraint_of(model: Model, timeline: Timeline) -> int:
@@ -82,7 +75,7 @@ def drivers(model: Model, bones: Iterable[int]) -> tuple[list[int], list[int]]:
     """Every bone and constraint that can move these bones, themselves included, nearest first."""
     movers: dict[int, list[int]] = {}
     for constraint in range(len(model.constraints)):
-        for bone in moved_by(model, constraint):
+        for bone in model.moved_by(constraint):
             movers.setdefault(bone, []).append(constraint)
     queue = list(dict.fromkeys(bones))
     seen, constraints = {-1, *queue}, dict[int, None]()

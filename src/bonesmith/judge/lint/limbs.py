@@ -3,7 +3,6 @@
 import math
 
 from bonesmith.engine.layout import Step
-from bonesmith.judge.lint.causes import moved_by
 from bonesmith.judge.lint.rig import Rig
 
 # Of the figure's size: a target that is further than this from the tip of its limb is only being aimed at.
@@ -20,7 +19,7 @@ def _holders(rig: Rig) -> list[int]:
     holders = [bone.parent for bone in model.bones]
     for at, each in enumerate(model.constraints):
         if each.kind == Step.IK and each.bone_count == 2:
-            last = moved_by(model, at)[-1]
+            last = model.moved_by(at)[-1]
             world = rig.setup.world[0, last]
             miss = math.dist(
                 world[4:] + world[:2] * model.bones[last].length, rig.setup.origins[0, each.source]
