@@ -25,7 +25,7 @@ _GROUP_ORDER = (
     *("slots", "bones", "ik", "transform", "path", "physics", "slider", "attachments"),
     *("drawOrder", "drawOrderFolder", "events"),
 )
-_ARRAYS: tuple[str, ...] = (
+_ARRAYS = (
     "tracks",
     "ik",
     "transform",
@@ -34,8 +34,9 @@ _ARRAYS: tuple[str, ...] = (
     "drawOrder",
     "drawOrderFolder",
     "events",
+    "oscillate",
+    "reach",
 )
-_ARRAYS += ("oscillate", "reach")
 
 
 def declare_animations(context: Context) -> None:

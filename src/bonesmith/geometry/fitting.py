@@ -1,6 +1,5 @@
 """A few Bezier keys that follow many samples."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,9 +19,9 @@ class Span(NamedTuple):
     handles: tuple[float, float] | None
 
 
-def fit_spans(values: Floats, tolerance: float, knots: Iterable[int] = ()) -> list[Span]:
-    """For at least two evenly spaced samples. There is a key at each of `knots`, and at each clear peak."""
-    cuts = sorted({0, len(values) - 1, *knots, *_peaks(values, 4 * tolerance)})
+def fit_spans(values: Floats, tolerance: float) -> list[Span]:
+    """For at least two evenly spaced samples. There is a key at each clear peak."""
+    cuts = sorted({0, len(values) - 1, *_peaks(values, 4 * tolerance)})
     return [span for start, stop in pairwise(cuts) for span in _fitted(values, start, stop, tolerance)]
 
 

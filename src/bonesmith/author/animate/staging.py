@@ -140,16 +140,8 @@ class Stager:
         low, high = self._ranges.get(self._rig.model.bones[bone].name, (-np.inf, np.inf))
         if is_limited:
             # Scaled, not clipped, so that it still eases.
-            own = own * min(
-                [
-                    1.0,
-                    *(
-                        limit / most
-                        for limit, most in ((high, (hand * own).max()), (-low, (-hand * own).max()))
-                        if most > limit >= 0
-                    ),
-                ]
-            )
+            ways = (high, (hand * own).max()), (-low, (-hand * own).max())
+            own = own * min((limit / most for limit, most in ways if most > limit >= 0), default=1.0)
         self._turns[bone] = own
         if is_keyed:
             self.channels[bone, "rotate"] = hand * own

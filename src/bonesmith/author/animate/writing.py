@@ -27,19 +27,9 @@ def animation_of(
     )
     tracks: list[Json] = []
     for (bone, name), values in stager.channels.items():
-        tolerance = (
-            _SCALE
-            if "scale" in name
-            else _MOVE * figure.unit
-            if "translate" in name
-            else _LEG_TURN
-            if bone in legs
-            else _TURN
-        )
-        if np.abs(values - ("scale" in name)).max() > tolerance / 2 or (names[bone], name) == (
-            names[figure.bones["hip"]],
-            "translatey",
-        ):
+        tolerance = _tolerance(name, figure.unit, is_leg=bone in legs)
+        is_needed = (bone, name) == (figure.bones["hip"], "translatey")
+        if is_needed or np.abs(values - ("scale" in name)).max() > tolerance / 2:
             tracks.append(
                 {"bone": names[bone], "property": name, "keys": _keys(values, tolerance, length, tracks)}
             )
@@ -67,6 +57,14 @@ def animation_of(
         **stated,
         "expect": _expect(figure, show, length),
     }
+
+
+def _tolerance(name: str, unit: float, *, is_leg: bool) -> float:
+    if "scale" in name:
+        return _SCALE
+    if "translate" in name:
+        return _MOVE * unit
+    return _LEG_TURN if is_leg else _TURN
 
 
 def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) -> list[Json]:

@@ -24,23 +24,10 @@ from bonesmith.formats.layers.read import read_stack
 _LIKE_LAYERS, _LIKE_PAINTING = 1.0, 4.0
 # Back to front, for layers that come in no order.
 _DEPTHS: tuple[Role, ...] = (
-    *(
-        "cape",
-        "back_hair",
-        "tail",
-        "leg",
-        "thigh",
-        "shin",
-        "foot",
-        "neck",
-        "pelvis",
-        "skirt",
-        "torso",
-        "dress",
-    ),
-    *("hip_item", "arm", "upper_arm", "forearm", "sleeve", "prop", "hand", "chest_item", "scarf"),
-    *("head", "mouth", "eye", "eye_shut", "front_hair", "brow", "head_item"),
-)
+    "cape", "back_hair", "tail", "leg", "thigh", "shin", "foot", "neck", "pelvis", "skirt", "torso", "dress",
+    "hip_item", "arm", "upper_arm", "forearm", "sleeve", "prop", "hand", "chest_item", "scarf",
+    "head", "mouth", "eye", "eye_shut", "front_hair", "brow", "head_item",
+)  # fmt: skip
 _EYE_DEPTHS = ("white", "iri", "pupil", "lash", "lid")
 
 

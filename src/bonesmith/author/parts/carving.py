@@ -10,7 +10,7 @@ from bonesmith.author.parts.cutting import piece, pixel_places
 from bonesmith.author.parts.joints import tip_of
 from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, Points, Sketch, islands, to_segment
+from bonesmith.author.parts.sketch import Floats, Mask, Points, Sketch, islands, to_segment
 
 # Times the width of a limb.
 _FATTER = 1.4
@@ -22,7 +22,9 @@ def carve(body: Part, limbs: list[Limb], trunk: list[complex], sketch: Sketch) -
     `trunk` is the line from the hips through the neck to the head.
     """
     mask = sketch.mask(body)
-    owners = _owners(mask, limbs, trunk, sketch)
+    depth = sketch.depth(mask)
+    radii = [_radius(depth, each, sketch) for each in limbs]
+    owners = _owners(mask, depth, limbs, radii, trunk, sketch)
     by_pixel = sketch.enlarged(owners, body.art)
     places, is_body = pixel_places(body.art), np.ones(body.art.pixels.shape[:2], bool)
     for index, limb in enumerate(limbs):
@@ -36,16 +38,17 @@ def carve(body: Part, limbs: list[Limb], trunk: list[complex], sketch: Sketch) -
         ]
         if own.any():
             # A round end, shared with the body, keeps the joint shut however the limb turns.
-            radius = _radius(mask, limb, sketch)
-            socket = to_segment(places, root, second) <= radius
+            socket = to_segment(places, root, second) <= radii[index]
             limb.parts = [piece(body, own, f"{limb.kind}_{limb.side}{limb.number}", limb.kind, socket)]
             is_body &= ~own
     return [*(part for limb in limbs for part in limb.parts), piece(body, is_body, "")]
 
 
-def _owners(mask: Mask, limbs: list[Limb], trunk: list[complex], sketch: Sketch) -> NDArray[np.intp]:
+def _owners(
+    mask: Mask, depth: Floats, limbs: list[Limb], radii: list[float], trunk: list[complex], sketch: Sketch
+) -> NDArray[np.intp]:
     """For each cell, the index of the limb that is nearest within the shape; -1 for the body."""
-    places, depth = sketch.places, sketch.depth(mask)
+    places = sketch.places
     roots = [each.points[0] for each in limbs]
     lines = [
         *pairwise(trunk),
@@ -53,16 +56,16 @@ def _owners(mask: Mask, limbs: list[Limb], trunk: list[complex], sketch: Sketch)
     ]
     core = np.min([to_segment(places, *line) for line in lines], axis=0) <= sketch.cell
     # The body is all that a disc too wide for any limb can sweep out.
-    girth = max(_FATTER * float(np.median([_radius(mask, each, sketch) for each in limbs])), depth.max() / 3)
+    girth = max(_FATTER * float(np.median(radii)), depth.max() / 3)
     thick = [each for each in islands(depth > girth) if (each & core).any()]
     core |= sketch.grown(np.any(thick, axis=0), girth + sketch.cell) if thick else False
     core |= _within(places, roots)
     # What is left between is the root of a limb, unless it is far nearer the body.
     distances = [4 * sketch.along(mask, core)]
-    for limb in limbs:
+    for limb, radius in zip(limbs, radii, strict=True):
         root, second, third = limb.points[:3]
         gaps = np.minimum(to_segment(places, root, second), to_segment(places, second, third))
-        seeds = mask & ~core & (gaps <= _radius(mask, limb, sketch))
+        seeds = mask & ~core & (gaps <= radius)
         distances.append(sketch.along(mask & ~core, seeds))
     owners = np.argmin(distances, axis=0) - 1
     for index in range(len(limbs)):
@@ -87,10 +90,9 @@ def _within(places: Points, corners: list[complex]) -> Mask:
     return np.asarray(shapely.contains_xy(hull, places.real, places.imag))
 
 
-def _radius(mask: Mask, limb: Limb, sketch: Sketch) -> float:
+def _radius(depth: Floats, limb: Limb, sketch: Sketch) -> float:
     """Half its width, about its middle joint."""
     root, second, third = limb.points[:3]
-    depth = sketch.depth(mask)
     stations = np.linspace((root + 3 * second) / 4, (second + third) / 2, 5)
     reach = abs(third - second) / 8 + sketch.cell
     return max(

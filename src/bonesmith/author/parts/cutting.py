@@ -47,7 +47,7 @@ def by_islands(part: Part, sketch: Sketch) -> list[Part]:
         np.any([each for each in found if (sketch.centre(each).real <= line) == is_left], axis=0)
         for is_left in (True, False)
     ]
-    is_left = np.asarray(sketch.enlarged(sketch.depth(~sides[0]) <= sketch.depth(~sides[1]), part.art), bool)
+    is_left = sketch.nearer(sides[0], sides[1], part.art)
     return [piece(part, is_left, "a"), piece(part, ~is_left, "b")]
 
 
@@ -66,6 +66,12 @@ def crotch_of(part: Part, sketch: Sketch) -> complex | None:
     return apex
 
 
+def is_forked(part: Part, sketch: Sketch) -> bool:
+    """Whether it splits in two above its middle."""
+    crotch, (low, high) = crotch_of(part, sketch), sketch.box(sketch.mask(part))
+    return crotch is not None and crotch.imag < (low + high).imag / 2
+
+
 def down_the_middle(part: Part, sketch: Sketch) -> list[Part]:
     """Two legs from one shape, and over them the hips, if it has any."""
     mask, crotch = sketch.mask(part), crotch_of(part, sketch)
@@ -76,7 +82,7 @@ def down_the_middle(part: Part, sketch: Sketch) -> list[Part]:
     places = pixel_places(part.art)
     is_left = places.real < middle.real
     if len(legs) == 2:
-        nearer = sketch.enlarged(sketch.depth(~legs[0]) <= sketch.depth(~legs[1]), part.art)
+        nearer = sketch.nearer(legs[0], legs[1], part.art)
         is_left = np.where(places.imag > middle.imag, nearer, is_left)
     if middle.imag - low.imag < 0.08 * (high - low).imag or part.role == "foot":
         return [piece(part, is_left, "a"), piece(part, ~is_left, "b")]

@@ -57,20 +57,14 @@ def draft_rig(body: Anatomy, choices: Choices) -> Draft:
         for part, binding in bound.items():
             binding.spans = [] if part.name in limp else binding.spans
         budgets = _budgets(bound, choices.triangles)
-        starved = [part for part, budget in budgets.items() if budget < FEWEST_TRIANGLES]
-        if not starved:
+        if all(budget >= FEWEST_TRIANGLES for budget in budgets.values()):
             break
         # Hair goes stiff before a trunk does, and a trunk before a limb.
-        limp[
-            min(
-                budgets,
-                key=lambda each: (
-                    each.role in ("arm", "leg"),
-                    not bound[each].springs,
-                    int(each.art.painted.sum()),
-                ),
-            ).name
-        ] = 0
+        ranks = {
+            part: (part.role in ("arm", "leg"), not bound[part].springs, int(part.art.painted.sum()))
+            for part in budgets
+        }
+        limp[min(ranks, key=ranks.__getitem__).name] = 0
     choices.rigid |= limp.keys()
     for bone in sorted(choices.caps):
         bound = _with_cap(bound, bone, skeleton)

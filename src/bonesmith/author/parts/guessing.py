@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.author.parts.cutting import by_islands, crotch_of
+from bonesmith.author.parts.cutting import by_islands, is_forked
 from bonesmith.author.parts.naming import ARM_ROLES, FACE_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Mask, Sketch
@@ -174,19 +174,14 @@ class _Guesser:
         self._take(runs, ARM_ROLES)
 
     def _is_pair(self, part: Part) -> bool:
-        crotch = crotch_of(part, self._sketch)
-        low, high = self._boxes[part]
-        return len(by_islands(part, self._sketch)) == 2 or (
-            crotch is not None and crotch.imag < (low + high).imag / 2
-        )
+        return len(by_islands(part, self._sketch)) == 2 or is_forked(part, self._sketch)
 
     def _runs(self) -> list[_Run]:
         """Every way of joining up to three pieces end to end."""
         sketch, pieces = self._sketch, []
         for part in sorted(self.unknown(), key=lambda each: -int(sketch.mask(each).sum()))[:_MOST_PIECES]:
             mask, girth = sketch.bridged(sketch.mask(part)), self._girths[part]
-            one = sketch.farthest(sketch.along(mask, sketch.at(sketch.nearest(mask, sketch.centre(mask)))))[0]
-            other, length = sketch.farthest(sketch.along(mask, sketch.at(one)))
+            one, other, length = sketch.ends(mask)
             ends = [
                 sketch.centre(mask & (np.abs(sketch.places - each) <= 1.5 * girth)) for each in (one, other)
             ]

@@ -57,8 +57,7 @@ def tip_of(kind: str, mask: Mask, second: complex, third: complex, sketch: Sketc
 
 def _root(limb: Limb, mask: Mask, neck: complex, sketch: Sketch) -> complex:
     """The middle of the round end that is nearest the body."""
-    one = sketch.farthest(sketch.along(mask, sketch.at(sketch.nearest(mask, sketch.centre(mask)))))[0]
-    other = sketch.farthest(sketch.along(mask, sketch.at(one)))[0]
+    one, other, _ = sketch.ends(mask)
     first = [each for each in limb.parts if each.role in ("upper_arm", "thigh")]
     last = [each for each in limb.parts if each.role in ("forearm", "hand", "shin", "foot")]
     if first or (last and len(last) < len(limb.parts)):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bonesmith.author.parts.cutting import by_islands, crotch_of, down_the_middle
+from bonesmith.author.parts.cutting import by_islands, crotch_of, down_the_middle, is_forked
 from bonesmith.author.parts.naming import ARM_ROLES, LEG_ROLES
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Sketch
@@ -49,16 +49,13 @@ def separated(parts: list[Part], sketch: Sketch) -> list[Part]:
             result.append(part)
         elif len(pair := by_islands(part, sketch)) == 2:
             result += pair
-        elif part.role in LEG_ROLES and (set(words_of(part.name)) & _BOTH or _is_forked(part, sketch)):
+        elif part.role in LEG_ROLES and (
+            set(words_of(part.name)) & _BOTH or (part.role == "leg" and is_forked(part, sketch))
+        ):
             result += down_the_middle(part, sketch)
         else:
             result.append(part)
     return result
-
-
-def _is_forked(part: Part, sketch: Sketch) -> bool:
-    crotch, (low, high) = crotch_of(part, sketch), sketch.box(sketch.mask(part))
-    return crotch is not None and part.role == "leg" and crotch.imag < (low + high).imag / 2
 
 
 def _is_trousers(part: Part, sketch: Sketch) -> bool:

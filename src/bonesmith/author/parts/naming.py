@@ -90,8 +90,7 @@ def role_named(name: str) -> Role | None:
 
 def side_named(name: str) -> str | None:
     """A label that the pieces of one limb share: "l", "r", "near" or "far". It is only a hint."""
-    words = [*words_of(name), *name]
-    words = words_of(name) + [each for each in words if not each.isascii()]
+    words = words_of(name) + [letter for letter in name if not letter.isascii()]
     words += [side for word in words for side in ("left", "right") if word.startswith(side)]
     return next((_SIDE_WORDS[word] for word in words if word in _SIDE_WORDS), None)
 

@@ -86,15 +86,16 @@ def assemble_into(
 
 def propose(out: Path, wishes: Wishes) -> tuple[Proposed, list[Finding]]:
     """From `out/layers` to the specs, their images and the keypoints."""
-    return _propose(read_assembly(out), out, wishes, Place(shown(out / LAYERS)))
+    return _propose(read_assembly(out), read_config(out), out, wishes, Place(shown(out / LAYERS)))
 
 
 def build_parts(
     source: Path, out: Path, painting: Path | None, head: Path | None, wishes: Wishes
 ) -> tuple[Assembled, Proposed, list[Finding]]:
     """Both of those. If either refuses, nothing is written."""
-    assembly, findings = assemble(source, read_config(out), painting, head)
-    proposed, more = _propose(assembly, out, wishes, Place(shown(source)))
+    corrections = read_config(out)
+    assembly, findings = assemble(source, corrections, painting, head)
+    proposed, more = _propose(assembly, corrections, out, wishes, Place(shown(source)))
     return _store(assembly, out, wishes.force), proposed, findings + more
 
 
@@ -126,8 +127,9 @@ def _store(assembly: Assembly, out: Path, force: bool) -> Assembled:
     return Assembled({each.name: each.role for each in assembly.parts}, assembly.fates, assembly.error)
 
 
-def _propose(assembly: Assembly, out: Path, wishes: Wishes, at: Place) -> tuple[Proposed, list[Finding]]:
-    corrections = read_config(out)
+def _propose(
+    assembly: Assembly, corrections: Corrections, out: Path, wishes: Wishes, at: Place
+) -> tuple[Proposed, list[Finding]]:
     config, given = corrections.config, _given(wishes.keypoints, corrections, assembly)
     scale = wishes.scale or config.scale or 1.0
     limits.LAYER_PIXELS.check(

@@ -120,15 +120,24 @@ class Sketch:
         known = np.where(np.isfinite(distances), distances, -1)
         return complex(self.places.flat[known.argmax()]), float(known.max())
 
+    def ends(self, mask: Mask) -> tuple[complex, complex, float]:
+        """The two cells that are furthest apart within the shape, and that distance."""
+        one = self.farthest(self.along(mask, self.at(self.nearest(mask, self.centre(mask)))))[0]
+        return one, *self.farthest(self.along(mask, self.at(one)))
+
+    def nearer(self, one: Mask, other: Mask, art: Layer) -> Mask:
+        """The layer's pixels that are no further from one shape than from the other."""
+        return self.enlarged(self.depth(~one) <= self.depth(~other), art)
+
     def spine(self, mask: Mask, distances: Floats, end: complex, lengths: Iterable[float]) -> list[complex]:
         """The middle of the shape at each of these distances, on the way to `end`."""
-        back = self.along(mask, self.at(end))
+        back, depth = self.along(mask, self.at(end)), self.depth(mask)
         middles = []
         for length in lengths:
             band = np.abs(distances - length) <= 1.5 * self.cell
             # Where the shape forks, only the branch that leads to the end counts.
             branch = min(islands(band), key=lambda each: float(back[each].min()), default=self.at(end))
-            middles.append(self.centre(branch * (self.depth(mask) + 1e-3)))
+            middles.append(self.centre(branch * (depth + 1e-3)))
         return middles
 
 

@@ -98,7 +98,7 @@ def stencils(rig: Rig, frames: Frames, frame: int, slots: Iterable[int]) -> dict
     shown = set(slots).intersection(np.flatnonzero(frames.solid[frame]).tolist())
     order = frames.order[frame].tolist()
     drawn = [slot for slot in order if slot in shown]
-    scene, cell = _in_cells(rig, frames, [frame], drawn), rig.size / CELLS
+    scene, cell = _in_cells(rig, frames, frame, drawn), rig.size / CELLS
     by_side: dict[int, list[tuple[int, Indices, Indices]]] = {}
     for batch, slot in enumerate(drawn):
         first = rig.model.slots[slot].first_vertex
@@ -135,7 +135,7 @@ def alpha_at(
     corner = np.floor(np.maximum(flat.min(axis=0), np.median(flat, axis=0) - MOST_CELLS / 2))
     places = np.floor(cells - corner).astype(np.intp)
     extent = np.minimum(places.reshape(-1, 2).max(axis=0) + 1, MOST_CELLS)
-    scene = _in_cells(rig, frames, [frame], slots)
+    scene = _in_cells(rig, frames, frame, slots)
     scene.vertices -= corner
     inside = np.clip(places, 0, extent - 1)
     alpha = _alphas(scene, extent)[0][inside[..., 1], inside[..., 0]]
@@ -147,8 +147,8 @@ def thinned(points: Floats, most: int) -> Floats:
     return points if len(points) <= most else points[np.arange(most) * len(points) // most]
 
 
-def _in_cells(rig: Rig, frames: Frames, rows: list[int], slots: Collection[int]) -> Scene:
-    scene = rig.painter.scene(frames.poses, rows, slots)
+def _in_cells(rig: Rig, frames: Frames, frame: int, slots: Collection[int]) -> Scene:
+    scene = rig.painter.scene(frames.poses, [frame], slots)
     scene.vertices *= CELLS / rig.size
     scene.batches["clip"], scene.batches["light"] = -1, _WHITE
     return scene
