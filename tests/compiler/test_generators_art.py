@@ -3,12 +3,14 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from bonesmith.compiler import generators_art
 from bonesmith.formats.spine.attachments import influences
+from bonesmith.geometry import auto
 from support.limbs import arm, arm_project, holds_every_pixel, save, signed_areas, stroke
 
 MESH = "/rig/skins/default/arm/arm"
@@ -64,11 +66,12 @@ def test_a_later_bone_is_drawn_wholly_in_front(tmp_path, generator):
     assert np.flatnonzero(lower < 0.49).max() < np.flatnonzero(lower > 0.51).min()
 
 
-def test_auto_solves_once_a_build_and_again_when_the_image_changes(tmp_path):
+def test_auto_solves_once_a_build_and_again_when_the_image_changes(tmp_path, monkeypatch):
+    solver = Mock(wraps=auto.auto_mesh)
+    monkeypatch.setattr(auto, "auto_mesh", solver)
     project = arm_project(tmp_path, AUTO)
-    generators_art._SOLVED.clear()
     first = built(project)[0]
-    assert len(generators_art._SOLVED) == 1
+    assert solver.call_count == 1
     generators_art._SOLVED.clear()
     assert built(project)[0] == first
     save(tmp_path / "arm.png", stroke(SIZE, 10, (23, 23), (143, 23)))
