@@ -8,7 +8,7 @@ from bonesmith.base.findings import Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.names import suggest
 from bonesmith.base.shapes import strictly
-from bonesmith.formats.roles import ARM, LEG, SIDES, STANDARD_BONES, words_in
+from bonesmith.formats.roles import ARM, LEG, SIDES, STANDARD_BONES, unnumbered, words_in
 from bonesmith.judge.lint.rig import Rig
 
 BoneMap = dict[str, int]
@@ -27,7 +27,7 @@ def map_bones(rig: Rig, stated: Path | None = None) -> BoneMap:
     """By the standard names, then by common ones. `stated` is a JSON object that overrules both."""
     names = {bone.name: index for index, bone in enumerate(rig.model.bones)}
     found = _Finder(rig).by_common_names() | {
-        name: index for name, index in names.items() if name.rstrip("23456789") in STANDARD_BONES
+        name: index for name, index in names.items() if unnumbered(name) in STANDARD_BONES
     }
     found |= _read(stated, names) if stated else {}
     for limb in (ARM, LEG):

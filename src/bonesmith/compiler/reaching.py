@@ -98,7 +98,7 @@ class _Limb:
         if key.at is None:
             return {(bone, "rotate"): [0] for bone in self._chain[:2]}
         point = self._in_world(key.at)
-        if self._target not in (self._reaching.bone,):
+        if self._target != self._reaching.bone:
             root, upper, lower = self._links(key.t)
             if (short := abs(point - root) - abs(upper) - abs(lower)) > _SLACK * (abs(upper) + abs(lower)):
                 message = (

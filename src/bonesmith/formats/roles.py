@@ -13,6 +13,11 @@ _OPPOSITES = {"l": ("r",), "left": ("right",), "front": ("rear", "back"), "near"
 _OPPOSITES |= {other: (word,) for word, others in _OPPOSITES.items() for other in others}
 
 
+def unnumbered(bone: str) -> str:
+    """The standard bone that a further limb's repeats: "hand_l" for "hand_l2"."""
+    return bone.rstrip("23456789")
+
+
 def words_of(name: str) -> list[str]:
     """In lower case. "frontLeg_2" holds "front" and "leg"."""
     return [word.lower() for word in _WORD.findall(name)]

@@ -243,11 +243,10 @@ def _are_crossed(found: list[Limb], chains: dict[str, list[complex | None]], has
         ]
         return sum(gaps) / len(gaps) if gaps else np.nan
 
-    straight, crossed = (
-        [miss(each, SIDES[(each.side == SIDES[0]) == swap]) for each in found] for swap in (True, False)
-    )
+    straight = [miss(each, each.side) for each in found]
+    crossed = [miss(each, SIDES[each.side == SIDES[0]]) for each in found]
     return bool(
-        np.nansum(straight) < np.nansum(crossed) and np.isnan(straight).sum() <= np.isnan(crossed).sum()
+        np.nansum(crossed) < np.nansum(straight) and np.isnan(crossed).sum() <= np.isnan(straight).sum()
     )
 
 
@@ -301,7 +300,8 @@ def _find_trunk(body: Anatomy, given: Given) -> None:
         body.neck = given.joints.get("neck") or (given.joints["r_shoulder"] + given.joints["l_shoulder"]) / 2
         nose = given.joints.get("nose", complex(body.neck.real, (body.neck.imag + low.imag) / 2))
         way = [body.neck + (nose - body.neck) * share for share in np.linspace(0.25, 0.75, 9)]
-        body.head = complex(min(way, key=lambda each: sketch.depth(torso)[sketch.at(each)].max()))
+        depth = sketch.depth(torso)
+        body.head = complex(min(way, key=lambda each: depth[sketch.at(each)].max()))
         body.crown = nose + (nose - body.head) / 2
     # Every bone needs some length, and the neck must rise.
     least = 0.015 * sketch.size

@@ -13,6 +13,7 @@ from bonesmith.author.parts.ranges import NEEDED, kind_of
 from bonesmith.engine.arrays import mesh_triangles
 from bonesmith.engine.layout import Step
 from bonesmith.formats.layers.layer import Layer, stacked
+from bonesmith.formats.roles import unnumbered
 from bonesmith.formats.spec.rig import Figure
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import lengths
@@ -86,9 +87,7 @@ class _Gauge:
         return self._rig.remembered(_idle_of)
 
     def _named(self, stem: str) -> list[int]:
-        return [
-            at for name, at in self._bones.items() if name.rstrip("23456789") in (f"{stem}_r", f"{stem}_l")
-        ]
+        return [at for name, at in self._bones.items() if unnumbered(name) in (f"{stem}_r", f"{stem}_l")]
 
     def seam(self) -> Reading:
         """The mean difference of the setup pose from the stacked parts, of 255."""

@@ -5,12 +5,11 @@ from msgspec.structs import replace
 from scipy import ndimage
 
 from bonesmith.author.parts.naming import is_ground, is_note, role_named
-from bonesmith.formats.layers.layer import PAINTED, Layer, Stack
+from bonesmith.formats.layers.layer import NEARLY_OPAQUE, PAINTED, Layer, Stack
 
 # Shares of the canvas. At 1024 px square they are 40 and 150 pixels.
 _SPECK, _CRUMB = 40 / 1024**2, 150 / 1024**2
 _ISLAND_SHARE = 0.01
-_SOLID = 250
 _TAGS = frozenset(["topwear", "bottomwear", "handwear", "legwear", "footwear", "eyewhite", "irides"])
 # These are small by nature.
 _FEATURES = ("eye", "eye_shut", "brow", "mouth")
@@ -48,5 +47,5 @@ def cleaned(layer: Layer, stack: Stack) -> Layer:
     is_kept = areas >= min(max(_SPECK * stack.width * stack.height, _ISLAND_SHARE * largest), largest / 4)
     is_kept[0] = False
     pixels = layer.pixels * ndimage.binary_dilation(is_kept[labels], iterations=3)[..., None]
-    pixels[..., 3][pixels[..., 3] >= _SOLID] = 255
+    pixels[..., 3][pixels[..., 3] >= NEARLY_OPAQUE] = 255
     return replace(layer, pixels=pixels).trimmed()

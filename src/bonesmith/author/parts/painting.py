@@ -12,9 +12,8 @@ from bonesmith.author.parts.naming import FACE_ROLES, role_named
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.layers.flat import figure_in
-from bonesmith.formats.layers.layer import Fate, Layer, Stack, Window, stacked
+from bonesmith.formats.layers.layer import NEARLY_OPAQUE, Fate, Layer, Stack, Window, stacked
 
-_SOLID = 250
 # Levels: where a layer is further than this from the painting, the model drew something else there.
 _OTHER = 90
 _HEAD_MARGIN = 1.35
@@ -81,7 +80,9 @@ def repainted(layers: list[Layer], painting: Pixels) -> list[Layer]:
         is_open = stacked(above, layer.window).pixels[..., 3] == 0 if above else True
         source, own = whole.within(layer.window).astype(np.float32), layer.pixels.astype(np.float32)
         is_alike = (np.abs(source - own)[..., :3].max(axis=2) <= _OTHER) & (source[..., 3] == 255)
-        core = ndimage.binary_erosion((own[..., 3] >= _SOLID) & is_open, np.ones((5, 5), bool)) & is_alike
+        core = (
+            ndimage.binary_erosion((own[..., 3] >= NEARLY_OPAQUE) & is_open, np.ones((5, 5), bool)) & is_alike
+        )
         share = ndimage.gaussian_filter(core.astype(np.float32), 1) * is_alike
         own[..., :3] += (source - own)[..., :3] * share[..., None]
         done.append(layer if layer.hidden else replace(layer, pixels=own.round().astype(np.uint8)))
@@ -94,7 +95,7 @@ def squared(painting: Pixels, window: Window | None, side: int) -> Pixels:
     long = max(width, height)
     x, y = -((long - width) // 2), -((long - height) // 2)
     crop = Image.fromarray(painting).crop(window or (x, y, x + long, y + long))
-    ground = "white" if painting[..., 3].min() < _SOLID else tuple(painting[0, 0].tolist())
+    ground = "white" if painting[..., 3].min() < NEARLY_OPAQUE else tuple(painting[0, 0].tolist())
     flat = Image.alpha_composite(Image.new("RGBA", crop.size, ground), crop)
     return np.asarray(flat.resize((side, side), Image.Resampling.LANCZOS))
 

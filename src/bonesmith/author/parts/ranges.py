@@ -7,7 +7,7 @@ import numpy as np
 from bonesmith.author.animate.life import muted_springs
 from bonesmith.author.trial import Json, Trial
 from bonesmith.engine.layout import Step
-from bonesmith.formats.roles import STANDARD_BONES
+from bonesmith.formats.roles import STANDARD_BONES, unnumbered
 from bonesmith.judge.lint.clip import FPS, Clip
 from bonesmith.judge.lint.meshes.folds import folds_in
 from bonesmith.judge.lint.rig import Rig
@@ -54,7 +54,7 @@ def kind_of(bone: str) -> str:
 
 def measure_ranges(trial: Trial) -> dict[str, Range]:
     still = trial.rig({})
-    joints = [each.name for each in still.model.bones if each.name.rstrip("23456789") in STANDARD_BONES[1:]]
+    joints = [each.name for each in still.model.bones if unnumbered(each.name) in STANDARD_BONES[1:]]
     rig = trial.rig({f"turn {bone}": _sweep(still, bone) for bone in joints})
     with np.errstate(all="ignore"):
         return {bone: _range(Clip(rig, f"turn {bone}")) for bone in joints}

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from bonesmith.base.pixels import Pixels
+from bonesmith.formats.layers.layer import NEARLY_OPAQUE
 
 # Levels on a channel. Paper and JPEG noise stay within this of the border's usual colour.
 _GROUND = 24
@@ -12,7 +13,7 @@ _GROUND = 24
 
 def figure_in(picture: Pixels) -> NDArray[np.bool_]:
     """What is not clear; or in an opaque picture, what the border's colour cannot flood."""
-    if picture[..., 3].min() < 250:
+    if picture[..., 3].min() < NEARLY_OPAQUE:
         return picture[..., 3] > 0
     border = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
     is_ground = (

@@ -13,6 +13,8 @@ from bonesmith.base.pixels import Pixels
 
 PAINTED = 8
 """Alpha above this is art, and the rest is dust."""
+NEARLY_OPAQUE = 250
+"""Alpha from this up is meant to be opaque."""
 Window = tuple[int, int, int, int]
 """Left, top, right and bottom; the last two are exclusive."""
 
