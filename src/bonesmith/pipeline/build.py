@@ -22,7 +22,9 @@ from bonesmith.compiler.gate.subject import Emits
 from bonesmith.compiler.gate.waivers import WAIVABLE
 from bonesmith.compiler.packer.options import COPIES_FOLDER
 from bonesmith.compiler.report import Report
-from bonesmith.formats.meta import traced
+from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model_file import MODEL_FILE, encode_model
+from bonesmith.formats.meta import Meta, traced
 from bonesmith.formats.spec.read import Specs
 from bonesmith.formats.spine.atlas import Page, parse_atlas
 from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST
@@ -60,7 +62,7 @@ def build(
     output: Output = PLAIN,
     advance: Advance = lambda done, total: None,
 ) -> Outcome:
-    """Writes the skeleton, its atlas, its meta file and what else `output` asks, unless any finding fails.
+    """Writes the skeleton, its atlas, meta file and model, and what else `output` asks, unless any fails.
 
     Findings point into the specs. `advance` is told the work done and the total while packing. Raises
     `Misuse` for an unknown profile, choices that cannot go together, or a path of the wrong kind.
@@ -92,9 +94,15 @@ def build(
         if failed(findings := report.findings()):
             return Outcome(findings, gate, loose.document)
         compiled.meta.target = output.target if output.is_older else None
+        emitted.files = emitted.files | {MODEL_FILE: _model_file(judged, compiled.meta)}
         return Outcome(findings, gate, loose.document, write_build(compiled, emitted), judged.atlas.pages)
     except Refused as refusal:
         return Outcome(report.findings() + refusal.findings, gate, loose.document)
+
+
+def _model_file(export: Export, meta: Meta) -> bytes:
+    images = [page.name for page in export.atlas.pages]
+    return encode_model(freeze(export), export.sound_document().skeleton, meta, images)
 
 
 def _emit_twice(
