@@ -1,6 +1,7 @@
 // The numbering of a model file, as in engine/layout.py and the mode tuples of formats/spine/document.py.
 
 /** Radians in a degree, with the runtimes' own short pi: a straight IK limb magnifies the difference. */
+// biome-ignore lint/suspicious/noApproximativeNumericConstant: the short pi is the point
 export const RADIANS = 3.1415927 / 180;
 
 /** Values in the block of a bone, a slot or a constraint. Bones come first, then slots, then constraints. */
