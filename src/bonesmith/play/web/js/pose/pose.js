@@ -1,5 +1,7 @@
 // One instance's pose, in flat arrays that are made once and overwritten each frame.
 import { WORLD } from "../model/layout.js";
+import { resetPhysics, Spring } from "./physics.js";
+import { tablesOf } from "./tables.js";
 
 /** @import { Model } from "../model/model.js" */
 
@@ -30,7 +32,20 @@ export class Pose {
     this.filled = new Int32Array(placeholders.length).fill(-1);
     /** The skeleton in the world: x, y, x scale, y scale. */
     this.placement = Float64Array.of(0, 0, 1, 1);
-    /** The directions of wind and gravity: x, y, x, y. */
+    /** The directions of wind and gravity: x, y, x, y, with y up. */
     this.forces = Float64Array.of(1, 0, 0, -1);
+
+    // The rest is the solver's own.
+    this.tables = tablesOf(model);
+    /** The skin's plan: a bone to place, or the complement (`~`) of a constraint to run. */
+    this.steps = new Int32Array();
+    /** By bone: which of its local and world transforms are up to date. */
+    this.trusted = new Uint8Array(bones.length);
+    /** By bone: the degrees at which it was last placed, with their cosine and sine. */
+    this.headings = new Float64Array(bones.length * 3).fill(NaN);
+    /** Seconds since physics was last reset. */
+    this.clock = NaN;
+    this.springs = Array.from({ length: model.springCount }, () => new Spring());
+    resetPhysics(this);
   }
 }
