@@ -240,8 +240,10 @@ function reachOnEllipse() {
   const side = sideX * sideX + sideY * sideY;
   const folded = (upper - wide) * (upper - wide);
   const straight = (upper + wide) * (upper + wide);
-  const isNear = squared <= ((side < folded ? side : folded) + (side > straight ? side : straight)) * 0.5;
-  if (isNear ? side < folded : side > straight) {
+  const nearer = side < folded;
+  const farther = side > straight;
+  const isNear = squared <= ((nearer ? side : folded) + (farther ? side : straight)) * 0.5;
+  if (isNear ? nearer : farther) {
     limb.upperAngle = heading - Math.atan2(sideY * limb.bend, sideX);
     limb.lowerAngle = Math.acos(cosine) * limb.bend;
   } else {

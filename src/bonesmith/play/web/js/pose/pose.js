@@ -1,6 +1,6 @@
 // One instance's pose, in flat arrays that are made once and overwritten each frame.
 import { WORLD } from "../model/layout.js";
-import { resetPhysics, Spring } from "./physics.js";
+import { SPRING } from "./physics.js";
 import { tablesOf } from "./tables.js";
 
 /** @import { Model } from "../model/model.js" */
@@ -44,8 +44,8 @@ export class Pose {
     /** By bone: the degrees at which it was last placed, with their cosine and sine. */
     this.headings = new Float64Array(bones.length * 3).fill(NaN);
     /** Seconds since physics was last reset. */
-    this.clock = NaN;
-    this.springs = Array.from({ length: model.springCount }, () => new Spring());
-    resetPhysics(this);
+    this.clock = 0;
+    /** All that physics remembers, but for the clock; zero is at rest. */
+    this.springs = new Float64Array(model.springCount * SPRING);
   }
 }
