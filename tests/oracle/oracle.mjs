@@ -3,7 +3,7 @@ import fs from "node:fs";
 import readline from "node:readline";
 import { parseArgs } from "node:util";
 import { render } from "./render.mjs";
-import { bones, drawn, load, mixed, play } from "./runtime.mjs";
+import { bones, drawn, load, mixed, play, scripted } from "./runtime.mjs";
 
 const text = { type: "string" };
 let { values: options, positionals } = parseArgs({
@@ -22,6 +22,13 @@ function sampled(rig, animation, fps, skin) {
   return { animation: animation ?? null, skin: skin ?? null, fps, frames };
 }
 
+function performed(rig, script) {
+  const frames = [];
+  for (const [skeleton, fired] of scripted(rig, script))
+    frames.push({ bones: bones(skeleton), slots: drawn(rig, skeleton).map(({ triangles, ...rest }) => rest), fired });
+  return { animation: null, skin: script.skin ?? null, frames };
+}
+
 /** Folds the differences between two samples into `worst`. */
 function measure(a, b, worst) {
   const where = (i, what) => `skin ${a.skin} animation ${a.animation} frame ${i} ${what}`;
@@ -33,6 +40,8 @@ function measure(a, b, worst) {
   a.frames.forEach((frame, i) => {
     const other = b.frames[i];
     worst.frames++;
+    const fired = (f) => f.fired?.map((each) => `${each.track}/${each.animation}/${each.event}`).join();
+    if (fired(frame) !== fired(other)) mismatch(where(i, `fires [${fired(other)}], not [${fired(frame)}]`));
     for (const [name, m] of Object.entries(frame.bones)) {
       const n = other.bones[name];
       if (n) note("bone", Math.hypot(m[4] - n[4], m[5] - n[5]), where(i, name));
@@ -55,7 +64,13 @@ const commands = {
   async info(file) {
     const { version, data } = await load(file);
     const animations = Object.fromEntries(data.animations.map((a) => [a.name, a.duration]));
-    print({ version, bones: data.bones.length, slots: data.slots.length, skins: data.skins.map((s) => s.name), animations });
+    print({
+      version,
+      bones: data.bones.length,
+      slots: data.slots.length,
+      skins: data.skins.map((s) => s.name),
+      animations,
+    });
   },
   async sample(file) {
     print(sampled(await load(file), options.animation, Number(options.fps ?? 29), options.skin));
@@ -71,7 +86,12 @@ const commands = {
   },
   async against(file, sampleFile) {
     const [theirs, worst] = [JSON.parse(fs.readFileSync(sampleFile, "utf8")), blank()];
-    measure(sampled(await load(file), theirs.animation ?? undefined, theirs.fps, theirs.skin ?? undefined), theirs, worst);
+    const [rig, { script, animation, fps, skin }] = [await load(file), theirs];
+    measure(
+      script ? performed(rig, script) : sampled(rig, animation ?? undefined, fps, skin ?? undefined),
+      theirs,
+      worst,
+    );
     print(worst);
   },
   async step(file) {
@@ -92,6 +112,9 @@ const commands = {
     for (const skeleton of mixed(rig, JSON.parse(fs.readFileSync(scriptFile, "utf8"))))
       frames.push({ bones: bones(skeleton), slots: drawn(rig, skeleton).map(({ triangles, ...rest }) => rest) });
     print({ frames });
+  },
+  async script(file, scriptFile) {
+    print({ frames: performed(await load(file), JSON.parse(fs.readFileSync(scriptFile, "utf8"))).frames });
   },
   async serve() {
     for await (const line of readline.createInterface({ input: process.stdin })) {
