@@ -5,7 +5,10 @@ const INTERVAL = 200;
 /** A ruler's length in CSS px: long enough that a browser's rounding of boxes does not count. */
 const RULER = 256;
 /** A smaller relative change is rounding, and is not worth a redraw. */
-const NOISE = 0.01;
+const NOISE = 0.001;
+
+/** Device pixels. A smaller shift against the screen's grid does not show. */
+const DRIFT = 0.05;
 
 /** @type {Map<Element, PixelRatio>} */
 const owners = new Map();
@@ -21,27 +24,30 @@ function look() {
 
 /** @param {IntersectionObserverEntry[]} entries */
 function hear(entries) {
-  /** @type {Map<PixelRatio | undefined, number>} */
-  const lengths = new Map();
-  for (const { target, boundingClientRect } of entries) {
-    const owner = owners.get(target);
-    lengths.set(owner, Math.max(lengths.get(owner) ?? 0, diagonal(boundingClientRect)));
+  const boxes = new Map(entries.map((entry) => [entry.target, entry.boundingClientRect]));
+  for (const owner of new Set(owners.values())) {
+    const [across, down] = owner.rulers.map((ruler) => boxes.get(ruler));
+    if (across && down) owner.take(across, down);
   }
-  for (const [owner, length] of lengths) owner?.take(length);
 }
 
 /** @param {DOMRectReadOnly} box */
 const diagonal = (box) => Math.hypot(box.width, box.height);
+/** To the nearest whole number. @param {number} value */
+const remainder = (value) => value - Math.round(value);
 
 /** Measures with two hidden lines, one along each axis: unlike a box, a line keeps its length when turned. */
 export class PixelRatio {
   /**
    * @param {Element} element
-   * @param {() => void} changed Called after `value` changes, never by the constructor.
+   * @param {() => void} changed Called after `value`, `x` or `y` changes, never by the constructor.
    */
   constructor(element, changed) {
     /** Device pixels in a CSS px, along the more magnified axis. It is kept while the element is not shown. */
     this.value = devicePixelRatio;
+    /** How far the origin lies past the corner of a device pixel, in device pixels, if it is not turned. */
+    this.x = 0;
+    this.y = 0;
     this.changed = () => {};
     this.rulers = ["width", "height"].map((side) => {
       const ruler = element.appendChild(document.createElement("span"));
@@ -61,14 +67,17 @@ export class PixelRatio {
 
   /** Measures now, which forces a layout. */
   sync() {
-    this.take(Math.max(...this.rulers.map((ruler) => diagonal(ruler.getBoundingClientRect()))));
+    this.take(this.rulers[0].getBoundingClientRect(), this.rulers[1].getBoundingClientRect());
   }
 
-  /** @param {number} length Of the longer ruler on the screen, in CSS px. */
-  take(length) {
-    const value = (length / RULER) * devicePixelRatio;
-    if (!(value > 0) || Math.abs(value / this.value - 1) < NOISE) return;
-    this.value = value;
+  /** @param {DOMRectReadOnly} across @param {DOMRectReadOnly} down The rulers' boxes on the screen. */
+  take(across, down) {
+    const value = (Math.max(diagonal(across), diagonal(down)) / RULER) * devicePixelRatio;
+    const x = remainder(down.x * devicePixelRatio);
+    const y = remainder(across.y * devicePixelRatio);
+    const drift = Math.hypot(remainder(x - this.x), remainder(y - this.y));
+    if (!(value > 0) || (Math.abs(value / this.value - 1) < NOISE && drift < DRIFT)) return;
+    Object.assign(this, { value, x, y });
     this.changed();
   }
 
