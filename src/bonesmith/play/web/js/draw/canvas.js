@@ -69,7 +69,7 @@ export class CanvasRenderer {
 
   /** The pose is read now. Its picture is on the canvas once the running script ends. @param {Pose} pose */
   draw(pose) {
-    this.#cell.geometry.update(pose);
+    this.#cell.geometry.update(pose, this.#assets.images);
     this.#show();
   }
 

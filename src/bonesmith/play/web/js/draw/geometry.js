@@ -7,6 +7,8 @@ import { withRoom } from "./room.js";
 /** @import { Attachment, Picture } from "../model/model.js" */
 /** @import { Pose } from "../pose/pose.js" */
 
+/** @typedef {{width: number, height: number}} Sized */
+
 /** Numbers in a row of `Geometry.runs`. */
 export const RUN = 6;
 export const RunField = /** @type {const} */ ({
@@ -52,10 +54,10 @@ export class Geometry {
   #lightWords = new Int32Array(0);
   #darkWords = new Int32Array(0);
 
-  /** Replaces the triangles with those of `pose`. @param {Pose} pose */
-  update(pose) {
+  /** Replaces the triangles with those of `pose`. @param {Pose} pose @param {Sized[]} [images] As in `add`. */
+  update(pose, images) {
     this.clear();
-    this.add(pose, 0);
+    this.add(pose, 0, images);
   }
 
   clear() {
@@ -66,8 +68,9 @@ export class Geometry {
    * Adds `pose` in front of what is there.
    * @param {Pose} pose
    * @param {number} firstPage Added to its page numbers, to tell the pages of several models apart.
+   * @param {Sized[]} [images] By page. Without them, UVs stay in pixels on a page of no declared size.
    */
-  add(pose, firstPage) {
+  add(pose, firstPage, images) {
     const { model, order, pictures, values } = pose;
     clipOf = withRoom(clipOf, order.length);
     findClips(pose, clipOf);
@@ -86,6 +89,9 @@ export class Geometry {
       }
       if (this.vertexCount === vertexCount) continue;
       this.#tint(pose, slot, attachment, vertexCount);
+      const { width, height } = model.pages[picture.page];
+      if (images && !width) this.#divideUvs(vertexCount * 2, images[picture.page].width);
+      if (images && !height) this.#divideUvs(vertexCount * 2 + 1, images[picture.page].height);
       this.#extendRuns(firstPage + picture.page, model.slots[slot].blend, indexCount, vertexCount);
     }
   }
@@ -155,6 +161,11 @@ export class Geometry {
       indices[this.indexCount++] = base + i;
     }
     this.vertexCount += count;
+  }
+
+  /** @param {number} first Every second number from this one on. @param {number} side */
+  #divideUvs(first, side) {
+    for (let i = first; i < this.vertexCount * 2; i += 2) this.uvs[i] /= side;
   }
 
   /**

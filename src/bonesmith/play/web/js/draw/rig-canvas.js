@@ -24,8 +24,8 @@ export class RigCanvas {
   #frame = Float32Array.of(0, 0, -1, 1);
   /** @type {Texture[]} */
   #textures = [];
-  /** Where each model's pages start in `#textures`. @type {Map<Model, number>} */
-  #firstPages = new Map();
+  /** `firstPage` is in `#textures`. @type {Map<Model, {firstPage: number, images: HTMLImageElement[]}>} */
+  #pages = new Map();
   #painter;
   #ratio;
   #resizes;
@@ -42,7 +42,7 @@ export class RigCanvas {
     const canvas = this.#canvas;
     this.#painter = new Painter(canvas, () => this.#resize());
     for (const each of [assets].flat()) {
-      this.#firstPages.set(each.model, this.#textures.length);
+      this.#pages.set(each.model, { firstPage: this.#textures.length, images: each.images });
       this.#textures.push(...this.#painter.hold(each, report));
     }
     // Containment keeps its number of pixels from changing its size on the page.
@@ -60,10 +60,10 @@ export class RigCanvas {
     geometry.clear();
     for (let i = 0; i < rigs.length; i++) {
       const { pose } = rigs[i].rig;
-      const firstPage = this.#firstPages.get(pose.model);
-      if (firstPage === undefined) throw new Error(`the assets of rig ${i} were not given to this RigCanvas`);
+      const pages = this.#pages.get(pose.model);
+      if (!pages) throw new Error(`the assets of rig ${i} were not given to this RigCanvas`);
       const first = geometry.vertexCount;
-      geometry.add(pose, firstPage);
+      geometry.add(pose, pages.firstPage, pages.images);
       place(geometry, first, rigs[i]);
     }
     this.#paint();
