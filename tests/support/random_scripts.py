@@ -21,7 +21,7 @@ def random_script(seed, animations, *, skins=(), steps=60, tracks=3):
             actions.append(_command(chance, animations, chance.randrange(tracks)))
         seconds = chance.choices([chance.uniform(0.005, 0.09), 0, chance.uniform(0.3, 3)], [92, 4, 4])[0]
         actions.append({"do": "advance", "seconds": seconds})
-    return {"skin": chance.choice(skins) if skins else None, "mix": mix, "actions": actions}
+    return {"skin": chance.choice(skins) if skins else None, "mix": mix, "actions": actions, "tidy": True}
 
 
 def _command(chance, animations, track):

@@ -31,6 +31,7 @@ export class Mixer {
     this.pinned = new Int32Array(model.slots.length).fill(UNPINNED);
     this.hasPins = false;
     this.shown = new Int32Array(model.slots.length);
+    this.chosen = new Uint8Array(model.slots.length);
     /** By property: the place in the list of the first track that keys it, or -1. */
     this.owners = new Int32Array(model.channels.length);
   }
@@ -68,6 +69,7 @@ export class Mixer {
     for (let slot = 0; slot < shown.length; slot++) {
       if (pinned[slot] !== UNPINNED) attachments[slot] = pinned[slot] < 0 ? -1 : filled[pinned[slot]];
       shown[slot] = attachments[slot];
+      this.chosen[slot] = 0;
     }
   }
 
@@ -78,6 +80,7 @@ export class Mixer {
       const { chain } = list[i];
       for (let k = 0; k < chain.length; k++) {
         const { beneath, curves } = chain[k].layer;
+        chain[k].layer.chosen = this.chosen;
         for (let n = 0; n < beneath.length; n++) {
           const owner = owners[curves.properties[n]];
           if (owner < 0) owners[curves.properties[n]] = i;

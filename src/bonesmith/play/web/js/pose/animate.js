@@ -16,6 +16,8 @@ const { ANGLE, FACTOR, ABSOLUTE, COLOUR, SWITCH, ATTACHMENT, DEFORM, SEQUENCE, F
  */
 export const Beneath = /** @type {const} */ ({ LOWER_TRACK: 0, NOTHING: 1, OWN_TRACK: 2 });
 
+const NO_SLOTS = new Uint8Array(0);
+
 /** An animation at a time, and how strongly it enters the pose. */
 export class Layer {
   /** @param {Model} model @param {number} animation An index, or -1 for one that keys nothing. */
@@ -36,6 +38,8 @@ export class Layer {
     this.shortTurns = false;
     /** Two by channel, in degrees: the turn last mixed, and the short way's at that time. */
     this.turns = new Float64Array(2 * count);
+    /** By slot, shared by a frame's layers: one that is not leaving has chosen its attachment. */
+    this.chosen = NO_SLOTS;
     /** By channel: the segment last played, which is nearly always the one wanted or next to it. */
     this.cursors = this.curves.firsts.slice();
   }
@@ -187,10 +191,12 @@ function applyToSlots(pose, layer, i) {
   const beneath = layer.beneath[i];
   if (blend === ATTACHMENT) {
     // A leaving layer shows its attachments only for its deforms to find; the mixer has the last word.
+    const { leaving, chosen } = layer;
     const placeholder = segments[layer.cursors[i] + 1] | 0;
-    if (layer.leaving && beneath === Beneath.LOWER_TRACK) return;
-    if (key >= 0 && (placeholder >= 0 || !layer.leaving)) showPlaceholder(pose, target, placeholder);
-    else if (beneath !== Beneath.LOWER_TRACK) showPlaceholder(pose, target, model.slots[target].placeholder);
+    const keyed = key >= 0 && (placeholder >= 0 || !leaving);
+    if ((leaving && chosen[target]) || (!keyed && beneath === Beneath.LOWER_TRACK)) return;
+    showPlaceholder(pose, target, keyed ? placeholder : model.slots[target].placeholder);
+    if (!leaving && chosen !== NO_SLOTS) chosen[target] = 1;
   } else if (blend === RESET) {
     if (passesKey(model, layer, i)) resetSpring(pose, target);
   } else if (blend === DEFORM || blend === SEQUENCE) {
