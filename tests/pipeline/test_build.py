@@ -23,7 +23,8 @@ def test_a_green_build_prints_two_lines_and_validates(cli, tmp_path):
     assert "PASS  A18_DETERMINISTIC_EMIT" in cli("build", *flags, "-v").out
     files = cli("build", *flags, "--json").json["result"]["files"]
     assert files == [
-        str(tmp_path / "a/b" / f"skeleton.{suffix}") for suffix in ("json", "atlas", "meta.json")
+        str(tmp_path / "a/b" / f"skeleton.{suffix}")
+        for suffix in ("json", "atlas", "model.json", "meta.json")
     ]
     assert cli("validate", tmp_path / "a/b").code == 0
 

@@ -12,7 +12,7 @@ from support.cli import run_process
 from support.oracle import ask, assert_close
 from support.specs import creature, gallery, minimal, write_png
 
-PLAIN = {"skeleton.json", "skeleton.atlas", "skeleton.meta.json"}
+PLAIN = {"skeleton.json", "skeleton.atlas", "skeleton.meta.json", "skeleton.model.json"}
 FLAGS = ["--pack", "--pack --pma --binary --copy-images", "--binary", "--copy-images", "--target 4.2"]
 
 

@@ -67,9 +67,9 @@ _ONE_RIG = ("rig", "motion", "out", "images", "manifest")
 def command(profile: str, verbose: bool, as_json: bool, **given: Any) -> int:
     """Compile a rig and a motion spec to Spine 4.3, if the gate is green.
 
-    Give --rig, --motion and --out, or else --cuts. Writes skeleton.json, skeleton.atlas and
-    skeleton.meta.json, or nothing at all. Unless they are packed or copied, the atlas points at the
-    images where they are. Green means valid: render the result to see whether it is right.
+    Give --rig, --motion and --out, or else --cuts. Writes skeleton.json, skeleton.atlas,
+    skeleton.meta.json and skeleton.model.json, or nothing at all. Unless they are packed or copied, the
+    atlas points at the images where they are. Green means valid: render it to see whether it is right.
     """
     _check_flags(given)
     packing = Packing(given["page_size"], given["padding"], given["page_edges"] == "pot", given["pma"])

@@ -21,8 +21,8 @@ def command(folder: Path, as_json: bool) -> int:
     """Write, build and render an example character.
 
     DIR (default: bonesmith-demo) gets rig.json, motion.json and images/, their Spine build in build/,
-    and a GIF of each animation. Run it again to see your edits: it keeps what you have changed, and
-    restores what you have deleted.
+    a GIF of each animation, and wren.html, a page that plays them. Run it again to see your edits: it
+    keeps what you have changed, and restores what you have deleted.
     """
     from bonesmith.learn.demo import demo
 
@@ -33,7 +33,7 @@ def command(folder: Path, as_json: bool) -> int:
 
 def _summary(made: "Demo") -> list[str]:
     lines = [f"Kept your {shown(path)}; delete it to get the original back." for path in made.kept]
-    if not made.gifs:
+    if made.page is None:
         return lines
     rig, motion, build, frames = (
         shlex.quote(shown(path))
@@ -42,7 +42,7 @@ def _summary(made: "Demo") -> list[str]:
     return [
         *lines,
         f"Built Wren as Spine 4.3 in {shown(made.build)}. Open:",
-        *(f"  {shown(path)}" for path in made.gifs),
+        *(f"  {shown(path)}" for path in (made.page, *made.gifs)),
         f"Next, change a key in {shown(made.motion)}, then build it and look at the frames:",
         f"  bonesmith build --rig {rig} --motion {motion} --out {build}",
         f"  bonesmith render {build} --out {frames}",

@@ -35,6 +35,7 @@ COMMANDS = {
     "explain": "Print a rig's bones, slots and keys as tables.",
     "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     "render": "Draw animations as frames, an animated file or a sprite sheet.",
+    "web": "Write a page that plays a rig, or a folder to put on a site.",
     "lint": "Play every animation and warn of what looks wrong.",
     "inspect": "Draw one labelled picture of bones, weights, constraints or motion.",
     "measure": "Print where bones and points are, how far they travel, and what a rig holds.",

@@ -10,16 +10,19 @@ from bonesmith.formats.spine.export import Export, read_export, read_without_art
 
 def load(build: Path, atlas: Path | None = None) -> tuple[Model, Export]:
     """Reads BUILD, refusing only what cannot be posed. The export says where the pages are."""
-    return _frozen(read_export(build, atlas))
+    export = read_export(build, atlas)
+    return frozen(export), export
 
 
 def load_without_art(build: Path) -> tuple[Model, Export]:
     """Reads BUILD's skeleton alone. It poses as it would with an untrimmed atlas, but cannot be drawn."""
-    return _frozen(read_without_art(build))
+    export = read_without_art(build)
+    return frozen(export), export
 
 
-def _frozen(export: Export) -> tuple[Model, Export]:
+def frozen(export: Export) -> Model:
+    """`freeze`, with a line for each finding."""
     try:
-        return freeze(export), export
+        return freeze(export)
     except Refused as refusal:
         raise Refused(*export.source.with_lines(refusal.findings)) from None

@@ -13,6 +13,7 @@ from bonesmith.formats.spec.read import read_specs
 from bonesmith.pipeline.build import build
 from bonesmith.pipeline.render.options import Options
 from bonesmith.pipeline.render.run import render
+from bonesmith.play.web.write import write_web
 
 ASSETS = Path(__file__).with_name("demo_assets")
 # 25 divides a GIF's 100 ticks a second, so every frame lasts as long as the next.
@@ -20,17 +21,18 @@ _GIFS = Options(format="gif", fps=25, supersample=2)
 
 
 class Demo(Struct):
-    """Where things are. `kept` are edited files, used as they stand. A failed build has no `gifs`."""
+    """Where things are. `kept` are edited files, used as they stand. A failed build draws nothing."""
 
     rig: Path
     motion: Path
     build: Path
     kept: list[Path]
     gifs: list[Path] = []
+    page: Path | None = None
 
 
 def demo(folder: Path, progress: Callable[[int, int], None] | None = None) -> tuple[Demo, list[Finding]]:
-    """Writes the specs and images that `folder` lacks, builds them, and draws a GIF of each animation.
+    """Writes the specs and images that `folder` lacks, builds them, and makes GIFs and a page.
 
     Raises `Refused`, having written nothing, if the folder holds another project's files under our
     names. `progress` is called with the frames drawn and their total.
@@ -41,6 +43,8 @@ def demo(folder: Path, progress: Callable[[int, int], None] | None = None) -> tu
         return made, outcome.findings
     rendered, findings = render(made.build, folder, _GIFS, progress)
     made.gifs = [Path(native(output.path)) for output in rendered.outputs]
+    made.page = folder / "wren.html"
+    write_web(made.build, made.page, title="Wren")
     return made, outcome.findings + findings
 
 

@@ -1,0 +1,194 @@
+// <bonesmith-rig src="skeleton.model.json" animation="walk">: a rig that fits its box and plays by itself.
+import { fit, reachOf } from "./fit.js";
+import { loadModel } from "./load.js";
+import { RigPlayer } from "./player.js";
+
+/** @import { Assets } from "./load.js" */
+/** @import { Box } from "./model/model.js" */
+
+// CSS pixels along the longer side, where the page gives no size; a canvas has the same default.
+const NATURAL_SIZE = 300;
+// Seconds. After a stall the rig goes on from where it was, rather than jumping.
+const LONGEST_STEP = 0.1;
+
+/** Elements with one `src` share its images. @type {Map<string, WeakRef<Promise<Assets>>>} */
+const loads = new Map();
+/** One clock for them all, so that their pictures can be drawn together. @type {Set<BonesmithRig>} */
+const running = new Set();
+let [lastTick, step, isTicking] = [0, 0, false];
+
+/** @param {BonesmithRig} element */
+const advance = (element) => element.player?.frame(step);
+
+/** @param {number} now */
+function tick(now) {
+  step = lastTick ? Math.min((now - lastTick) / 1000, LONGEST_STEP) : 0;
+  isTicking = running.size > 0;
+  lastTick = isTicking ? now : 0;
+  if (isTicking) requestAnimationFrame(tick);
+  running.forEach(advance);
+}
+
+/** @param {string} src */
+function shared(src) {
+  const url = new URL(src, document.baseURI).href;
+  const loading = loads.get(url)?.deref() ?? loadModel(src);
+  loads.set(url, new WeakRef(loading));
+  loading.catch(() => loads.delete(url));
+  return loading;
+}
+
+// On a server there is nothing to extend, and importing this module must still work.
+const Base = globalThis.HTMLElement ?? Object;
+
+/** Fires `load` and `error`, and `rigevent` and `complete` with what the player tells in `detail`. */
+export class BonesmithRig extends Base {
+  static observedAttributes = ["src", "mode", "animation", "loop", "skin", "speed", "paused"];
+
+  /** Null until `load`, and after the element leaves the page. @type {RigPlayer | null} */
+  player = null;
+  /** @type {Promise<Assets> | null} */
+  #loading = null;
+  /** @type {Assets | null} */
+  #assets = null;
+  /** @type {Box | null} */
+  #box = null;
+  #isOnScreen = false;
+  #root = document.createElement("div");
+  #sheet = new CSSStyleSheet();
+  #calm = matchMedia("(prefers-reduced-motion: reduce)");
+  #resizes = new ResizeObserver(() => this.#fit());
+  #sightings = new IntersectionObserver((entries) => {
+    this.#isOnScreen = entries[entries.length - 1].isIntersecting;
+    this.#schedule();
+  });
+
+  constructor() {
+    super();
+    const shadow = this.attachShadow({ mode: "open" });
+    shadow.adoptedStyleSheets = [this.#sheet];
+    shadow.append(this.#root);
+    this.#root.style.cssText = "position:absolute;left:0;top:0";
+    this.#size(1, 1);
+  }
+
+  /** @internal */
+  connectedCallback() {
+    this.#resizes.observe(this);
+    this.#sightings.observe(this);
+    this.#calm.onchange = () => this.#schedule();
+    this.#load();
+  }
+
+  /** @internal */
+  disconnectedCallback() {
+    this.#resizes.disconnect();
+    this.#sightings.disconnect();
+    this.#calm.onchange = null;
+    this.#unload();
+  }
+
+  /** @internal @param {string} name @param {string | null} before @param {string | null} now */
+  attributeChangedCallback(name, before, now) {
+    if (before === now || !this.isConnected) return;
+    if (name === "src" || name === "mode") this.#load();
+    else this.#guarded(() => this.#follow(name));
+  }
+
+  async #load() {
+    this.#unload();
+    const src = this.getAttribute("src");
+    if (!src) return;
+    try {
+      const loading = shared(src);
+      this.#loading = loading;
+      const assets = await loading.catch((error) => this.#loading === loading && Promise.reject(error));
+      // Another call may have started the same load, or a different one, in the meantime.
+      if (assets && this.#loading === loading && !this.player) this.#start(assets);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {Assets} assets */
+  #start(assets) {
+    const mode = /** @type {"dom" | "canvas"} */ (this.getAttribute("mode") ?? "dom");
+    const player = new RigPlayer(this.#root, assets, { mode });
+    [this.player, this.#assets] = [player, assets];
+    player.on("event", (detail) => this.dispatchEvent(new CustomEvent("rigevent", { detail })));
+    player.on("complete", (detail) => this.dispatchEvent(new CustomEvent("complete", { detail })));
+    this.#follow(null);
+    this.dispatchEvent(new Event("load"));
+  }
+
+  #unload() {
+    this.player?.dispose();
+    this.player = this.#loading = this.#assets = this.#box = null;
+    this.#schedule();
+  }
+
+  /** Makes the player follow an attribute, or with null all of them. @param {string | null} name */
+  #follow(name) {
+    const [player, assets] = [this.player, this.#assets];
+    if (!player || !assets) return;
+    const animation = this.getAttribute("animation") ?? assets.animations[0]?.name ?? null;
+    const skin = this.getAttribute("skin") || null;
+    const isAll = name === null || !this.#box;
+    player.timeScale = Number(this.getAttribute("speed") ?? 1) || 0;
+    if (isAll || (name !== "speed" && name !== "paused")) {
+      if (isAll || name === "skin") player.setSkin(skin);
+      if (animation !== null && (isAll || name !== "skin")) {
+        // A fade would never finish in an element that is standing still.
+        const mix = running.has(this) ? undefined : 0;
+        player.play(animation, { loop: this.getAttribute("loop") !== "false", mix });
+      }
+      this.#box = reachOf(assets, animation, skin);
+      this.#size(this.#box.width, this.#box.height);
+      this.#fit();
+    }
+    this.#schedule();
+  }
+
+  /** @param {number} width @param {number} height */
+  #size(width, height) {
+    const [w, h] = [width, height].map((side) => (side * NATURAL_SIZE) / Math.max(width, height));
+    this.#sheet.replaceSync(`:host([hidden]){display:none}:host{display:inline-block;position:relative;
+      contain:size layout paint;contain-intrinsic-size:${w}px ${h}px;aspect-ratio:${w}/${h}}`);
+  }
+
+  #fit() {
+    if (!this.player || !this.#box || !this.clientWidth || !this.clientHeight) return;
+    fit(this.#root, this.#box, this.clientWidth, this.clientHeight);
+    this.player.renderer.syncPixelRatio();
+    this.player.draw();
+  }
+
+  #schedule() {
+    if (this.#box && this.#isOnScreen && !this.#calm.matches && !this.hasAttribute("paused"))
+      running.add(this);
+    else running.delete(this);
+    if (running.size && !isTicking) {
+      isTicking = true;
+      requestAnimationFrame(tick);
+    }
+  }
+
+  /** @param {() => void} action */
+  #guarded(action) {
+    try {
+      action();
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {any} error */
+  #fail(error) {
+    console.error(error);
+    this.dispatchEvent(new ErrorEvent("error", { error, message: error.message }));
+  }
+}
+
+if (globalThis.customElements && !customElements.get("bonesmith-rig")) {
+  customElements.define("bonesmith-rig", BonesmithRig);
+}
