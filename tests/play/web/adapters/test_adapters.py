@@ -48,13 +48,13 @@ STEPPED = """{
 }"""
 
 
-def swatches(folder, *, pma, alpha="ff"):
+def swatches(folder, *, pma, alpha="ff", size="size:32,32\n"):
     """Each blend mode over a backdrop and over itself, plain and with two colours, then in another order."""
     y, x = np.mgrid[:32, :32]
     page = np.dstack([x * 8, y * 8, 255 - x * 4, np.clip(400 - 24 * np.hypot(x - 15.5, y - 15.5), 0, 255)])
     if pma:
         page[..., :3] *= page[..., 3:] / 255
-    atlas = f"page.png\nsize:32,32\nfilter:Linear,Linear\npma:{str(pma).lower()}\ndisc\nbounds:0,0,32,32\n"
+    atlas = f"page.png\n{size}filter:Linear,Linear\npma:{str(pma).lower()}\ndisc\nbounds:0,0,32,32\n"
     slots = [{"name": "back", "color": f"ffffff{alpha}", "shows": {"disc": mesh("disc", 150, 150)}}]
     for column, blend in enumerate(["normal", "additive", "multiply", "screen"]):
         for row, tint in enumerate(
@@ -99,6 +99,7 @@ CASES = {
     "tank": (shared("tank"), "shoot", [0, 1, 2]),
     "straight": (functools.partial(swatches, pma=False), "reorder", [0, 2]),
     "pma": (functools.partial(swatches, pma=True), "reorder", [0, 2]),
+    "unsized": (functools.partial(swatches, pma=False, size=""), "reorder", [0]),
     "dense": (dense, "reorder", [0]),
     "demo": (demo, "walk", [0]),
 }

@@ -122,7 +122,7 @@ export class Figure {
     // A listener may have destroyed the adapter while the rig advanced.
     if (this.disposed) return;
     const { geometry } = this;
-    geometry.update(this.rig.pose);
+    geometry.update(this.rig.pose, this.assets.images);
     if (this.#light.length * 4 === geometry.light.length) return;
     this.#light = new Int32Array(geometry.light.buffer);
     this.#dark = new Int32Array(geometry.dark.buffer);
