@@ -113,18 +113,29 @@ function follow(pose, { firstBone, rotateMode, offsets }, block, index, upright)
       toward.x = tables.gaps[index] === 0 ? walk.towardX : reachX;
       toward.y = tables.gaps[index] === 0 ? walk.towardY : reachY;
     }
-    turn.angle = Math.atan2(toward.y, toward.x) - Math.atan2(axes.c, axes.a);
+    const dot = axes.a * toward.x + axes.c * toward.y;
+    const cross = axes.a * toward.y - axes.c * toward.x;
+    const size = Math.sqrt(dot * dot + cross * cross);
+    // Usually the bone turns all the way, which needs no angle.
+    const snaps = mix === 1 && offsets[0] === 0 && size > EPSILON;
+    if (snaps) {
+      turn.cos = dot / size;
+      turn.sin = cross / size;
+    } else turn.angle = Math.atan2(toward.y, toward.x) - Math.atan2(axes.c, axes.a);
     if (rotateMode === Rotate.CHAIN && offsets[0] === 0) {
       // A rigid chain starts each bone at the tip of the one before, even off the path.
       const length = tables.boneLengths[bone];
-      turn.resolve();
+      if (!snaps) turn.resolve();
       origin.x += (length * (turn.cos * axes.a - turn.sin * axes.c) - reachX) * mix;
       origin.y += (length * (turn.sin * axes.a + turn.cos * axes.c) - reachY) * mix;
     }
-    turn.angle += offsets[0] * RADIANS * (upright ? 1 : -1);
-    turn.wrapRadians();
-    turn.angle *= mix;
-    axes.rotate();
+    if (!snaps) {
+      turn.angle += offsets[0] * RADIANS * (upright ? 1 : -1);
+      turn.wrapRadians();
+      turn.angle *= mix;
+      turn.resolve();
+    }
+    axes.rotateResolved();
   }
   if (axes.isFinite()) axes.store(world, bone);
 }

@@ -93,10 +93,6 @@ function schedule(pose, paths) {
  */
 function sourcesOf({ model, tables }, { kind, source, localSource }, paths) {
   if (kind !== Step.PATH) return localSource ? [] : [source];
-  return paths.flatMap((index) => {
-    const { slot, firstSpan, vertexCount } = model.attachments[index];
-    if (slot !== source) return [];
-    if (firstSpan < 0) return [model.slots[slot].bone];
-    return [...tables.pullBones.subarray(model.spans[firstSpan], model.spans[firstSpan + vertexCount])];
-  });
+  const own = paths.filter((index) => model.attachments[index].slot === source);
+  return own.flatMap((index) => [...(tables.weights[index]?.bones ?? [])]);
 }

@@ -1,7 +1,9 @@
 // World vertices of attachments, from their bones and deforms.
+// Indices in the inner loops use bit operators, which spare each a check for overflow.
 import * as layout from "../model/layout.js";
 
 /** @import { Pose } from "./pose.js" */
+/** @import { Weights } from "./tables.js" */
 
 const { WORLD } = layout;
 
@@ -13,80 +15,105 @@ export function skinSlots(pose) {
       attachments[slot] = pictures[slot] = -1;
       continue;
     }
-    const { pictureCount, setupPicture, firstPicture } = model.attachments[attachments[slot]];
+    const { pictureCount, setupPicture, firstPicture, firstPoint, vertexCount } =
+      model.attachments[attachments[slot]];
     const frame = pictures[slot] < 0 ? setupPicture : Math.min(pictures[slot], pictureCount - 1);
     pictures[slot] = pictureCount > 0 ? firstPicture + frame : -1;
-    skinSlot(pose, slot, pictures[slot], pose.vertices, 2 * model.slots[slot].firstVertex);
+    const weights = pose.tables.weights[attachments[slot]];
+    if (weights !== null) skinWeighted(pose, slot, weights, vertexCount);
+    else
+      skinRigid(
+        pose,
+        slot,
+        pictureCount > 0 ? model.pictures[pictures[slot]].firstPoint : firstPoint,
+        vertexCount,
+      );
   }
 }
 
-/**
- * Writes the x, y pairs of what a slot shows into `out`, from index `to`.
- * @param {Pose} pose @param {number} slot
- * @param {number} picture Or -1.
- * @param {Float32Array | Float64Array} out @param {number} to
- */
-export function skinSlot(pose, slot, picture, out, to) {
-  const { model, world, deform } = pose;
-  const { vertexCount, firstSpan, firstPoint } = model.attachments[pose.attachments[slot]];
-  const deformed = pose.deformed[slot] !== 0;
-  let offset = model.slots[slot].firstDeform;
-  if (firstSpan >= 0) {
-    blend(pose, firstSpan, vertexCount, deformed ? offset : -1, out, to);
-    return;
-  }
+/** @param {Pose} pose @param {number} slot @param {number} firstPoint @param {number} count */
+function skinRigid({ model, world, vertices, deform, deformed }, slot, firstPoint, count) {
   const { points } = model;
-  const at = model.slots[slot].bone * WORLD;
+  const { bone, firstVertex, firstDeform } = model.slots[slot];
+  const isDeformed = deformed[slot] !== 0;
+  const at = bone * WORLD;
   const a = world[at];
   const c = world[at + 1];
   const b = world[at + 2];
   const d = world[at + 3];
   const originX = world[at + 4];
   const originY = world[at + 5];
-  let point = 2 * (picture < 0 ? firstPoint : model.pictures[picture].firstPoint);
-  for (const end = to + 2 * vertexCount; to < end; to += 2, point += 2, offset += 2) {
-    let x = points[point];
-    let y = points[point + 1];
-    if (deformed) {
-      x += deform[offset];
-      y += deform[offset + 1];
+  for (let vertex = 0; vertex < count; vertex++) {
+    const from = (firstPoint + vertex) << 1;
+    const to = (firstVertex + vertex) << 1;
+    let x = points[from];
+    let y = points[from | 1];
+    if (isDeformed) {
+      x += deform[firstDeform + 2 * vertex];
+      y += deform[firstDeform + 2 * vertex + 1];
     }
-    out[to] = a * x + b * y + originX;
-    out[to + 1] = c * x + d * y + originY;
+    vertices[to] = a * x + b * y + originX;
+    vertices[to | 1] = c * x + d * y + originY;
+  }
+}
+
+/** @param {Pose} pose @param {number} slot @param {Weights} weights @param {number} count */
+function skinWeighted(pose, slot, weights, count) {
+  const { vertices } = pose;
+  const { sums } = pose.tables;
+  const { firstVertex } = pose.model.slots[slot];
+  addPulls(pose, slot, weights, sums);
+  for (let vertex = 0; vertex < count; vertex++) {
+    const from = vertex << 1;
+    const to = (firstVertex + vertex) << 1;
+    vertices[to] = sums[from];
+    vertices[to | 1] = sums[from | 1];
+    sums[from] = sums[from | 1] = 0;
   }
 }
 
 /**
- * Skins weighted vertices.
- * @param {Pose} pose @param {number} firstSpan @param {number} count
- * @param {number} offset Where the deform starts, or -1. It has a pair for each influence, in that one's bone.
- * @param {Float32Array | Float64Array} out @param {number} to
+ * Adds a slot's world vertices to `sums`. Most of a meshed rig's time goes here.
+ * @param {Pose} pose @param {number} slot @param {Weights} weights @param {Float64Array} sums
  */
-function blend(
-  { model: { spans }, tables: { pulls, pullBones }, world, deform },
-  firstSpan,
-  count,
-  offset,
-  out,
-  to,
-) {
-  let pull = spans[firstSpan];
-  for (let span = firstSpan + 1; span <= firstSpan + count; span++, to += 2) {
-    let sumX = 0;
-    let sumY = 0;
-    for (const end = spans[span]; pull < end; pull++) {
-      const at = pullBones[pull] * WORLD;
-      const weight = pulls[3 * pull + 2];
-      let x = pulls[3 * pull];
-      let y = pulls[3 * pull + 1];
-      if (offset >= 0) {
-        x += deform[offset++] * weight;
-        y += deform[offset++] * weight;
-      }
-      sumX += world[at] * x + world[at + 2] * y + world[at + 4] * weight;
-      sumY += world[at + 1] * x + world[at + 3] * y + world[at + 5] * weight;
+export function addPulls(pose, slot, weights, sums) {
+  const { world } = pose;
+  const { bones, ends, pulls, targets } = weights;
+  if (pose.deformed[slot]) addOffsets(pose, pose.model.slots[slot].firstDeform, weights, sums);
+  for (let run = 0, pull = 0; run < bones.length; run++) {
+    const at = bones[run] * WORLD;
+    const a = world[at];
+    const c = world[at + 1];
+    const b = world[at + 2];
+    const d = world[at + 3];
+    const originX = world[at + 4];
+    const originY = world[at + 5];
+    for (const end = ends[run]; pull < end; pull++) {
+      const row = (3 * pull) | 0;
+      const x = pulls[row];
+      const y = pulls[(row + 1) | 0];
+      const weight = pulls[(row + 2) | 0];
+      const to = targets[pull];
+      sums[to] += a * x + b * y + originX * weight;
+      sums[to | 1] += c * x + d * y + originY * weight;
     }
-    out[to] = sumX;
-    out[to + 1] = sumY;
+  }
+}
+
+/**
+ * A weighted deform has an offset for each influence, in that influence's bone.
+ * @param {Pose} pose @param {number} first Where the slot's deform starts.
+ * @param {Weights} weights @param {Float64Array} sums
+ */
+function addOffsets({ world, deform }, first, { bones, ends, pulls, sources, targets }, sums) {
+  for (let run = 0, pull = 0; run < bones.length; run++) {
+    const at = bones[run] * WORLD;
+    for (const end = ends[run]; pull < end; pull++) {
+      const x = deform[first + 2 * sources[pull]];
+      const y = deform[first + 2 * sources[pull] + 1];
+      if (x === 0 && y === 0) continue;
+      sums[targets[pull]] += (world[at] * x + world[at + 2] * y) * pulls[3 * pull + 2];
+      sums[targets[pull] + 1] += (world[at + 1] * x + world[at + 3] * y) * pulls[3 * pull + 2];
+    }
   }
 }

@@ -1,6 +1,7 @@
 // What the solver works out once for a model, and all its instances share.
+import { Kind } from "../model/layout.js";
 
-/** @import { Model } from "../model/model.js" */
+/** @import { Attachment, Model } from "../model/model.js" */
 
 /** @type {WeakMap<Model, Tables>} */
 const known = new WeakMap();
@@ -12,9 +13,56 @@ export function tablesOf(model) {
   return tables;
 }
 
+/** An attachment's influences, sorted by bone so that skinning reads each bone's transform once. */
+export class Weights {
+  /**
+   * @param {ArrayLike<number>} influences Four numbers each: bone, x, y, weight.
+   * @param {Int32Array} spans Where each vertex's influences start, and where the last one's end.
+   */
+  constructor(influences, spans) {
+    const first = spans[0];
+    const owners = new Int32Array(spans[spans.length - 1] - first);
+    for (let vertex = 0; vertex < spans.length - 1; vertex++)
+      owners.fill(vertex, spans[vertex] - first, spans[vertex + 1] - first);
+    const boneOf = (/** @type {number} */ source) => influences[4 * (first + source)];
+    /** By influence: its place in the file's order, which deforms follow, and where its vertex's x goes. */
+    this.sources = owners.map((_, index) => index).sort((one, other) => boneOf(one) - boneOf(other));
+    this.targets = this.sources.map((source) => 2 * owners[source]);
+    /** By influence: its x and y times its weight, then the weight. */
+    this.pulls = new Float64Array(3 * owners.length);
+    const ends = new Map();
+    this.sources.forEach((source, index) => {
+      const at = 4 * (first + source);
+      const weight = influences[at + 3];
+      this.pulls[3 * index] = influences[at + 1] * weight;
+      this.pulls[3 * index + 1] = influences[at + 2] * weight;
+      this.pulls[3 * index + 2] = weight;
+      ends.set(boneOf(source), index + 1);
+    });
+    /** The bones, and where the influences of each end. */
+    this.bones = Int32Array.from(ends.keys());
+    this.ends = Int32Array.from(ends.values());
+  }
+}
+
+/**
+ * An unweighted path as a weighted one, so that constraints have one way to skin a path into doubles.
+ * @param {Model} model @param {Attachment} path
+ */
+function wholeWeights({ slots, points }, { slot, firstPoint, vertexCount }) {
+  const influences = [];
+  for (let point = firstPoint; point < firstPoint + vertexCount; point++)
+    influences.push(slots[slot].bone, points[2 * point], points[2 * point + 1], 1);
+  return new Weights(
+    influences,
+    new Int32Array(vertexCount + 1).map((_, vertex) => vertex),
+  );
+}
+
 class Tables {
   /** @param {Model} model */
-  constructor({ bones, influences, constraints, attachments }) {
+  constructor(model) {
+    const { bones, constraints, attachments } = model;
     this.parents = Int32Array.from(bones, (bone) => bone.parent);
     this.boneLengths = Float64Array.from(bones, (bone) => bone.length);
     /** The bones in depth-first order, and for each bone where its descendants start and stop in it. */
@@ -22,18 +70,21 @@ class Tables {
     this.starts = new Int32Array(bones.length);
     this.stops = new Int32Array(bones.length);
     this.#orderDepthFirst();
-    /** By influence: its bone, and its x and y times its weight, then the weight. */
-    this.pullBones = new Int32Array(influences.length / 4);
-    this.pulls = new Float64Array(this.pullBones.length * 3);
-    for (let index = 0; index < this.pullBones.length; index++) {
-      const weight = influences[4 * index + 3];
-      this.pullBones[index] = influences[4 * index];
-      this.pulls[3 * index] = influences[4 * index + 1] * weight;
-      this.pulls[3 * index + 1] = influences[4 * index + 2] * weight;
-      this.pulls[3 * index + 2] = weight;
-    }
+    /** @type {Map<number, Weights>} Linked meshes share theirs. */
+    const bySpan = new Map();
+    /** By attachment; null for one that is skinned to its slot's bone alone. */
+    this.weights = attachments.map((attachment) => {
+      const { kind, firstSpan, vertexCount } = attachment;
+      if (firstSpan < 0) return kind === Kind.PATH ? wholeWeights(model, attachment) : null;
+      const spans = model.spans.subarray(firstSpan, firstSpan + vertexCount + 1);
+      const weights = bySpan.get(firstSpan) ?? new Weights(model.influences, spans);
+      bySpan.set(firstSpan, weights);
+      return weights;
+    });
     const vertices = attachments.reduce((most, each) => Math.max(most, each.vertexCount), 0);
     const stops = constraints.reduce((most, each) => Math.max(most, each.boneCount), 0) + 1;
+    /** Scratch for adding up weighted vertices; all zero between uses. */
+    this.sums = new Float64Array(2 * vertices);
     /** Scratch for a path constraint: world points, the distance to each curve's end, and stops' spacing. */
     this.pathPoints = new Float64Array(2 * vertices);
     this.pathEnds = new Float64Array(vertices);

@@ -1,9 +1,10 @@
 // A walk along a path attachment, a chain of Bezier curves, in world space.
 import { turn } from "./maths.js";
-import { skinSlot } from "./skinning.js";
+import { addPulls } from "./skinning.js";
 
 /** @import { Attachment } from "../model/model.js" */
 /** @import { Pose } from "./pose.js" */
+/** @import { Weights } from "./tables.js" */
 
 // Runtimes measure a curve by this many chords, and pace along it by that many.
 const MEASURING_CHORDS = 4;
@@ -47,7 +48,8 @@ export class Walk {
     this.#even = path.constantSpeed;
     this.#pointCount = path.vertexCount;
     this.#curveCount = ((path.vertexCount / 3) | 0) - (path.closed ? 0 : 1);
-    skinSlot(pose, slot, -1, this.#points, 0);
+    for (let index = 0; index < 2 * path.vertexCount; index++) this.#points[index] = 0;
+    addPulls(pose, slot, /** @type {Weights} */ (pose.tables.weights[pose.attachments[slot]]), this.#points);
     this.length = 0;
     for (let curve = 0; curve < this.#curveCount; curve++) {
       if (this.#even) {
@@ -64,9 +66,10 @@ export class Walk {
   locate() {
     this.#along = this.distance;
     if (this.#closed) {
-      this.#along %= this.length;
+      if (!(Math.abs(this.#along) < this.length)) this.#along %= this.length;
       if (this.#along < 0) this.#along += this.length;
-      this.#curve = this.#chord = 0;
+      if (this.#curve > 0 && !(this.#along > this.#ends[this.#curve - 1])) this.#curve = 0;
+      this.#chord = 0;
     } else if (this.distance < 0 || this.distance > this.length) {
       this.#runOn();
       return;
@@ -94,7 +97,8 @@ export class Walk {
     controls[0] = points[6 * curve + 2];
     controls[1] = points[6 * curve + 3];
     for (let which = 1; which < 4; which++) {
-      const at = 2 * ((3 * curve + 1 + which) % this.#pointCount);
+      const point = 3 * curve + 1 + which;
+      const at = 2 * (point < this.#pointCount ? point : point - this.#pointCount);
       controls[2 * which] = points[at] - controls[0];
       controls[2 * which + 1] = points[at + 1] - controls[1];
     }
@@ -145,17 +149,21 @@ export class Walk {
 
 /** Fills `paces` for the current curve. @param {number} chords */
 function measure(chords) {
+  // The curve as a cubic in `along`, from its first knot.
+  const x1 = 3 * controls[2];
+  const y1 = 3 * controls[3];
+  const x2 = 3 * controls[4] - 2 * x1;
+  const y2 = 3 * controls[5] - 2 * y1;
+  const x3 = controls[6] - x2 - x1;
+  const y3 = controls[7] - y2 - y1;
+  const stride = 1 / chords;
   let beforeX = 0;
   let beforeY = 0;
   let total = 0;
   for (let chord = 0; chord < chords; chord++) {
-    const along = (chord + 1) / chords;
-    const rest = 1 - along;
-    const w1 = 3 * rest * rest * along;
-    const w2 = 3 * rest * along * along;
-    const w3 = along * along * along;
-    const x = controls[2] * w1 + controls[4] * w2 + controls[6] * w3;
-    const y = controls[3] * w1 + controls[5] * w2 + controls[7] * w3;
+    const along = (chord + 1) * stride;
+    const x = ((x3 * along + x2) * along + x1) * along;
+    const y = ((y3 * along + y2) * along + y1) * along;
     total += Math.sqrt((x - beforeX) * (x - beforeX) + (y - beforeY) * (y - beforeY));
     paces[chord] = total;
     beforeX = x;
