@@ -32,7 +32,8 @@ class Stage:
         fields = {name: list(getattr(self.poses, name)[:length]) for name, length in lengths.items()}
         script = Path(__file__).with_name("canvas_stage.mjs").read_text(encoding="utf-8")
         self.page = site.open(
-            f"<style>html{{background:rgb{GREY};overflow:hidden}}</style><script type=module>{script}</script>",
+            f"<style>html{{background:rgb{GREY};overflow:hidden}}</style>"
+            f"<script type=module>{script}</script>",
             viewport={"width": size[0], "height": size[1]},
             device_scale_factor=ratio,
         )
@@ -223,9 +224,9 @@ def test_a_crowd_is_one_call_and_outlives_a_lost_context(site, tmp_path):
         box.style.cssText = "width:400px;height:400px";
         window.other = await loadModel("rig/skeleton.model.json");
         window.crowd = new RigCanvas(box, [assets, other]);
-        const twin = poseOf(other, Object.fromEntries(given.map((name) => [name, pose[name]])));
-        window.rigs = [{rig: {pose}, x: 100, y: 100, scale: 2}, {rig: {pose: twin}, x: 100, y: 300, flipX: true}];
-        """, ["vertices", "attachments", "pictures"])  # fmt: skip
+        const {vertices, attachments, pictures} = pose;
+        const twin = {pose: poseOf(other, {vertices, attachments, pictures})};
+        window.rigs = [{rig: {pose}, x: 100, y: 100, scale: 2}, {rig: twin, x: 100, y: 300, flipX: true}]""")
     assert stage.run("crowd.draw(rigs); return calls.drawElements") == 1
     expected = np.vstack([stage.expected(100, 100, 2)[:400], stage.expected(300, 300)[400:, ::-1]])
     assert stage.error(expected) < 1
