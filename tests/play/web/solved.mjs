@@ -1,5 +1,7 @@
 // Poses a model with the solver alone, as the oracle's `sample` does, and prints the files that it wrote.
-// Usage: solved.mjs MODEL JOBS. JOBS is a JSON list of {animation, skin, wear, fps, placements, forces}.
+// Usage: solved.mjs MODEL JOBS. JOBS is a JSON list of {animation, skin, fps} and perhaps: `wear`, the
+// skins that stand for `skin`; `wore`, a skin posed before; `placements`, one a frame; `forces`;
+// `carried`, how far the rig is carried each frame.
 import fs from "node:fs";
 import { BLOCK, WORLD } from "../../../src/bonesmith/play/web/js/model/layout.js";
 import { parseModel } from "../../../src/bonesmith/play/web/js/model/model.js";
@@ -9,7 +11,7 @@ import {
   Layer,
   startFromSetup,
 } from "../../../src/bonesmith/play/web/js/pose/animate.js";
-import { shiftSprings } from "../../../src/bonesmith/play/web/js/pose/physics.js";
+import { resetPhysics, shiftSprings } from "../../../src/bonesmith/play/web/js/pose/physics.js";
 import { wear } from "../../../src/bonesmith/play/web/js/pose/plan.js";
 import { Pose } from "../../../src/bonesmith/play/web/js/pose/pose.js";
 import { solve } from "../../../src/bonesmith/play/web/js/pose/solve.js";
@@ -44,6 +46,12 @@ function frameOf(pose) {
 
 function sample({ animation = null, skin = null, wear: worn = skin ? [skin] : [], fps = 29, ...job }) {
   const pose = new Pose(model);
+  if (job.wore) {
+    wear(pose, [indexOf(model.skins, job.wore)]);
+    startFromSetup(pose);
+    solve(pose, 1);
+    resetPhysics(pose);
+  }
   const skins = worn.map((name) => indexOf(model.skins, name));
   wear(pose, skins);
   if (job.forces) pose.forces.set(job.forces);

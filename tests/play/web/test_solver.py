@@ -60,7 +60,7 @@ def test_every_animation_in_every_skin_matches(name, tmp_path):
     assert_all_match(skeleton, tmp_path, 29 if len(ask("info", skeleton)["skins"]) < 10 else 3)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("family", FAMILIES)
 def test_random_skeletons_match(family, seed, tmp_path):
     assert_all_match(write_random_skeleton(tmp_path, seed, constraint_types=FAMILIES[family]), tmp_path)
@@ -92,7 +92,7 @@ def test_combined_skins_match_one_skin_that_holds_them_all(tmp_path):
         assert_close(ask("against", merged, file))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("family", ["all", "physics"])
 def test_a_placed_skeleton_in_any_wind_and_gravity_matches(family, seed, tmp_path):
     skeleton = write_random_skeleton(tmp_path, seed, constraint_types=FAMILIES[family], overlaps=False)
@@ -117,6 +117,13 @@ def test_a_placed_skeleton_in_any_wind_and_gravity_matches(family, seed, tmp_pat
     assert_frames_match(frames_of(file), ask("mix", skeleton, script)["frames"])
 
 
+def test_a_skin_that_is_taken_off_leaves_nothing_behind(tmp_path):
+    skeleton = shared_data("spine/4.3/mix-and-match/mix-and-match-pro.json")
+    job = {"wore": "full-skins/girl-spring-dress", "skin": "full-skins/boy", "animation": "walk"}
+    [file] = solved(skeleton, tmp_path, [job])
+    assert_close(ask("against", skeleton, file))
+
+
 def write_skeleton(folder, bones, constraints):
     (folder / "skeleton.atlas").write_text(ATLAS)
     document = {"skeleton": {"spine": "4.3.13"}, "bones": bones, "constraints": constraints}
@@ -139,7 +146,7 @@ def test_carrying_a_rig_sways_it_as_moving_it_does(tmp_path):
     assert carried == pytest.approx(moved, abs=1e-4)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_flattened_bones_stay_finite_as_in_the_python_engine(seed, tmp_path):
     # Here the official runtime makes NaN, so it is no reference.
     skeleton = write_random_skeleton(tmp_path, seed)

@@ -152,7 +152,7 @@ function step(springs, at) {
 }
 
 /** @param {Pose} pose @param {Constraint} constraint @param {number} block @param {number} axis 0 or 1. */
-function slide({ values, springs, placement, model }, constraint, block, axis) {
+function slide({ values, springs, placement, tables }, constraint, block, axis) {
   const at = constraint.spring * SPRING + SLIDE + 3 * axis;
   const anchor = constraint.spring * SPRING + ANCHOR + axis;
   const position = axis === 0 ? axes.x : axes.y;
@@ -160,7 +160,7 @@ function slide({ values, springs, placement, model }, constraint, block, axis) {
   const start = springs[at + OFFSET] + Math.max(-limit[axis], Math.min(limit[axis], leftBehind));
   springs[anchor] = position;
   springs[at + OFFSET] = start;
-  update.force = model.referenceScale * force[axis] * placement[2 + axis];
+  update.force = tables.referenceScale * force[axis] * placement[2 + axis];
   for (let taken = 0; taken < update.count; taken++) step(springs, at);
   if (update.count > 0) springs[at + LAG] = springs[at + OFFSET] - start;
   const shown = (springs[at + OFFSET] - springs[at + LAG] * update.behind) * values[block + MIX];
@@ -168,8 +168,11 @@ function slide({ values, springs, placement, model }, constraint, block, axis) {
   else axes.y += shown * constraint.y;
 }
 
-/** Advances a spring's turn and stretch. @param {Pose} pose @param {Constraint} constraint @param {number} block */
-function swing({ values, springs, tables, model }, constraint, block) {
+/**
+ * Advances a spring's turn and stretch.
+ * @param {Pose} pose @param {Constraint} constraint @param {number} block
+ */
+function swing({ values, springs, tables }, constraint, block) {
   const at = constraint.spring * SPRING;
   const swung = at + TURN;
   const stretch = at + STRETCH;
@@ -207,7 +210,7 @@ function swing({ values, springs, tables, model }, constraint, block) {
     }
     update.force = force[0] * turn.cos + force[1] * turn.sin;
     if (stretches) step(springs, stretch);
-    update.force = (force[1] * turn.cos - force[0] * turn.sin) * (length / model.referenceScale);
+    update.force = (force[1] * turn.cos - force[0] * turn.sin) * (length / tables.referenceScale);
     if (turns) step(springs, swung);
   }
   springs[swung + LAG] = springs[swung + OFFSET] - turnStart;

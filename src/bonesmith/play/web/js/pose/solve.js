@@ -57,7 +57,7 @@ function solveSlider(pose, slider, block) {
   let time = values[block + TIME];
   if (source >= 0) {
     if (slider.localSource) readLocal(pose, source);
-    time = readMapping(pose, slider, model.mappings[slider.firstMapping]).value;
+    time = readMapping(pose, slider, pose.tables.mappings[slider.firstMapping]).value;
     if (loop) time = duration > 0 ? duration + (time % duration) : 0;
   }
   if (loop && duration > 0) time %= duration;

@@ -59,10 +59,25 @@ function wholeWeights({ slots, points }, { slot, firstPoint, vertexCount }) {
   );
 }
 
+/** A `Mapping` of one fixed shape. Reading a fraction from objects of several shapes puts it on the heap. */
+class FixedMapping {
+  source = 0;
+  target = 0;
+  fromOffset = NaN;
+  toOffset = NaN;
+  scale = NaN;
+  low = NaN;
+  high = NaN;
+}
+
 class Tables {
+  referenceScale = NaN;
+
   /** @param {Model} model */
   constructor(model) {
     const { bones, constraints, attachments } = model;
+    this.referenceScale = model.referenceScale;
+    this.mappings = model.mappings.map((row) => Object.assign(new FixedMapping(), row));
     this.parents = Int32Array.from(bones, (bone) => bone.parent);
     this.boneLengths = Float64Array.from(bones, (bone) => bone.length);
     /** The bones in depth-first order, and for each bone where its descendants start and stop in it. */

@@ -24,7 +24,8 @@ const drive = new Drive();
 /** @param {Pose} pose @param {Constraint} constraint @param {number} block Where its values start. */
 export function solveTransform(pose, constraint, block) {
   const { values } = pose;
-  const { members, mappings } = pose.model;
+  const { members } = pose.model;
+  const { mappings } = pose.tables;
   let unmixed = 0;
   while (unmixed <= SHEAR_Y && values[block + unmixed] === 0) unmixed++;
   if (unmixed > SHEAR_Y) return;
@@ -89,7 +90,7 @@ function driveLocal(values, bone, property, additive) {
   if (current * 0 === 0) values[bone * BLOCK + property] = current;
 }
 
-/** @param {Pose} pose @param {number} bone @param {number} axis 0 for x, 1 for y. @param {boolean} additive */
+/** @param {Pose} pose @param {number} bone @param {number} axis 0 or 1. @param {boolean} additive */
 function driveOrigin({ world, placement }, bone, axis, additive) {
   const at = bone * WORLD + 4 + axis;
   const scale = placement[2 + axis];

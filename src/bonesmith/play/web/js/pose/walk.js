@@ -17,7 +17,7 @@ const controls = new Float64Array(8);
 /** The distance at the end of each chord of the current curve. */
 const paces = new Float64Array(PACING_CHORDS);
 
-/** Call `start`; then, for each stop, set `distance` and call `locate`. It never goes back on an open path. */
+/** Call `start`; then, for each stop, set `distance` and call `locate`. Open paths are walked one way. */
 export class Walk {
   distance = NaN;
   length = NaN;
