@@ -69,14 +69,14 @@ export class Patches {
   }
 
   /**
-   * Fills `geometry` with one slot's triangles, unclipped, from `solo`'s values and vertices.
+   * Fills `geometry` with one slot's triangles, from `solo`'s values and vertices.
    * @param {Geometry} geometry @param {number} slot @param {number} attachment @param {number} picture
    */
   isolate(geometry, slot, attachment, picture) {
     const { solo } = this;
     solo.attachments[slot] = attachment;
     solo.pictures[slot] = picture;
-    geometry.update(solo);
+    geometry.update(solo, this.#assets.images);
     solo.attachments[slot] = solo.pictures[slot] = -1;
   }
 

@@ -13,6 +13,13 @@ import { withRoom } from "./room.js";
 /** By `BlendMode`. */
 const BLENDS = ["normal", "plus-lighter", "multiply", "screen"];
 
+/**
+ * Chromium paints a layer that is scaled by less than a quarter at that size, which blurs it, and leaves it
+ * so as the part grows. So such an image is halved by `zoom` until its matrix scales it by this much.
+ */
+const LEAST_SCALE = 0.26;
+const LEAST_ZOOM = globalThis.CSS?.supports("zoom", "0.5") ? 1 / 16 : 1;
+
 // Scratch space, which no call leaves anything in.
 const nextTint = new Uint8ClampedArray(7);
 let outline = new Float64Array(0);
@@ -24,6 +31,7 @@ export class SlotView {
   #matrix = new Float64Array(6);
   /** What it was last drawn from. The tint is light red, green, blue and alpha, then dark. */
   #picture = -1;
+  #zoom = 1;
   #tint = new Uint8ClampedArray(7);
   #vertices;
   /** @type {HTMLImageElement | undefined} */
@@ -34,7 +42,8 @@ export class SlotView {
   #filter;
   /** @type {Cell | undefined} */
   #cell;
-  #clip = -1;
+  /** @type {SlotView | undefined} */
+  #clip;
 
   /** @param {DomRenderer} owner @param {number} slot @param {number} room Its most vertices. */
   constructor(owner, slot, room) {
@@ -85,13 +94,16 @@ export class SlotView {
     const sprite = attachment.kind === Kind.REGION ? this.owner.sprites[index] : undefined;
     // A blended sprite has lost the alpha that a tint would need.
     const isImage = sprite !== undefined && !(this.blend && isTinted && !sprite.isRaw);
-    if (!(moved || recoloured || (regridded && !isImage))) {
-      if (!clip?.hasMoved && this.#clip === (clip ? clip.slot : -1)) return;
-    } else if (isImage) {
-      this.#showImage(sprite, moved || before !== this.#image);
-      if (recoloured || this.node !== before) this.#tintImage(isTinted);
-    } else this.#showPatch(pose, attachment);
-    if (this.node && (clip || this.#clip >= 0 || this.node !== before)) this.#clipTo(pose, clip);
+    const reclipped = clip !== this.#clip || clip?.hasMoved;
+    this.#clip = clip;
+    if (!isImage) {
+      if (moved || recoloured || reclipped || regridded) this.#showPatch(pose, attachment, clip);
+      return;
+    }
+    if (moved || regridded || reclipped || (recoloured && before !== this.#image)) this.#showImage(sprite);
+    if (!this.node) return;
+    if (recoloured || this.node !== before) this.#tintImage(isTinted);
+    if (reclipped || (clip && moved) || this.node !== before) this.#clipImage(pose, clip);
   }
 
   /** Returns whether it changed. @param {Pose} pose @param {Attachment} attachment */
@@ -107,8 +119,8 @@ export class SlotView {
     return changed;
   }
 
-  /** @param {Sprite} sprite @param {boolean} moved */
-  #showImage(sprite, moved) {
+  /** @param {Sprite} sprite */
+  #showImage(sprite) {
     this.#image ??= this.#adopt(Object.assign(new Image(), { alt: "", draggable: false }));
     const image = this.#image;
     if (sprite !== this.#sprite) {
@@ -125,7 +137,6 @@ export class SlotView {
       setSize(image, sprite);
       this.#sprite = sprite;
     }
-    if (!moved) return;
     // The map that takes the two sides at the top left corner from the image to the screen.
     const { corners } = sprite;
     const world = this.#vertices;
@@ -156,8 +167,8 @@ export class SlotView {
     setStyle(image, "opacity", `${short(this.#tint[3] / 255)}`);
   }
 
-  /** @param {Pose} pose @param {Attachment} attachment */
-  #showPatch(pose, attachment) {
+  /** @param {Pose} pose @param {Attachment} attachment @param {SlotView | undefined} clip */
+  #showPatch(pose, attachment, clip) {
     const { patches, view, ratio } = this.owner;
     // While the context is lost, the last picture stays as it is.
     if (patches?.sheet.painter.gl.isContextLost()) return;
@@ -201,9 +212,14 @@ export class SlotView {
     cell.frame[1] = (2 * scale) / cell.height;
     cell.frame[2] = (-2 * x) / cell.width - 1;
     cell.frame[3] = (2 * y) / cell.height + 1;
-    patches.solo.values = pose.values;
-    patches.solo.vertices = pose.vertices;
+    const { solo } = patches;
+    solo.values = pose.values;
+    solo.vertices = pose.vertices;
+    solo.order = pose.order;
+    // Its triangles are cut: on a canvas, `clip-path` is a mask, which leaks along its edges.
+    if (clip) solo.attachments[clip.slot] = clip.attachment;
     patches.isolate(cell.geometry, this.slot, this.attachment, this.#picture);
+    if (clip) solo.attachments[clip.slot] = -1;
     if (patches.show(cell)) setSize(canvas, canvas);
     const matrix = this.#matrix;
     matrix[0] = matrix[3] = 1 / scale;
@@ -230,17 +246,27 @@ export class SlotView {
     const area = m[0] * m[3] - m[1] * m[2];
     this.node = area !== 0 && Number.isFinite(area + m[4] + m[5]) ? node : null;
     if (!this.node) return;
-    const axes = `${short(m[0])},${short(m[1])},${short(m[2])},${short(m[3])}`;
-    setStyle(node, "transform", `matrix(${axes},${short(m[4])},${short(m[5])})`);
+    let zoom = 1;
+    if (node === this.#image) {
+      const scale = (Math.sqrt(Math.abs(area)) * this.owner.ratio.value) / devicePixelRatio;
+      while (scale < LEAST_SCALE * zoom && zoom > LEAST_ZOOM) zoom /= 2;
+      if (zoom !== this.#zoom) setStyle(node, "zoom", `${zoom}`);
+      this.#zoom = zoom;
+    }
+    let numbers = "";
+    for (let i = 0; i < 6; i++) numbers += `${i ? "," : ""}${short(m[i] / zoom)}`;
+    setStyle(node, "transform", `matrix(${numbers})`);
   }
 
   /**
-   * Each node is clipped in its own pixels: a clipped group would cut its slots off from what they blend with.
+   * In its own pixels: a clipped group would cut its slots off from what they blend with.
    * @param {Pose} pose @param {SlotView | undefined} clip
    */
-  #clipTo(pose, clip) {
+  #clipImage(pose, clip) {
     const node = /** @type {HTMLElement} */ (this.node);
-    this.#clip = clip ? clip.slot : -1;
+    // As a layer of its own it moves with no repaint, and is sampled as WebGL would, with no mipmap's blur.
+    // But a clipped layer is masked, and the mask leaks along its edges.
+    setStyle(node, "will-change", clip ? "auto" : "transform");
     if (!clip) return setStyle(node, "clip-path", "none");
     const { vertexCount, inverse } = pose.model.attachments[clip.attachment];
     outline = withRoom(outline, vertexCount * 2);

@@ -1,13 +1,18 @@
 // Elements and styles that the page's own rules cannot disturb.
 
-/** Pages say things like `img {max-width: 100% !important}`. What a page inherits to us still applies. */
-const RESET = "all:unset;position:absolute;left:0;top:0;transform-origin:0 0;overflow:clip;user-select:none;";
+/**
+ * What pages set on images, as in `img {max-width: 100% !important}`. `all: unset` would be shorter, but makes
+ * each change of a matrix dearer.
+ */
+const RESET = `display:block;position:absolute;inset:0 auto auto 0;margin:0;padding:0;border:0;border-radius:0;
+min-width:0;min-height:0;max-width:none;max-height:none;background:none;box-shadow:none;outline:0;opacity:1;
+filter:none;transform:none;transform-origin:0 0;transition:none;animation:none;user-select:none;`;
 
 /** Adds `!important` to each of `css`'s declarations, which end with semicolons. @param {string} css */
 const important = (css) => css.replaceAll(";", "!important;");
 
 /**
- * Puts `node`'s top left corner on the origin, with no style but `css`.
+ * Puts `node`'s top left corner on the origin, and adds `css`.
  * @template {HTMLElement | SVGElement} T
  * @param {T} node
  * @returns {T}

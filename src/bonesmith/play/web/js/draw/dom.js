@@ -47,7 +47,9 @@ export class DomRenderer {
     /** @internal */
     this.sprites = spritesOf(assets);
     /** Not a stacking context, so that slots blend with what the element shows. @internal */
-    this.root = element.appendChild(reset(document.createElement("div"), "overflow:visible;direction:ltr;"));
+    this.root = element.appendChild(
+      reset(document.createElement("div"), "width:0;height:0;overflow:visible;"),
+    );
     /** @internal */
     this.ratio = new PixelRatio(this.root, this.#refresh);
     const room = slots.map(() => 0);

@@ -51,7 +51,8 @@ export class PixelRatio {
     this.changed = () => {};
     this.rulers = ["width", "height"].map((side) => {
       const ruler = element.appendChild(document.createElement("span"));
-      ruler.style.cssText = `all:initial;position:absolute;left:0;top:0;${side}:${RULER}px`;
+      const css = `all:initial;position:absolute;left:0;top:0;${side}:${RULER}px;`;
+      ruler.style.cssText = css.replaceAll(";", "!important;");
       return ruler;
     });
     observer ??= new IntersectionObserver(hear);
