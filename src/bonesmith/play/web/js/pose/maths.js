@@ -32,7 +32,7 @@ class Turn {
       this.sin = Math.sin(angle);
       return;
     }
-    // Taylor series about the nearest quarter turn are good to 1e-15, in a third of the time of those calls.
+    // Taylor series about the nearest quarter turn are good to 1e-15, and quicker than those two calls.
     // The quarter turn is split in two so that the first product is exact.
     const quarters = Math.floor(angle * (2 / Math.PI) + 0.5);
     const x = angle - quarters * 1.5707963267341256 - quarters * 6.077100506506192e-11;
