@@ -39,6 +39,8 @@ import { Mixer, UNPINNED } from "./tracks-mix.js";
 const SEEK_RATE = 60;
 /** The most seconds of physics that one call works through. Springs have forgotten anything older. */
 const PHYSICS_MEMORY = 10;
+/** Seconds. Much further on, a double could no longer tell one frame from the next. */
+const LONGEST = 1e9;
 /** In frames: a seek this near to a whole frame is on it, but for rounding. */
 const FRAME_SLACK = 1e-6;
 
@@ -146,7 +148,7 @@ export class Rig {
     }
     const tracks = this.#tracks;
     const seconds = dt * this.#timeScale;
-    tracks.seconds = seconds > 0 && seconds <= Number.MAX_SAFE_INTEGER ? seconds : 0;
+    tracks.seconds = seconds > 0 && seconds < Infinity ? Math.min(seconds, LONGEST) : 0;
     tracks.step();
     this.#step(true);
     if (tracks.firedLength > 0) this.#deliver();
@@ -158,7 +160,7 @@ export class Rig {
    */
   seek(time) {
     this.#check();
-    const end = Math.min(Math.max(checked(time, "time"), 0), Number.MAX_SAFE_INTEGER / SEEK_RATE);
+    const end = Math.min(Math.max(checked(time, "time"), 0), LONGEST);
     const tracks = this.#tracks;
     const frames = end * SEEK_RATE;
     const last = Math.ceil(frames - FRAME_SLACK);

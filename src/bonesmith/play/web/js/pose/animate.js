@@ -136,7 +136,7 @@ export function applyLayer(pose, layer, remember) {
     const rest = setup[target];
     const keyed = segments[at + 3] >= 0;
     let value = keyed ? segments[at + 1] + (time - segments[at]) * segments[at + 2] : rest;
-    if (keyed && replaces && blend <= ANGLE) {
+    if (keyed && replaces && blend <= ANGLE && beneath[i] === Beneath.NOTHING) {
       values[target] = rest + value; // Most channels of most frames.
       continue;
     }
@@ -177,6 +177,9 @@ export function applyLayer(pose, layer, remember) {
         }
       }
       value = current + change * alpha;
+    } else if (blend === ANGLE && beneath[i] !== Beneath.NOTHING) {
+      // Rounded as in runtimes, since that decides whether the next layer's angle agrees exactly.
+      value = current + (value - current);
     }
     values[target] = blend === COLOUR ? Math.min(Math.max(value, 0), 1) : value;
   }
