@@ -5,7 +5,7 @@ import pytest
 
 from support.web import screenshot
 
-SCRIPT = '<script type="module" src="/player/element.js"></script>'
+SCRIPT = '<script type="module" src="/player/element.min.js"></script>'
 RIG = "document.querySelector('bonesmith-rig')"
 TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

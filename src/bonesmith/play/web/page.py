@@ -43,7 +43,7 @@ def starter_page(title: str, animation: str | None, skin: str | None) -> bytes:
 <link rel="icon" href="data:,">
 <style>bonesmith-rig {{ display: block; width: 100%; height: 90vh }}</style>
 
-<script type="module" src="{PLAYER_FOLDER}/element.js"></script>
+<script type="module" src="{PLAYER_FOLDER}/element.min.js"></script>
 <bonesmith-rig {attributes}></bonesmith-rig>
 """.encode(errors="replace")
 

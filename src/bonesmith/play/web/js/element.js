@@ -1,7 +1,8 @@
 // <bonesmith-rig src="skeleton.model.json" animation="walk">: a rig that fits its box and plays by itself.
+import { CanvasRenderer } from "./draw/canvas.js";
+import { DrawnRig, isDomMode } from "./drawn-rig.js";
 import { fit, reachOf } from "./fit.js";
 import { loadModel } from "./load.js";
-import { RigPlayer } from "./player.js";
 
 /** @import { Assets } from "./load.js" */
 /** @import { Box } from "./model/model.js" */
@@ -45,9 +46,11 @@ const Base = globalThis.HTMLElement ?? Object;
 export class BonesmithRig extends Base {
   static observedAttributes = ["src", "mode", "animation", "loop", "skin", "speed", "paused"];
 
-  /** Null until `load`, and after the element leaves the page. @type {RigPlayer | null} */
+  /** Null until `load`, and after the element leaves the page. @type {DrawnRig | null} */
   player = null;
-  /** @type {Promise<Assets> | null} */
+  /** Counts loads, so that one which another has overtaken is dropped. */
+  #attempt = 0;
+  /** Held so that `loads` keeps it. @type {Promise<Assets> | null} */
   #loading = null;
   /** @type {Assets | null} */
   #assets = null;
@@ -97,23 +100,21 @@ export class BonesmithRig extends Base {
 
   async #load() {
     this.#unload();
-    const src = this.getAttribute("src");
+    const [src, attempt] = [this.getAttribute("src"), this.#attempt];
     if (!src) return;
     try {
-      const loading = shared(src);
-      this.#loading = loading;
-      const assets = await loading.catch((error) => this.#loading === loading && Promise.reject(error));
-      // Another call may have started the same load, or a different one, in the meantime.
-      if (assets && this.#loading === loading && !this.player) this.#start(assets);
+      const isDom = isDomMode(this.getAttribute("mode") ?? "canvas");
+      this.#loading = shared(src);
+      const assets = await this.#loading;
+      const Renderer = isDom ? (await import("./draw/dom.js")).DomRenderer : CanvasRenderer;
+      if (attempt === this.#attempt) this.#start(new DrawnRig(Renderer, this.#root, assets), assets);
     } catch (error) {
-      this.#fail(error);
+      if (attempt === this.#attempt) this.#fail(error);
     }
   }
 
-  /** @param {Assets} assets */
-  #start(assets) {
-    const mode = /** @type {"dom" | "canvas"} */ (this.getAttribute("mode") ?? "dom");
-    const player = new RigPlayer(this.#root, assets, { mode });
+  /** @param {DrawnRig} player @param {Assets} assets */
+  #start(player, assets) {
     [this.player, this.#assets] = [player, assets];
     player.on("event", (detail) => this.dispatchEvent(new CustomEvent("rigevent", { detail })));
     player.on("complete", (detail) => this.dispatchEvent(new CustomEvent("complete", { detail })));
@@ -122,6 +123,7 @@ export class BonesmithRig extends Base {
   }
 
   #unload() {
+    this.#attempt++;
     this.player?.dispose();
     this.player = this.#loading = this.#assets = this.#box = null;
     this.#schedule();

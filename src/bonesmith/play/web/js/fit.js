@@ -39,8 +39,10 @@ export function reachOf(assets, animation, skin) {
  */
 export function fit(element, box, width, height) {
   const scale = Math.min(width / box.width, height / box.height);
-  const x = width / 2 - (box.x + box.width / 2) * scale;
-  const y = height / 2 + (box.y + box.height / 2) * scale;
+  // A canvas that starts between two of the screen's pixels is blurred.
+  const snapped = (/** @type {number} */ at) => Math.round(at * devicePixelRatio) / devicePixelRatio;
+  const x = snapped(width / 2 - (box.x + box.width / 2) * scale);
+  const y = snapped(height / 2 + (box.y + box.height / 2) * scale);
   element.style.transformOrigin = "0 0";
   element.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
   return { x, y, scale };

@@ -46,7 +46,7 @@ export class Painter {
    */
   constructor(canvas, restored) {
     const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
-    if (!gl) throw new Error('this browser has no WebGL 2, which canvas mode needs; use mode "dom"');
+    if (!gl) throw new Error("this browser has no WebGL 2, which canvas mode and meshes need");
     this.gl = /** @type {WebGL2RenderingContext} */ (gl);
     const { signal } = this.#listening;
     // Without this the browser never restores it.

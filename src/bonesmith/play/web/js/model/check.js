@@ -90,7 +90,7 @@ function rules(json) {
     placeholders: ([slot]) => isIn(slot, slots),
     members: (bone) => isIn(bone, bones),
     orders: (slot) => isIn(slot, slots),
-    spans: (span) => fits(span, 0, json.influences.length / 4),
+    spans: (span, index) => fits(span, 0, json.influences.length / 4) && !(span < json.spans[index - 1]),
     influences: (number, index) => index % 4 > 0 || isIn(number, bones),
     pictures: (picture) => isIn(picture.page, json.pages),
     attachments: (each) =>
@@ -119,7 +119,8 @@ function rules(json) {
       fits(each.firstBone, each.boneCount, json.members.length) &&
       fits(each.firstMapping, each.mappingCount, json.mappings.length) &&
       (each.kind === Step.SLIDER
-        ? isInOrNone(each.source, bones) && isIn(each.animation, animations)
+        ? (each.source === -1 || (isIn(each.source, bones) && each.mappingCount > 0)) &&
+          isIn(each.animation, animations)
         : isIn(each.source, each.kind === Step.PATH ? slots : bones)) &&
       (each.kind !== Step.PHYSICS || (each.step > 0 && fits(each.spring, 1, json.springCount))),
     skins: (skin) =>

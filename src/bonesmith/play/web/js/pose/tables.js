@@ -70,7 +70,7 @@ class FixedMapping {
   high = NaN;
 }
 
-class Tables {
+export class Tables {
   referenceScale = NaN;
 
   /** @param {Model} model */
