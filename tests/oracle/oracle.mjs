@@ -48,7 +48,10 @@ function measure(a, b, worst) {
       else mismatch(where(i, `bone ${name} is missing`));
     }
     const order = (f) => f.slots.map((s) => `${s.slot}/${s.attachment}/${s.region}/${s.vertices.length}`).join();
-    if (order(frame) !== order(other)) return mismatch(where(i, "draws other attachments, or in another order"));
+    if (order(frame) !== order(other)) {
+      mismatch(where(i, "draws other attachments, or in another order"));
+      return;
+    }
     frame.slots.forEach((slot, k) => {
       const { vertices: v, color } = other.slots[k];
       for (let j = 0; j < v.length; j += 2)
