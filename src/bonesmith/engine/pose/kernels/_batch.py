@@ -6,7 +6,7 @@ from typing import Any
 
 import cython
 from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory, Tables
-from cython.cimports.bonesmith.engine.pose.kernels._solve import solve
+from cython.cimports.bonesmith.engine.pose.kernels._solve import settle, solve
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Affine,
     Layer,
@@ -17,7 +17,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Vector,
 )
 from cython.cimports.libc.math import fabs, floor, fmod
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcpy, memset
 
 FLOAT32_MAX = cython.declare(cython.double, 3.4028234e38)
 
@@ -85,14 +85,7 @@ class Bench:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _pose_row(
-        self,
-        row: cython.Py_ssize_t,
-        state: cython.p_double,
-        layers: cython.pointer[Layer],
-        layer_count: cython.int,
-        seconds: cython.double,
-    ) -> cython.void:
+    def _aim(self, row: cython.Py_ssize_t, state: cython.p_double) -> cython.void:
         pose, rig, rows = cython.address(self.pose), self.pose.rig, cython.address(self.rows)
         pose.values = rows.values + row * rig.value_count
         pose.local = cython.cast(cython.pointer[Local], pose.values)
@@ -102,8 +95,42 @@ class Bench:
         pose.pictures = rows.pictures + row * rig.slot_count
         pose.order = rows.order + row * rig.slot_count
         pose.clock, pose.springs = state, cython.cast(cython.pointer[Spring], state + 1)
-        solve(pose, layers, layer_count, seconds)
-        rows.faults[row] = pose.fault
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _pose_row(
+        self,
+        row: cython.Py_ssize_t,
+        state: cython.p_double,
+        layers: cython.pointer[Layer],
+        layer_count: cython.int,
+        seconds: cython.double,
+    ) -> cython.void:
+        self._aim(row, state)
+        solve(cython.address(self.pose), layers, layer_count, seconds)
+        self.rows.faults[row] = self.pose.fault
+
+    def strike(self, count: cython.Py_ssize_t) -> None:
+        """Poses the first rows from the values, attachments and order that are in them, each on its own.
+
+        Every attachment must be -1 or one that its slot can show.
+        """
+        if not 0 <= count <= self.capacity:
+            raise ValueError("no such rows")
+        pose, rig = cython.address(self.pose), self.pose.rig
+        memory, length = Memory(), self.tables.state_length
+        state = cython.cast(cython.p_double, memory.zeros(length, 8))
+        row: cython.Py_ssize_t
+        with cython.nogil:
+            for row in range(count):
+                self._aim(row, state)
+                memset(state, 0, length * 8)
+                memset(pose.world, 0, rig.bone_count * cython.sizeof(Affine))
+                memset(pose.deformed, 0, rig.slot_count)
+                memset(pose.pictures, -1, rig.slot_count * cython.sizeof(cython.int))
+                settle(pose)
+                self.rows.faults[row] = pose.fault
 
     def play(
         self,

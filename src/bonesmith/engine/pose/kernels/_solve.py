@@ -34,7 +34,6 @@ def solve(
     pose: cython.pointer[Pose], layers: cython.pointer[Layer], layer_count: cython.int, seconds: cython.double
 ) -> cython.void:
     """Poses one row, `seconds` after the instance's last pose. Its world transforms are that pose's."""
-    pose.fault = -1
     start_from_setup(pose)
     number: cython.int
     # A lower layer can deform an attachment that a higher one shows.
@@ -43,6 +42,15 @@ def solve(
     for number in range(layer_count):
         apply_layer(pose, layers + number)
     pose.clock[0] += seconds
+    settle(pose)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def settle(pose: cython.pointer[Pose]) -> cython.void:
+    """Places the bones, runs the constraints and skins the vertices, from the row's values."""
+    pose.fault = -1
     memset(pose.trusted, LOCAL_ONLY, pose.rig.bone_count)
     step: cython.int = 0
     while step < pose.step_count:
