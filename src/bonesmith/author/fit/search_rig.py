@@ -1,0 +1,104 @@
+"""The rig as the search sees it: a tree of bones that carry rigid art."""
+
+import math
+from collections.abc import Collection, Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bonesmith.author.fit.posing import choices, copied, posed, setup_stance
+from bonesmith.author.fit.shot import Stance, Subject
+from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.model import Model
+from bonesmith.geometry.arrays import Floats
+
+_FLAT = 1e-9
+"""A transform with a smaller determinant has no inverse worth using."""
+_AT_TIP = 0.25
+"""A child this close to its parent's tip, as a share of the parent's length, is a joint of a limb."""
+
+
+class Anatomy:
+    """What is the same in every frame.
+
+    `bones` are those that move art, parents first, less any bare root: that stays where it is.
+    `carriers` has, for each slot, the bones that do most to move some vertex of it.
+    """
+
+    def __init__(self, subject: Subject) -> None:
+        model = subject.model
+        self.subject = subject
+        self.setup = setup_stance(subject)
+        self.choices = choices(subject)
+        self.parents = [bone.parent for bone in model.bones]
+        self.owners = {
+            each: _owners(model, slot, each) for slot, all_ in enumerate(self.choices) for each in all_
+        }
+        self.carriers = [{int(bone) for each in all_ for bone in self.owners[each]} for all_ in self.choices]
+        self.dressed: set[int] = set().union(*self.carriers)
+        moving = {above for bone in self.dressed for above in self.lineage(bone)}
+        self.bones = sorted(bone for bone in moving if self.parents[bone] >= 0 or bone in self.dressed)
+
+    def lineage(self, bone: int) -> list[int]:
+        """The bone and all that it hangs from, upwards."""
+        return [] if bone < 0 else [bone, *self.lineage(self.parents[bone])]
+
+    def limbs(self, tops: Iterable[int]) -> list[int]:
+        """Those of `bones` that are among `tops` or hang from one."""
+        chosen = set(tops)
+        for bone in self.bones:
+            if self.parents[bone] in chosen:
+                chosen.add(bone)
+        return [bone for bone in self.bones if bone in chosen]
+
+    def slots_of(self, bones: Collection[int]) -> list[int]:
+        return [slot for slot, carriers in enumerate(self.carriers) if not carriers.isdisjoint(bones)]
+
+    def is_jointed(self, bone: int) -> bool:
+        """Whether it starts at its parent's tip, and so is unlikely to slide."""
+        length = self.subject.model.bones[self.parents[bone]].length
+        x, y = self.setup.values[bone * BLOCK + BoneField.X : bone * BLOCK + BoneField.Y + 1]
+        return math.hypot(x - length, y) < _AT_TIP * length
+
+
+def borrowed(stance: Stance, source: Stance, bones: Collection[int]) -> Stance:
+    """`stance`, with the local transforms that `bones` have in `source`."""
+    result, rows = copied(stance), list(bones)
+    result.values.reshape(-1, BLOCK)[rows] = source.values.reshape(-1, BLOCK)[rows]
+    return result
+
+
+def worlds(subject: Subject, stance: Stance) -> Floats:
+    """[bone, 3, xy]: each bone's x axis, y axis and origin in the world."""
+    return np.array(posed(subject, [stance]).world).reshape(-1, 3, 2)
+
+
+def placed(subject: Subject, stance: Stance, wanted: dict[int, tuple[Floats, Floats]]) -> Stance:
+    """Moves and turns bones so that each has the world origin and x direction that is `wanted`."""
+    result = copied(stance)
+    blocks = result.values.reshape(-1, BLOCK)
+    for bone, (origin, direction) in sorted(wanted.items()):
+        world, parent = worlds(subject, result), subject.model.bones[bone].parent
+        axes = world[parent, :2].T if parent >= 0 else np.eye(2)
+        if not abs(np.linalg.det(axes)) > _FLAT:
+            continue
+        inverse = np.linalg.inv(axes)
+        blocks[bone, BoneField.X : BoneField.Y + 1] += inverse @ (origin - world[bone, 2])
+        if blocks[bone, BoneField.INHERIT]:
+            inverse = np.eye(2)
+        turn = np.angle(complex(*inverse @ direction) * complex(*inverse @ world[bone, 0]).conjugate())
+        blocks[bone, BoneField.ROTATION] += math.degrees(turn)
+    return result
+
+
+def _owners(model: Model, slot: int, attachment: int) -> NDArray[np.intp]:
+    """[vertex]: the bone with the most weight."""
+    mesh = model.attachments[attachment]
+    if mesh.first_span < 0:
+        return np.full(mesh.vertex_count, model.slots[slot].bone)
+    influences = np.asarray(model.influences).reshape(-1, 4)
+    spans = model.spans[mesh.first_span : mesh.first_span + mesh.vertex_count + 1]
+    heaviest = [
+        first + influences[first:last, 3].argmax() for first, last in zip(spans, spans[1:], strict=False)
+    ]
+    return influences[heaviest, 0].astype(np.intp)
