@@ -1,11 +1,28 @@
-"""A few Bezier keys that follow many samples."""
+"""A few Bezier keys that follow many samples.
 
+`fit_curve` is for frames: any spacing, noise, several columns that share keys, and a tolerance for each
+number. `fit_spans` is the quick way for one exact, densely sampled function.
+"""
+
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Floats, Indices
+
+# Runtimes play a Bezier as ten chords. These are the chords' ends, and each control point's share there.
+_CHORDS = np.linspace(0, 1, 11)
+_SHARES = [each * _CHORDS**power * (1 - _CHORDS) ** (3 - power) for power, each in enumerate((1, 3, 3, 1))]
+# A key costs 1. These only choose among equally few: keys on extremes first, then the closest fit.
+_PEAK_REBATE, _MISFIT_COST = 0.1, 0.05
+# A span that misses by this many tolerances will not fit by growing longer.
+_HOPELESS = 3.0
+# What a tidier curve may add to the sum of squared errors, in tolerances.
+_TIDY_COST = 0.6
+# Below this share of its first variance, a condition already follows from those before it.
+_IMPLIED = 1e-9
 
 
 class Span(NamedTuple):
@@ -17,6 +34,187 @@ class Span(NamedTuple):
     start: int
     stop: int
     handles: tuple[float, float] | None
+
+
+class Curve(NamedTuple):
+    """Keys at `times`. `points` is [point, column]: a key, two handles, a key, and so on.
+
+    The handles are a third and two thirds of the way in time.
+    """
+
+    times: Floats
+    points: Floats
+
+    def at(self, times: Floats) -> Floats:
+        """[time, column], as a runtime plays it."""
+        return _basis(self.times, times) @ self.points
+
+
+def fit_curve(times: Floats, values: Floats, tolerances: Floats, *, closed: bool = False) -> Curve:
+    """The fewest keys, each at one of at least two `times`, that keep near [time, column] `values`.
+
+    Between samples the curve keeps near a smooth path through them. Where `tolerances` allow it, holds
+    are flat, lines are straight, keys have one tangent, and what is nearly 0 is 0. A `closed` curve is a
+    cycle: its ends differ exactly as those of `values` do.
+    """
+    fine, guide, slack = _guide(times, values, tolerances, closed)
+    peaks = [
+        peak
+        for column, allowed in zip(values.T, tolerances.T, strict=True)
+        for peak in _peaks(column, 4 * float(np.median(allowed)))
+    ]
+    cuts = _cuts(fine, guide, slack, peaks)
+    basis = _basis(times[cuts], fine)
+    columns = [
+        _tidied(times[cuts], 3 * cuts, basis, column, allowed, closed)
+        for column, allowed in zip(guide.T, slack.T, strict=True)
+    ]
+    return Curve(times[cuts], np.column_stack(columns))
+
+
+def eased_curve(times: Floats, values: Floats, *, closed: bool = False) -> Curve:
+    """A key at every time. It never overshoots a key, and starts and ends at rest unless `closed`."""
+    steps = np.diff(times)[:, None]
+    slopes = np.diff(values, axis=0) / steps
+    before = np.concatenate([slopes[-1:] * closed, slopes])
+    after = np.concatenate([slopes, slopes[:1] * closed])
+    # A harmonic mean is at most twice the gentler slope, and up to three times keeps a span monotone.
+    products = before * after
+    tangents = np.divide(2 * products, before + after, out=np.zeros_like(values), where=products > 0)
+    return Curve(times, _hermite(values, tangents, steps))
+
+
+def _hermite(values: Floats, tangents: Floats, steps: Floats) -> Floats:
+    points = np.repeat(values, 3, axis=0)[:-2]
+    points[1::3] = values[:-1] + tangents[:-1] * steps / 3
+    points[2::3] = values[1:] - tangents[1:] * steps / 3
+    return points
+
+
+def _basis(keys: Floats, times: Floats) -> Floats:
+    """[time, point]: what each control point counts for."""
+    spans = np.clip(np.searchsorted(keys, times, side="right") - 1, 0, len(keys) - 2)
+    along = (times - keys[spans]) / np.diff(keys)[spans]
+    basis = np.zeros((len(times), 3 * len(keys) - 2))
+    for point, shares in enumerate(_SHARES):
+        basis[np.arange(len(times)), 3 * spans + point] = np.interp(along, _CHORDS, shares)
+    return basis
+
+
+def _guide(times: Floats, values: Floats, tolerances: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
+    """Times, values and tolerances with two more between each pair of samples.
+
+    The path is Akima's, in its modified form, which does not ring beside a hold or a corner.
+    """
+    steps = np.diff(times)[:, None]
+    slopes = np.diff(values, axis=0) / steps
+    wide = np.pad(slopes, ((2, 2), (0, 0)), mode="wrap" if closed else "edge")
+    unrest = np.abs(np.diff(wide, axis=0)) + np.abs(wide[1:] + wide[:-1]) / 2
+    total = unrest[2:] + unrest[:-2]
+    early = np.divide(unrest[2:], total, out=np.full_like(total, 0.5), where=total > 0)
+    points = _hermite(values, early * wide[1:-2] + (1 - early) * wide[2:-1], steps)
+    thirds = np.arange(len(points)) / 3
+    fine = np.interp(thirds, np.arange(len(times)), times)
+    guide, slack = _basis(times, fine) @ points, np.repeat(tolerances, 3, axis=0)[:-2]
+    # The sharper the samples turn, the less they say about what lies between them.
+    turns = np.abs(np.diff(wide[1:-1], axis=0))
+    doubt = (turns[1:] + turns[:-1]) * steps / 16
+    slack[1::3] = slack[2::3] = np.maximum(tolerances[1:], tolerances[:-1]) + doubt
+    return fine, guide, slack
+
+
+def _cuts(fine: Floats, guide: Floats, slack: Floats, peaks: list[int]) -> Indices:
+    """The samples to key: the cheapest chain of spans that fit, by dynamic programming."""
+    count = len(fine) // 3 + 1
+    arrivals: list[list[tuple[int, float]]] = [[] for _ in range(count)]
+    starts = np.arange(count - 1)
+    for length in range(1, count):
+        if not len(starts := starts[starts + length < count]):
+            break
+        errors = _span_errors(fine, guide, slack, 3 * starts[:, None] + np.arange(3 * length + 1))
+        worst, misfits = errors.max(axis=(1, 2)), (errors**2).sum(axis=(1, 2)) / 3
+        for index in np.flatnonzero((worst <= 1) | (length == 1)):
+            arrivals[starts[index] + length].append((starts[index], _MISFIT_COST * misfits[index]))
+        starts = starts[worst < _HOPELESS]
+    best = [(0.0, 0)]
+    for stop in range(1, count):
+        price = 1 - _PEAK_REBATE * (stop in peaks)
+        best.append(min((best[start][0] + cost + price, start) for start, cost in arrivals[stop]))
+    cuts = [count - 1]
+    while cuts[-1]:
+        cuts.append(best[cuts[-1]][1])
+    return np.array(cuts[::-1])
+
+
+def _span_errors(fine: Floats, guide: Floats, slack: Floats, samples: Indices) -> Floats:
+    """[span, sample, column], in tolerances, of the best curve between the ends of each row of `samples`."""
+    times, values, weights = fine[samples], guide[samples], 1 / slack[samples]
+    along = (times - times[:, :1]) / (times[:, -1:] - times[:, :1])
+    excess = weights * (values - values[:, :1] - (values[:, -1:] - values[:, :1]) * along[..., None])
+    early, late = (weights * np.interp(along, _CHORDS, shares)[..., None] for shares in _SHARES[1:3])
+
+    def without(vectors: Floats, direction: Floats) -> Floats:
+        size = (direction * direction).sum(axis=1, keepdims=True)
+        rest: Floats = vectors - direction * (vectors * direction).sum(axis=1, keepdims=True) / size
+        return rest
+
+    return np.abs(without(without(excess, early), without(late, early)))
+
+
+def _tidied(
+    keys: Floats, samples: Indices, basis: Floats, guide: Floats, slack: Floats, closed: bool
+) -> Floats:
+    """One column's control points: least squares, under each of `_wishes` that costs little."""
+    design, wanted = basis / slack[:, None], guide / slack
+    spread = np.linalg.inv(design.T @ design)
+    points, unit, first = spread @ (design.T @ wanted), np.eye(len(spread)), spread
+
+    def granted(rows: Floats, aims: Floats) -> tuple[Floats, Floats]:
+        moved, left = points, spread
+        for row, aim in zip(rows, aims, strict=True):
+            give = left @ row
+            if (variance := row @ give) > _IMPLIED * (row @ first @ row):
+                moved = moved + give * (aim - row @ moved) / variance
+                left = left - np.outer(give, give / variance)
+        return moved, left
+
+    if closed:
+        points, spread = granted(unit[-1:] - unit[:1], guide[-1:] - guide[:1])
+    errors = np.abs(design @ points - wanted)
+    if errors.max() > 1:  # With its keys on their samples, each span is known to fit.
+        points, spread = granted(unit[::3], guide[samples])
+        errors = np.abs(design @ points - wanted)
+    for rows, is_plain in _wishes(keys, samples, guide, slack, closed):
+        moved, left = granted(rows, np.zeros(len(rows)))
+        after = np.abs(design @ moved - wanted)
+        is_cheap = is_plain or after @ after - errors @ errors <= _TIDY_COST
+        if is_cheap and after.max() <= max(1, errors.max()):
+            points, spread, errors = moved, left, after
+    return points
+
+
+def _wishes(
+    keys: Floats, samples: Indices, guide: Floats, slack: Floats, closed: bool
+) -> Iterator[tuple[Floats, bool]]:
+    """Sums of control points that an animator would like to be 0, the dearest first.
+
+    With each comes whether the samples plainly show it, so that it is worth the whole tolerance.
+    """
+    unit, steps = np.eye(3 * len(keys) - 2), np.diff(keys)
+    spans = unit[3 * np.arange(len(steps))[:, None] + np.arange(4)]
+    for span, (start, stop) in zip(spans, pairwise(samples), strict=True):
+        if np.ptp(guide[start : stop + 1]) <= 2 * slack[start : stop + 1].max():
+            yield span[1:] - span[0], True
+    for key, sample in enumerate(samples):
+        if abs(guide[sample]) <= slack[sample] / 2:
+            yield unit[3 * key][None], False
+    for span in spans:
+        yield span[:-2] - 2 * span[1:-1] + span[2:], False
+    for key in range(0 if closed else 1, len(steps)):
+        arriving = (spans[key - 1, 3] - spans[key - 1, 2]) / steps[key - 1]
+        leaving = (spans[key, 1] - spans[key, 0]) / steps[key]
+        yield np.array([arriving, leaving]), False
+        yield np.array([arriving - leaving]), False
 
 
 def fit_spans(values: Floats, tolerance: float) -> list[Span]:

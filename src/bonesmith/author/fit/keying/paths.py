@@ -1,0 +1,233 @@
+"""The bones' values over a whole shot, solved again so that few of them move, and those smoothly.
+
+Stances put the visible art in the right place, but many values do that. This keeps the marks on their
+targets by Gauss-Newton, under priors that are reweighted as it goes, so that each comes to count the
+channels that move, sit off the setup pose or shake, whatever the amount.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from bonesmith.author.fit.keying.marks import MARKS, Marks, sizes
+from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.model import Model
+from bonesmith.geometry.arrays import Floats, Indices
+
+TURN = 360.0
+# What it costs to use each `BoneField`, and how much more on a root, which games like to keep.
+_PRICES = np.array([1.0, 2.0, 2.0, 3.0, 3.0, 4.0, 6.0])
+_ROOT_PRICE = 1.5
+# A channel is kept if holding it still would cost about twice this share of the tolerance.
+_WORTH = 0.08
+# Pixels of noise in a tracked frame, which smoothing may take out.
+_NOISE = 0.03
+# How much a hidden part minds speed, beside acceleration. Without it, one would coast away for ever.
+_DRAG = 0.1
+# In each round the priors count channels up to this size, in tolerances, by their size instead. Starting
+# wide lets a parent take over what its children share before any channel is given up.
+_SOFTNESS = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.01, 0.01)
+# Rounds after which the rig's slopes are worked out again.
+_FRESH = (0, 1, 3, 6, 9)
+# In tolerances: a channel that moves less than this has been given up.
+_IDLE = 0.03
+# Pixels a unit below which a value moves nothing, and its slope is rounding.
+_INERT = 1e-5
+_DAMPING, _HALVINGS, _STEP_ACCURACY, _MOST_ITERATIONS = 1e-4, 6, 1e-5, 150
+
+
+class Timing(NamedTuple):
+    """The frames' `times`, and the later one at which the first comes round again, if any."""
+
+    times: Floats
+    period: float | None
+    is_sampled: bool
+
+
+class Paths(NamedTuple):
+    """`values` is [frame, value]. Of its columns, only `channels` differ from the setup pose.
+
+    `turns` is what each value gains over a loop: whole turns of an angle.
+    """
+
+    values: Floats
+    channels: Indices
+    turns: Floats
+
+
+class _Priors(NamedTuple):
+    """For each channel, the weights of its motion, its distance from setup and its roughness."""
+
+    motion: Floats
+    offset: Floats
+    shake: Floats
+
+
+def solve_paths(model: Model, marks: Marks, timing: Timing, tolerance: float) -> Paths:
+    """`tolerance` is in pixels."""
+    solver = _Solver(model, marks, timing, tolerance)
+    for index, softness in enumerate(_SOFTNESS):
+        if not len(solver.channels):
+            break
+        solver.improve(softness * tolerance, is_fresh=index in _FRESH)
+    solver.settle()
+    return Paths(solver.values(solver.moves), solver.channels, solver.turns)
+
+
+class _Solver:
+    """`moves` is [frame, channel]: each value less its setup and its share of `turns`, in pixels."""
+
+    def __init__(self, model: Model, marks: Marks, timing: Timing, tolerance: float) -> None:
+        self._marks, self._tolerance, self._count = marks, tolerance, len(timing.times)
+        self._weights = marks.trust[: self._count]
+        self._roughness = _roughness(timing)
+        setup, start = np.array(model.setup), marks.values[: self._count].copy()
+        channels = _candidates(model, start)
+        reach = np.array([self._reach(start[frame], frame, channels) for frame in range(self._count)])
+        is_live = reach.max(axis=0) > _INERT
+        self.channels, reach, self.turns = channels[is_live], reach[:, is_live], np.zeros(len(setup))
+        for channel, sway in zip(self.channels, reach.T, strict=True):
+            start[:, channel], self.turns[channel] = _joined(start[:, channel], sway, channel, setup, timing)
+        self._rest = setup + np.outer(timing.times / (timing.period or 1), self.turns)
+        self._units = reach.max(axis=0)
+        self.moves = (start - self._rest)[:, self.channels] * self._units
+        is_root = np.array([model.bones[each // BLOCK].parent < 0 for each in self.channels], bool)
+        self._prices = _PRICES[self.channels % BLOCK] * np.where(is_root, _ROOT_PRICE, 1)
+        self._slopes = self._curvature = np.empty((self._count, len(self.channels), 0))
+
+    def values(self, moves: Floats) -> Floats:
+        values = self._rest.copy()
+        values[:, self.channels] += moves / self._units
+        return values
+
+    def improve(self, softness: float, *, is_fresh: bool) -> None:
+        """One step, under priors weighted for the present moves."""
+        if is_fresh:
+            self._drop_idle()
+            self._linearise()
+        priors, misses = self._priors(softness), self._misses(self.moves)
+        downhill = -(self._slopes @ misses[..., None])[..., 0] - self._pull(priors, self.moves)
+        step, cost = self._step(priors, downhill), self._cost(priors, self.moves)
+        for _ in range(_HALVINGS):
+            if self._cost(priors, self.moves + step) < cost:
+                self.moves = self.moves + step
+                return
+            step /= 2
+
+    def settle(self) -> None:
+        """Makes exact what the priors have all but done."""
+        is_still = np.ptp(self.moves, axis=0) < _IDLE * self._tolerance
+        self.moves[:, is_still] = self.moves[:, is_still].mean(axis=0)
+        self._drop_idle()
+
+    def _reach(self, values: Floats, frame: int, channels: Indices) -> Floats:
+        """Pixels a unit, for the seen patch that each channel moves most."""
+        slopes = self._marks.slopes(values, frame, channels)[1]
+        reach: Floats = (sizes(slopes) * self._weights[frame]).max(axis=1, initial=0)
+        return reach
+
+    def _drop_idle(self) -> None:
+        kept = np.abs(self.moves).max(axis=0) >= _IDLE * self._tolerance
+        kept |= self.turns[self.channels] != 0
+        if self._curvature.size:  # Not before the first step, in which any channel may take up work.
+            self.channels, self.moves = self.channels[kept], self.moves[:, kept]
+            self._units, self._prices = self._units[kept], self._prices[kept]
+
+    def _linearise(self) -> None:
+        rows = []
+        for frame, values in enumerate(self.values(self.moves)):
+            slopes = self._marks.slopes(values, frame, self.channels)[1]
+            slopes *= self._weights[frame, :, None, None] / np.sqrt(MARKS)
+            rows.append(slopes.reshape(len(slopes), 2 * MARKS * slopes.shape[1]) / self._units[:, None])
+        self._slopes = np.array(rows)
+        self._curvature = self._slopes @ self._slopes.transpose(0, 2, 1)
+
+    def _misses(self, moves: Floats) -> Floats:
+        gaps = self._marks.places(self.values(moves)) - self._marks.targets[: self._count]
+        misses: Floats = gaps * self._weights[..., None, None] / np.sqrt(MARKS)
+        return misses.reshape(self._count, -1)
+
+    def _priors(self, softness: float) -> _Priors:
+        mean = self.moves.mean(axis=0)
+        squares = (self.moves - mean) ** 2
+        # A twitch in a long shot counts for as much as in a short one.
+        motion = np.sqrt(np.maximum(squares.mean(axis=0), squares.max(axis=0, initial=0) / 4))
+        shake = (self.moves * (self._roughness @ self.moves)).mean(axis=0)
+        worth, floor = self._prices * (_WORTH * self._tolerance) ** 2, _IDLE * self._tolerance / 10
+
+        def counted(size: Floats) -> Floats:
+            return worth / ((size + floor) * (size + softness))
+
+        # A channel that is keyed anyway may sit anywhere.
+        offset = counted(np.abs(mean) + 2 * motion) / 2
+        return _Priors(counted(motion), offset, _NOISE**2 / (shake + (2 * _NOISE) ** 2))
+
+    def _pull(self, priors: _Priors, moves: Floats) -> Floats:
+        mean = moves.mean(axis=0)
+        pull: Floats = priors.motion * (moves - mean) + priors.offset * mean
+        return pull + priors.shake * (self._roughness @ moves)
+
+    def _cost(self, priors: _Priors, moves: Floats) -> float:
+        return float((self._misses(moves) ** 2).sum() + (moves * self._pull(priors, moves)).sum())
+
+    def _step(self, priors: _Priors, downhill: Floats) -> Floats:
+        """By conjugate gradients, helped by solving each frame alone and all the frames as one."""
+        shape, unit = downhill.shape, np.eye(downhill.shape[1])
+        alone = priors.motion + np.outer(self._roughness.diagonal(), priors.shake) + _DAMPING
+        inverses = np.linalg.inv(self._curvature + alone[..., None] * unit)
+        shared = np.linalg.inv(self._curvature.mean(axis=0) + (priors.offset + _DAMPING) * unit)
+
+        def stiffness(flat: Floats) -> Floats:
+            moves = flat.reshape(shape)
+            force = (self._curvature @ moves[..., None])[..., 0] + self._pull(priors, moves)
+            return np.ravel(force + _DAMPING * moves)
+
+        def guess(flat: Floats) -> Floats:
+            force = flat.reshape(shape)
+            return np.ravel((inverses @ force[..., None])[..., 0] + shared @ force.mean(axis=0))
+
+        system, helper = (
+            LinearOperator((downhill.size,) * 2, each, dtype=float) for each in (stiffness, guess)
+        )
+        step: Floats = cg(system, downhill.ravel(), M=helper, rtol=_STEP_ACCURACY, maxiter=_MOST_ITERATIONS)[
+            0
+        ]
+        return step.reshape(shape)
+
+
+def _candidates(model: Model, values: Floats) -> Indices:
+    """Any bone may turn and move. It may scale or shear if the stances do, and a key could."""
+    setup = np.asarray(model.setup)
+    channels = np.arange(BLOCK * len(model.bones))
+    fields = channels % BLOCK
+    is_used = (values != setup).any(axis=0)[channels] & (fields != BoneField.INHERIT)
+    is_flat = np.isin(fields, (BoneField.SCALE_X, BoneField.SCALE_Y)) & (setup[channels] == 0)
+    return channels[(fields <= BoneField.Y) | (is_used & ~is_flat)]
+
+
+def _joined(path: Floats, reach: Floats, channel: int, setup: Floats, timing: Timing) -> tuple[Floats, float]:
+    """A channel without the guesses made while it moved nothing seen, and what it gains over a loop."""
+    is_seen = reach > reach.max() / 10
+    seen, turns = path[is_seen], 0.0
+    if channel % BLOCK == BoneField.ROTATION:
+        seen = np.unwrap(seen, period=TURN)
+        turns = TURN * round((seen[-1] - seen[0]) / TURN) if timing.period else 0.0
+        seen -= TURN * round(((seen[0] if turns else seen.mean()) - setup[channel]) / TURN)
+    drift = turns * timing.times / (timing.period or 1)
+    return np.interp(
+        timing.times, timing.times[is_seen], seen - drift[is_seen], period=timing.period
+    ) + drift, turns
+
+
+def _roughness(timing: Timing) -> Floats:
+    """[frame, frame]: the quadratic form that sums a path's squared accelerations, and a little speed."""
+    count = len(timing.times)
+    if count < 2 or not timing.is_sampled:
+        return np.zeros((count, count))
+    ends = np.append(timing.times, timing.period) if timing.period else timing.times
+    steps = np.diff(ends) / np.median(np.diff(ends))
+    speeds = np.diff(np.eye(count)[np.arange(len(ends)) % count], axis=0) / steps[:, None]
+    changes = speeds - np.roll(speeds, 1, axis=0) if timing.period else np.diff(speeds, axis=0)
+    roughness: Floats = changes.T @ changes + _DRAG * speeds.T @ speeds
+    return roughness

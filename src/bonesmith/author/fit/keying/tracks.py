@@ -1,0 +1,159 @@
+"""Paths and tints as the tracks of a motion spec."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bonesmith.author.fit.keying.marks import Marks, sizes
+from bonesmith.author.fit.keying.paths import Paths, Timing
+from bonesmith.author.trial import Json
+from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.model import Model
+from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.geometry.fitting import Curve, eased_curve, fit_curve
+
+_PROPERTIES = {
+    "rotate": (BoneField.ROTATION,),
+    "translate": (BoneField.X, BoneField.Y),
+    "scale": (BoneField.SCALE_X, BoneField.SCALE_Y),
+    "shear": (BoneField.SHEAR_X, BoneField.SHEAR_Y),
+}
+# The share of the tolerance that one channel may take at first. Errors add up along a limb.
+_SHARE = 0.5
+# How often, and by how much, the channels that put a patch over the tolerance are held closer.
+_TRIES, _CLOSER = 6, 0.6
+# A hidden part may stray this many times further than a seen one.
+_HIDDEN_SLACK = 8.0
+# Rounding a value may move a patch by this share of the tolerance.
+_ROUNDING = 0.02
+# A tint may stray this far for each pixel of tolerance, within these bounds. Files hold 255ths.
+_TINT, _TINT_BOUNDS = 0.05, (0.005, 0.15)
+_TIME_DECIMALS, _TINT_DECIMALS = 6, 3
+
+
+class _Track(NamedTuple):
+    """`columns` index the channels of a `Paths`."""
+
+    bone: int
+    name: str
+    columns: Indices
+
+
+def written(seconds: float) -> float:
+    """Never later than the frame, so that a stepped key shows in it."""
+    return math.floor(round(seconds * 10**_TIME_DECIMALS, 3)) / 10**_TIME_DECIMALS
+
+
+def bone_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolerance: float) -> list[Json]:
+    """Keys that keep every seen patch within `tolerance` pixels of where `paths` put it."""
+    channels, count, trust = paths.channels, len(timing.times), marks.trust[: len(timing.times)]
+    if not len(channels):
+        return []
+    setup = np.asarray(model.setup)[channels]
+    is_scale = np.isin(channels % BLOCK, _PROPERTIES["scale"])
+    units = np.where(is_scale, setup, 1)
+    moves = (paths.values[:, channels] - setup) / units
+    places, slopes = zip(*(marks.slopes(paths.values[at], at, channels) for at in range(count)), strict=True)
+    # [frame, channel, patch]: pixels for each unit of a key.
+    reach = np.array([sizes(each) for each in slopes]) * trust[:, None] * np.abs(units)[:, None]
+    most = reach.max(axis=(0, 2)) + np.finfo(float).eps
+    slack = _SHARE * tolerance / np.maximum(reach.max(axis=2), most / _HIDDEN_SLACK)
+    tracks, curves, played = list(_tracks(channels)), {}, moves.copy()
+    is_due, values = np.ones(len(channels), bool), paths.values.copy()
+    for _ in range(_TRIES):
+        for index, (_bone, _name, columns) in enumerate(tracks):
+            if is_due[columns].any():
+                turns = paths.turns[channels[columns]]
+                curves[index] = _curve(moves[:, columns], slack[:, columns], timing, turns)
+                played[:, columns] = _played(curves[index], timing.times)
+        values[:, channels] = setup + played * units
+        is_over = sizes(marks.places(values) - places) * trust > tolerance
+        blame = np.abs(played - moves)[..., None] * reach * is_over[:, None]
+        is_guilty = (blame > blame.max(axis=1, keepdims=True) / 2).any(axis=2)
+        if not (is_due := is_guilty.any(axis=0)).any():
+            break
+        slack = np.where(is_guilty, _CLOSER * np.minimum(slack, np.abs(played - moves)), slack)
+    decimals = np.maximum(np.ceil(np.log10(most / (2 * _ROUNDING * tolerance))), 1).astype(int)
+    return [
+        {"bone": model.bones[bone].name, "property": name}
+        | {"keys": _keys(curves[index], int(decimals[columns].max()), is_scale[columns])}
+        for index, (bone, name, columns) in enumerate(tracks)
+        if curves[index].points.round(decimals[columns].max()).any()
+    ]
+
+
+def tint_tracks(model: Model, tints: Floats, trust: Floats, timing: Timing, tolerance: float) -> list[Json]:
+    """`tints` is [frame, slot, RGBA], and `trust` is [frame, slot]."""
+    setups = np.reshape(model.setup, (-1, BLOCK))[len(model.bones) :, :4]
+    allowed, tracks = float(np.clip(_TINT * tolerance, *_TINT_BOUNDS)), []
+    for slot, setup in enumerate(setups[: len(model.slots)]):
+        for name, columns in (("rgb", slice(3)), ("alpha", slice(3, 4))):
+            # The colour of what has faded away is anyone's guess.
+            weights = trust[:, slot] * (tints[:, slot, 3] if name == "rgb" else 1)
+            moves = tints[:, slot, columns] - setup[columns]
+            if (np.abs(moves) * weights[:, None]).max() <= 2 * allowed:
+                continue
+            times, seen = timing.times, weights > 0
+            moves = np.column_stack([np.interp(times, times[seen], each[seen]) for each in moves.T])
+            slack = allowed / np.maximum(weights, 1 / _HIDDEN_SLACK)[:, None] * np.ones_like(moves)
+            curve = _curve(moves, slack, timing, np.zeros(moves.shape[1]))
+            curve = Curve(curve.times, np.clip(curve.points + setup[columns], 0, 1))
+            keys = _keys(curve, _TINT_DECIMALS, 0.0)
+            tracks.append({"slot": model.slots[slot].name, "property": name, "keys": keys})
+    return tracks
+
+
+def _tracks(channels: Indices) -> Iterator[_Track]:
+    """A pair of axes shares its keys, as in an editor. One alone has a track of its own."""
+    columns = {int(channel): column for column, channel in enumerate(channels)}
+    for bone in np.unique(channels // BLOCK).tolist():
+        for name, fields in _PROPERTIES.items():
+            axes = {
+                axis: columns[BLOCK * bone + field]
+                for axis, field in zip("xy", fields, strict=False)
+                if BLOCK * bone + field in columns
+            }
+            if axes:
+                suffix = "" if len(axes) == len(fields) else next(iter(axes))
+                yield _Track(bone, name + suffix, np.array(list(axes.values())))
+
+
+def _curve(moves: Floats, slack: Floats, timing: Timing, turns: Floats) -> Curve:
+    times, is_closed = timing.times, timing.period is not None
+    level = (moves / slack**2).sum(axis=0) / (1 / slack**2).sum(axis=0)
+    if not turns.any() and (np.abs(moves - level) <= slack).all():
+        return Curve(np.zeros(1), level[None] * (np.abs(moves) > slack).any(axis=0))
+    if timing.period is not None:
+        times = np.append(times, timing.period)
+        moves, slack = np.vstack([moves, moves[0] + turns]), np.vstack([slack, slack[0]])
+    if timing.is_sampled:
+        return fit_curve(times, moves, slack, closed=is_closed)
+    moves = moves.copy()
+    for frame in range(1, len(moves) - is_closed):
+        # What two poses share is held between them.
+        is_held = np.abs(moves[frame] - moves[frame - 1]) <= slack[frame] / 2
+        moves[frame, is_held] = moves[frame - 1, is_held]
+    return eased_curve(times, moves, closed=is_closed)
+
+
+def _played(curve: Curve, times: Floats) -> Floats:
+    return curve.at(times) if len(curve.times) > 1 else curve.points
+
+
+def _keys(curve: Curve, decimals: int, base: Floats | float) -> list[Json]:
+    """`base` is added to every value. Before its first key a track would show the setup pose."""
+    exact = curve.points + base
+    points = exact.round(decimals) + 0.0
+    keys: list[Json] = [
+        {"t": written(time), "v": point.tolist()}
+        for time, point in zip(curve.times, points[::3], strict=True)
+    ]
+    for index, key in enumerate(keys[:-1]):
+        if np.abs(np.diff(exact[3 * index : 3 * index + 4], 2, axis=0)).max() > 10.0**-decimals:
+            start, stop = curve.times[index : index + 2]
+            early, late = written((2 * start + stop) / 3), written((start + 2 * stop) / 3)
+            handles = points[3 * index + 1 : 3 * index + 3].T.tolist()
+            key["curve"] = [number for one, two in handles for number in (early, one, late, two)]
+    return [{"t": 0.0, "v": keys[0]["v"]}] * (keys[0]["t"] > 0) + keys
