@@ -21,14 +21,17 @@ def period_of(marks: Marks, times: Floats, tints: Floats, *, is_sampled: bool) -
 
     `tints` is [frame, slot, RGBA]. Only a shot that `is_sampled` at a steady rate can imply its end.
     """
-    weights = np.minimum(marks.trust[0], marks.trust[-1])
-    away = sizes(marks.targets - marks.targets[0]) * np.minimum(marks.trust, marks.trust[0])
-    swapped = (marks.shown != marks.shown[0]) & (np.maximum(marks.trust, marks.trust[0]) == 1)
-    faded = np.abs(tints - tints[0]).max(axis=2)[:, marks.slots] * np.maximum(marks.trust, marks.trust[0])
-    differs = ((away > _SAME) | swapped | ((faded > _SAME_TINT) & marks.shown & marks.shown[0])).any(axis=1)
-    if not differs.any() or not weights.any():
+    either = np.maximum(marks.trust, marks.trust[0])
+    moved = sizes(marks.targets - marks.targets[0]) * np.minimum(marks.trust, marks.trust[0]) > _SAME
+    faded = np.abs(tints - tints[0]).max(axis=2)[:, marks.slots] * either > _SAME_TINT
+    swapped = (marks.shown != marks.shown[0]) & (either == 1)
+    differs = moved | swapped | (faded & marks.shown & marks.shown[0])
+    if not differs.any():
         return None
-    if not differs[-1]:
+    # Art that flickers on a moving figure need not be in step with the cycle.
+    is_flickering = np.diff(marks.shown, axis=0).sum(axis=0) > 1
+    is_excused = swapped[-1] & np.isin(marks.slots, marks.slots[is_flickering]) & moved.any()
+    if not (differs[-1] & ~is_excused).any():
         return float(times[-1])
     return _implied(marks, times) if is_sampled and len(times) >= _FEWEST else None
 
@@ -54,6 +57,6 @@ def _implied(marks: Marks, times: Floats) -> float | None:
     # A part that moves smoothly elsewhere, or a fall that ends at rest, would have to jump back.
     paces = sizes(moves) * trust
     is_near = (paces[-1] <= 2 * paces[:-1].max(axis=0) + _SAME).all()
-    is_near &= 0 < strides[-1] <= _ROUGHER * strides[:-1].max()
+    is_near &= _GAPS[0] * strides[[0, -2]].mean() < strides[-1] <= _ROUGHER * strides[:-1].max()
     is_smooth = seams[gap] <= _ROUGHER * jolts(1.0)[1:-1].max()
     return float(times[-1] + gap * step) if is_near and is_smooth else None

@@ -36,8 +36,8 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
         *bone_tracks(model, marks, solve_paths(model, marks, timing, tolerance), timing, tolerance),
         *tint_tracks(model, tints[:count], trust[:count], timing, tolerance),
     ]
-    if period is not None:
-        stances, times = [*stances[:count], stances[0]], np.append(timing.times, period)
+    if period is not None and period > times[-1]:
+        stances, times = [*stances, stances[0]], np.append(times, period)
     tracks += attachment_tracks(subject, stances, times)
     tracks += [
         {"physics": each.name, "property": "mix", "keys": [{"t": 0.0, "v": [0]}]}

@@ -28,13 +28,13 @@ _DRAG = 0.1
 # In each round the priors count channels up to this size, in tolerances, by their size instead. Starting
 # wide lets a parent take over what its children share before any channel is given up.
 _SOFTNESS = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.01, 0.01)
-# Rounds after which the rig's slopes are worked out again.
-_FRESH = (0, 1, 3, 6, 9)
 # In tolerances: a channel that moves less than this has been given up.
 _IDLE = 0.03
 # Pixels a unit below which a value moves nothing, and its slope is rounding.
 _INERT = 1e-5
-_DAMPING, _HALVINGS, _STEP_ACCURACY, _MOST_ITERATIONS = 1e-4, 6, 1e-5, 150
+# Stiffnesses, where a seen patch gives 1. The first must be below any prior's, or it would hold them back.
+_DAMPING, _MENDING = 1e-7, 1e-3
+_HALVINGS, _MENDS, _STEP_ACCURACY, _MOST_ITERATIONS = 6, 4, 1e-6, 150
 
 
 class Timing(NamedTuple):
@@ -67,10 +67,10 @@ class _Priors(NamedTuple):
 def solve_paths(model: Model, marks: Marks, timing: Timing, tolerance: float) -> Paths:
     """`tolerance` is in pixels."""
     solver = _Solver(model, marks, timing, tolerance)
-    for index, softness in enumerate(_SOFTNESS):
+    for softness in _SOFTNESS:
         if not len(solver.channels):
             break
-        solver.improve(softness * tolerance, is_fresh=index in _FRESH)
+        solver.improve(softness * tolerance)
     solver.settle()
     return Paths(solver.values(solver.moves), solver.channels, solver.turns)
 
@@ -101,19 +101,23 @@ class _Solver:
         values[:, self.channels] += moves / self._units
         return values
 
-    def improve(self, softness: float, *, is_fresh: bool) -> None:
+    def improve(self, softness: float) -> None:
         """One step, under priors weighted for the present moves."""
-        if is_fresh:
-            self._drop_idle()
-            self._linearise()
+        self._linearise()
         priors, misses = self._priors(softness), self._misses(self.moves)
         downhill = -(self._slopes @ misses[..., None])[..., 0] - self._pull(priors, self.moves)
         step, cost = self._step(priors, downhill), self._cost(priors, self.moves)
+        menders = np.linalg.inv(self._curvature + _MENDING * np.eye(len(self.channels)))
         for _ in range(_HALVINGS):
-            if self._cost(priors, self.moves + step) < cost:
-                self.moves = self.moves + step
-                return
+            moves, expected = self.moves + step, misses + (step[:, None] @ self._slopes)[:, 0]
+            # Handing a turn from one bone to another follows an arc, which a straight step leaves.
+            for _ in range(_MENDS):
+                moves -= (menders @ (self._slopes @ (self._misses(moves) - expected)[..., None]))[..., 0]
+            if self._cost(priors, moves) < cost:
+                self.moves = moves
+                break
             step /= 2
+        self._drop_idle()
 
     def settle(self) -> None:
         """Makes exact what the priors have all but done."""
@@ -130,9 +134,8 @@ class _Solver:
     def _drop_idle(self) -> None:
         kept = np.abs(self.moves).max(axis=0) >= _IDLE * self._tolerance
         kept |= self.turns[self.channels] != 0
-        if self._curvature.size:  # Not before the first step, in which any channel may take up work.
-            self.channels, self.moves = self.channels[kept], self.moves[:, kept]
-            self._units, self._prices = self._units[kept], self._prices[kept]
+        self.channels, self.moves = self.channels[kept], self.moves[:, kept]
+        self._units, self._prices = self._units[kept], self._prices[kept]
 
     def _linearise(self) -> None:
         rows = []
