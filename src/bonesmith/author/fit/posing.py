@@ -71,7 +71,9 @@ def visibility(subject: Subject, stance: Stance, viewport: Viewport) -> Floats:
     clear = np.ones((viewport.pixel_height, viewport.pixel_width), np.float32)
     for slot in stance.order[::-1].tolist():
         if poses.pictures[slot] >= 0:
-            alpha = subject.painter.draw(poses, viewport, slots=[slot], threads=1)[0, ..., 3] / np.float32(255)
+            alpha = subject.painter.draw(poses, viewport, slots=[slot], threads=1)[0, ..., 3] / np.float32(
+                255
+            )
             shares[slot] = (alpha * clear).sum() / max(alpha.sum(), 1e-9)
             if not subject.model.slots[slot].blend:
                 clear *= 1 - alpha

@@ -29,6 +29,10 @@ class Textures:
         """Width and height, in texels."""
         return _size(self._padded[index])
 
+    def pixels(self, index: int) -> Pixels:
+        """[y, x, RGBA]: a view of its texels, premultiplied."""
+        return self._padded[index][:-1, :-1]
+
     def alpha(self, index: int) -> Pixels:
         """[y, x]: a view of its opacity."""
         return self._padded[index][:-1, :-1, 3]

@@ -1,0 +1,166 @@
+"""Which of a stance's values are solved for, what they move, and what is expected of them."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from bonesmith.author.fit.posing import posed_rows
+from bonesmith.author.fit.shot import Stance, Subject
+from bonesmith.engine.arrays import world_transforms
+from bonesmith.engine.layout import BLOCK, BoneField, Kind, Step
+from bonesmith.engine.model import Model
+from bonesmith.geometry.arrays import Floats, Indices
+
+# How far a value usually strays from what is expected of it. Beyond that it costs only the logarithm.
+TURN = 20.0  # degrees
+SLIDE = 1.0  # pixels, for a bone that is jointed to its parent
+ROAM = 15.0  # pixels, for one that is not
+STRETCH = 0.03
+SHEAR = 1.0  # degrees
+SETTING = 0.2  # of a path's length, or seconds of a slider
+STILL_ROOT = 0.2
+"""The root strays this much as far as others: animators move the hip."""
+NUDGE = 1e-5
+"""The step of a finite difference, in those spreads."""
+
+
+class Unknowns:
+    """The values that move `carriers`, the bones that art hangs on, which are sorted.
+
+    `indices` are into a stance's values, and `spreads` in their units. `fields` has each one's
+    `BoneField`, or -1 for a constraint's setting. `scale` is pixels a unit. With `bones`, only those
+    bones' values are unknown, and those of whatever steers them through a constraint.
+    """
+
+    def __init__(
+        self,
+        subject: Subject,
+        stance: Stance,
+        carriers: Indices,
+        scale: float,
+        bones: Collection[int] | None = None,
+        *,
+        shear: bool = False,
+    ) -> None:
+        self._subject, model = subject, subject.model
+        # Of all attachments, only paths move bones; the rest need not be skinned.
+        paths = [
+            each >= 0 and model.attachments[each].kind == Kind.PATH for each in stance.attachments.tolist()
+        ]
+        self._paths, self._order = np.where(paths, stance.attachments, -1).astype(np.int32), stance.order
+        steering = steerers(subject, stance, carriers.tolist(), ancestors=True)
+        chosen = steering if bones is None else steering & steerers(subject, stance, bones)
+        spreads = _bone_spreads(model, scale)[:, : BoneField.SHEAR_Y + shear]
+        rows = np.array(sorted(chosen), np.intp)
+        settings = _settings(model, chosen)
+        self.indices: Indices = np.r_[(rows[:, None] * BLOCK + np.arange(spreads.shape[1])).ravel(), settings]
+        self.spreads: Floats = np.r_[spreads[rows].ravel(), _setting_spreads(model, settings, scale)]
+        self.fields: Indices = np.where(self.indices < BLOCK * len(model.bones), self.indices % BLOCK, -1)
+        self.carriers = carriers
+        if bones is not None:
+            moved = self.slopes(stance.values)[1].reshape(len(self.indices), len(carriers), 6)
+            self.carriers = carriers[moved.any(axis=(0, 2))]
+
+    def world(self, values: Floats) -> Floats:
+        """[row, 6 * carrier]: the world transforms for rows of values."""
+        poses = posed_rows(self._subject, values, self._paths, self._order)
+        return world_transforms(poses)[:, self.carriers].reshape(len(values), -1)
+
+    def slopes(self, values: Floats) -> tuple[Floats, Floats]:
+        """The carriers' world transforms, and [unknown, 6 * carrier]: their change for each spread."""
+        rows = np.tile(values, (len(self.indices) + 1, 1))
+        rows[np.arange(len(self.indices)), self.indices] += NUDGE * self.spreads
+        world = np.nan_to_num(self.world(rows), posinf=0, neginf=0)
+        return world[-1], (world[:-1] - world[-1]) / NUDGE
+
+    def moved(self, values: Floats, step: Floats) -> Floats:
+        """`step` is in spreads."""
+        values = values.copy()
+        values[self.indices] += step * self.spreads
+        return values
+
+    def strays(self, values: Floats, expected: Floats) -> Floats:
+        """In spreads, with angles taken the short way round."""
+        gaps = values[self.indices] - expected[self.indices]
+        strays: Floats = (
+            np.where(self.fields == BoneField.ROTATION, (gaps + 180) % 360 - 180, gaps) / self.spreads
+        )
+        return strays
+
+
+def stray_cost(model: Model, values: Floats, expected: Floats, scale: float) -> float:
+    """What it costs, in the units of a loss, for all bones to be so far from what is expected."""
+    gaps = (values - expected)[: BLOCK * len(model.bones)].reshape(-1, BLOCK)[:, : BoneField.SHEAR_X]
+    gaps[:, BoneField.ROTATION] = (gaps[:, BoneField.ROTATION] + 180) % 360 - 180
+    return float(np.log1p((gaps / _bone_spreads(model, scale)) ** 2).sum())
+
+
+def steerers(
+    subject: Subject, stance: Stance, bones: Collection[int], *, ancestors: bool = False
+) -> set[int]:
+    """`bones`, and the bones that steer them through constraints. With `ancestors`, all that moves them."""
+    model, found = subject.model, set[int]()
+    sources: dict[int, list[int]] = {}
+    for index, each in enumerate(model.constraints):
+        if each.source < 0 or each.kind == Step.PHYSICS or not is_on(subject, stance, index):
+            continue
+        steering = [each.source]
+        if each.kind == Step.PATH:
+            path = int(stance.attachments[each.source])
+            steering = model.bones_of(each.source, path) if path >= 0 else []
+        for bone in model.moved_by(index):
+            sources.setdefault(bone, []).extend(steering)
+    waiting = list(bones)
+    while waiting:
+        if (bone := waiting.pop()) >= 0 and bone not in found:
+            found.add(bone)
+            waiting += sources.get(bone, [])
+            if ancestors:
+                waiting.append(model.bones[bone].parent)
+    return found
+
+
+def constraint_start(model: Model, index: int) -> int:
+    """Where a constraint's block starts in the values."""
+    return BLOCK * (len(model.bones) + len(model.slots) + index)
+
+
+def is_on(subject: Subject, stance: Stance, index: int) -> bool:
+    """Whether a constraint is in the skin, and mixed in at all."""
+    model = subject.model
+    mixes = {Step.IK: (0, 1), Step.TRANSFORM: (0, 6), Step.PATH: (2, 5), Step.SLIDER: (1, 2)}
+    first, last = mixes.get(Step(model.constraints[index].kind), (0, 0))
+    block = stance.values[constraint_start(model, index) :]
+    return bool(subject.poser.plan.active[len(model.bones) + index] and block[first:last].any())
+
+
+def _bone_spreads(model: Model, scale: float) -> Floats:
+    """[bone, field]."""
+    targets = {
+        each.source for each in model.constraints if each.kind in (Step.IK, Step.TRANSFORM, Step.SLIDER)
+    }
+    spreads = np.tile([TURN, SLIDE / scale, SLIDE / scale, STRETCH, STRETCH, SHEAR], (len(model.bones), 1))
+    for index, bone in enumerate(model.bones):
+        if bone.parent < 0:
+            spreads[index] *= STILL_ROOT
+        elif index in targets or model.bones[bone.parent].parent < 0:
+            spreads[index, BoneField.X : BoneField.Y + 1] = ROAM / scale
+    return spreads
+
+
+def _settings(model: Model, bones: set[int]) -> Indices:
+    """The positions of paths and the times of sliders, which move bones as no bone's own values can."""
+    return np.array(
+        [
+            constraint_start(model, index)
+            for index, each in enumerate(model.constraints)
+            if (each.kind == Step.PATH or (each.kind == Step.SLIDER and each.source < 0))
+            and bones.intersection(model.moved_by(index))
+        ],
+        np.intp,
+    )
+
+
+def _setting_spreads(model: Model, settings: Indices, scale: float) -> list[float]:
+    owners = (model.constraints[(each - constraint_start(model, 0)) // BLOCK] for each in settings.tolist())
+    return [ROAM / scale if each.kind == Step.PATH and not each.position_mode else SETTING for each in owners]
