@@ -15,8 +15,10 @@ from bonesmith.geometry.arrays import Floats, Indices
 # Runtimes play a Bezier as ten chords. These are the chords' ends, and each control point's share there.
 _CHORDS = np.linspace(0, 1, 11)
 _SHARES = [each * _CHORDS**power * (1 - _CHORDS) ** (3 - power) for power, each in enumerate((1, 3, 3, 1))]
-# A key costs 1. These only choose among equally few: keys on extremes first, then the closest fit.
-_PEAK_REBATE, _MISFIT_COST = 0.1, 0.05
+# A key costs 1, but is free on a clear peak. This chooses the closest fit among equally few.
+_MISFIT_COST = 0.05
+# How far a curve may stray between samples, for each unit by which guesses at that path differ.
+_DOUBT = 0.3
 # A span that misses by this many tolerances will not fit by growing longer.
 _HOPELESS = 3.0
 # What a tidier curve may add to the sum of squared errors, in tolerances.
@@ -51,7 +53,7 @@ class Curve(NamedTuple):
 
 
 def fit_curve(times: Floats, values: Floats, tolerances: Floats, *, closed: bool = False) -> Curve:
-    """The fewest keys, each at one of at least two `times`, that keep near [time, column] `values`.
+    """Keys on the peaks and few others, each at one of at least two `times`, that keep near [time, column] `values`.
 
     Between samples the curve keeps near a smooth path through them. Where `tolerances` allow it, holds
     are flat, lines are straight, keys have one tangent, and what is nearly 0 is 0. A `closed` curve is a
@@ -81,14 +83,10 @@ def eased_curve(times: Floats, values: Floats, *, closed: bool = False) -> Curve
     # A harmonic mean is at most twice the gentler slope, and up to three times keeps a span monotone.
     products = before * after
     tangents = np.divide(2 * products, before + after, out=np.zeros_like(values), where=products > 0)
-    return Curve(times, _hermite(values, tangents, steps))
-
-
-def _hermite(values: Floats, tangents: Floats, steps: Floats) -> Floats:
     points = np.repeat(values, 3, axis=0)[:-2]
-    points[1::3] = values[:-1] + tangents[:-1] * steps / 3
-    points[2::3] = values[1:] - tangents[1:] * steps / 3
-    return points
+    points[1::3] += tangents[:-1] * steps / 3
+    points[2::3] -= tangents[1:] * steps / 3
+    return Curve(times, points)
 
 
 def _basis(keys: Floats, times: Floats) -> Floats:
@@ -104,23 +102,30 @@ def _basis(keys: Floats, times: Floats) -> Floats:
 def _guide(times: Floats, values: Floats, tolerances: Floats, closed: bool) -> tuple[Floats, Floats, Floats]:
     """Times, values and tolerances with two more between each pair of samples.
 
-    The path is Akima's, in its modified form, which does not ring beside a hold or a corner.
+    Three cubics pass through a pair and two of its neighbours. They are blended in favour of the calmest,
+    as in WENO interpolation, so that the path keeps corners and does not ring beside a hold.
     """
     steps = np.diff(times)[:, None]
-    slopes = np.diff(values, axis=0) / steps
-    wide = np.pad(slopes, ((2, 2), (0, 0)), mode="wrap" if closed else "edge")
-    unrest = np.abs(np.diff(wide, axis=0)) + np.abs(wide[1:] + wide[:-1]) / 2
-    total = unrest[2:] + unrest[:-2]
-    early = np.divide(unrest[2:], total, out=np.full_like(total, 0.5), where=total > 0)
-    points = _hermite(values, early * wide[1:-2] + (1 - early) * wide[2:-1], steps)
-    thirds = np.arange(len(points)) / 3
-    fine = np.interp(thirds, np.arange(len(times)), times)
-    guide, slack = _basis(times, fine) @ points, np.repeat(tolerances, 3, axis=0)[:-2]
-    # The sharper the samples turn, the less they say about what lies between them.
-    turns = np.abs(np.diff(wide[1:-1], axis=0))
-    doubt = (turns[1:] + turns[:-1]) * steps / 16
+    slopes, widths = np.diff(values, axis=0) / steps, steps
+    if closed:
+        slopes, widths = (np.pad(each, ((2, 2), (0, 0)), mode="wrap") for each in (slopes, widths))
+    bends = 2 * np.diff(slopes, axis=0) / (widths[1:] + widths[:-1])
+    if not closed:
+        bends = np.pad(bends, ((2, 2), (0, 0)), mode="edge") if len(bends) else np.zeros((4, len(values.T)))
+    # [cubic, step, column]: the second derivative half way along the step, and its change over it.
+    changes = np.array([np.diff(bends, axis=0)[first : first + len(steps)] for first in range(3)])
+    middles = np.array([bends[1:-2], bends[1:-2], bends[2:-1]]) + changes * [[[0.5]], [[0.5]], [[-0.5]]]
+    weights = [[[1]], [[3]], [[1]]] / (np.hypot(middles, changes) + np.finfo(float).eps)
+    middle, change = ((weights * each).sum(axis=0) / weights.sum(axis=0) for each in (middles, changes))
+    thirds, frames = np.arange(3 * len(steps) + 1) / 3, np.arange(len(times))
+    guide = np.column_stack([np.interp(thirds, frames, column) for column in values.T])
+    guide[1::3] -= steps**2 * (middle - change / 18) / 9
+    guide[2::3] -= steps**2 * (middle + change / 18) / 9
+    # Where the cubics disagree, the samples say little about what lies between them.
+    doubt = _DOUBT * steps**2 * (weights * np.abs(middles - middle)).sum(axis=0) / weights.sum(axis=0) / 9
+    slack = np.repeat(tolerances, 3, axis=0)[:-2]
     slack[1::3] = slack[2::3] = np.maximum(tolerances[1:], tolerances[:-1]) + doubt
-    return fine, guide, slack
+    return np.interp(thirds, frames, times), guide, slack
 
 
 def _cuts(fine: Floats, guide: Floats, slack: Floats, peaks: list[int]) -> Indices:
@@ -138,7 +143,7 @@ def _cuts(fine: Floats, guide: Floats, slack: Floats, peaks: list[int]) -> Indic
         starts = starts[worst < _HOPELESS]
     best = [(0.0, 0)]
     for stop in range(1, count):
-        price = 1 - _PEAK_REBATE * (stop in peaks)
+        price = float(stop not in peaks)
         best.append(min((best[start][0] + cost + price, start) for start, cost in arrivals[stop]))
     cuts = [count - 1]
     while cuts[-1]:

@@ -11,10 +11,10 @@ from bonesmith.geometry.arrays import Floats, Indices, lengths
 
 MARKS = 4
 """On each patch. They are a region's corners, and enough to tell how a bone moves its part of a mesh."""
+FAINT = 0.1
+"""The opacity below which a part's place is less and less certain."""
 # A slot is a guess while less than the first share of it shows, and is fully trusted from the second.
 _HIDDEN, _SEEN = 0.03, 0.2
-# The opacity below which a part's place is less and less certain.
-_FAINT = 0.1
 # Of a value, for finite differences: far above rounding, and far below anything that bends a path.
 _NUDGE = 1e-4
 
@@ -50,7 +50,7 @@ class Marks:
         self.shown = worn[:, self.slots] == table[:, 1]
         self.targets = self._marks(world)
         alphas = self.values[:, BLOCK * (len(model.bones) + self.slots) + SlotField.ALPHA]
-        self.trust = self.shown * trust_in(visibility[:, self.slots]) * np.clip(alphas / _FAINT, 0, 1)
+        self.trust = self.shown * trust_in(visibility[:, self.slots]) * np.clip(alphas / FAINT, 0, 1)
 
     def places(self, values: Floats) -> Floats:
         """[frame, patch, mark, 2] for the values of the first frames."""

@@ -6,14 +6,15 @@ import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.author.fit.keying.tracks import written
-from bonesmith.author.fit.posing import posed, setup_stance
+from bonesmith.author.fit.posing import copied, posed, setup_stance
 from bonesmith.author.fit.shot import Stance, Subject
 from bonesmith.author.trial import Json
+from bonesmith.engine.layout import BLOCK
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import Floats
 
-# A change shows if more than this many pixels differ by more than this many levels.
-_FEW_PIXELS, _FEW_LEVELS = 2, 24
+# A change shows if, over the picture, it comes to more levels than one pixel going from black to white.
+_UNSEEN = 255
 # Mid grey, on which both light and dark art show, and additive art too.
 _BACKDROP = (128, 128, 128, 255)
 
@@ -39,12 +40,12 @@ def _like(subject: Subject, stance: Stance, before: Stance, setup: Stance, viewp
     picture = drawn(stance)
 
     def looks_the_same(trial: Stance) -> bool:
-        return int((np.abs(drawn(trial) - picture).max(axis=-1) > _FEW_LEVELS).sum()) <= _FEW_PIXELS
+        return float(np.abs(drawn(trial) - picture).max(axis=-1).sum()) <= _UNSEEN
 
     for slot in swapped:
-        attachments = stance.attachments.copy()
-        attachments[slot] = before.attachments[slot]
-        if looks_the_same(trial := replace(stance, attachments=attachments)):
+        trial, tint = copied(stance), BLOCK * (len(subject.model.bones) + slot) + np.arange(BLOCK)
+        trial.attachments[slot], trial.values[tint] = before.attachments[slot], before.values[tint]
+        if looks_the_same(trial):
             stance = trial
     for order in (before.order, setup.order):
         if (stance.order == order).all() or looks_the_same(replace(stance, order=order)):

@@ -21,7 +21,7 @@ _PROPERTIES = {
     "shear": (BoneField.SHEAR_X, BoneField.SHEAR_Y),
 }
 # The share of the tolerance that one channel may take at first. Errors add up along a limb.
-_SHARE = 0.5
+_SHARE = 0.42
 # How often, and by how much, the channels that put a patch over the tolerance are held closer.
 _TRIES, _CLOSER = 6, 0.6
 # A hidden part may stray this many times further than a seen one.
