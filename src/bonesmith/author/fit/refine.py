@@ -8,7 +8,7 @@
 
 Levels are WIDE (reaches about 8 px), COARSE, SOFT and SHARP. `energy` is always that of the whole sharp
 picture, so any two fits of one frame with one prior compare. `refine_trials` tries attachments, draw
-orders and fades; `refine_reach` turns wanted bone placements into a stance, through any constraints.
+orders and fades; `refine_reach` takes a rig's IK off for the search, and puts it back afterwards.
 
 The kernel gives normal equations in the bones' world transforms, in which every vertex is linear. Finite
 differences through the poser chain those to the keyed values, so constraints need no code here.
@@ -21,7 +21,7 @@ import numpy as np
 
 from bonesmith.author.fit.posing import posed, posed_rows, vertices_of
 from bonesmith.author.fit.refine_frame import COARSE, SHARP, SOFT, WIDE, Frame, Level, Survey, View
-from bonesmith.author.fit.refine_unknowns import Unknowns, stray_cost
+from bonesmith.author.fit.refine_unknowns import Unknowns, moment_blocks, stray_cost
 from bonesmith.author.fit.shot import Stance
 from bonesmith.engine.layout import BoneField
 from bonesmith.engine.pose.poses import Poses
@@ -102,14 +102,11 @@ class _Descent:
         self._expected = prior.values if prior else np.asarray(frame.subject.model.setup)
         poses = self._posed(self.values)
         self._view.recast(poses)
-        moments = np.zeros((len(frame.subject.model.bones), 3, 3))
-        for art in self._view.arts:
-            moments[art.bones] += art.moments
-        carriers = np.flatnonzero(moments[:, 2, 2])
+        count = len(frame.subject.model.bones)
+        carriers, blocks = moment_blocks(self._view.arts, count, scale)
         self._unknowns = Unknowns(frame.subject, stance, carriers, scale, bones, shear=not level.blur)
+        self._damping = DAMPING * blocks[np.isin(carriers, self._unknowns.carriers)]
         carriers = self._unknowns.carriers
-        self._damping = np.einsum("bij,xy->bixjy", moments[carriers], np.eye(2)).reshape(-1, 6, 6)
-        self._damping *= DAMPING * scale**2
         self._box = (
             None if bones is None else _around(self._view, poses, carriers, ROOM * (1 + level.blur) / scale)
         )

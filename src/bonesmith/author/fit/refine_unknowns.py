@@ -4,11 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from bonesmith.author.fit.posing import posed_rows
+from bonesmith.author.fit.refine_art import Art
 from bonesmith.author.fit.shot import Stance, Subject
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import BLOCK, BoneField, Kind, Step
 from bonesmith.engine.model import Model
+from bonesmith.engine.pose.kernels._batch import Bench
+from bonesmith.engine.pose.poses import Poses
 from bonesmith.geometry.arrays import Floats, Indices
 
 # How far a value usually strays from what is expected of it. Beyond that it costs only the logarithm.
@@ -22,6 +24,8 @@ STILL_ROOT = 0.2
 """The root strays this much as far as others: animators move the hip."""
 NUDGE = 1e-5
 """The step of a finite difference, in those spreads."""
+ROWS = 32
+"""How many of those are posed at once, so as to stay in the cache."""
 
 
 class Unknowns:
@@ -42,36 +46,46 @@ class Unknowns:
         *,
         shear: bool = False,
     ) -> None:
-        self._subject, model = subject, subject.model
+        model = subject.model
         # Of all attachments, only paths move bones; the rest need not be skinned.
         paths = [
             each >= 0 and model.attachments[each].kind == Kind.PATH for each in stance.attachments.tolist()
         ]
-        self._paths, self._order = np.where(paths, stance.attachments, -1).astype(np.int32), stance.order
+        self._paths = np.where(paths, stance.attachments, -1)
+        self._poses = Poses(model, ROWS)
+        np.asarray(self._poses.order).reshape(ROWS, -1)[:] = stance.order
+        self._bench = Bench(subject.poser.tables, subject.poser.plan, self._poses)
         steering = steerers(subject, stance, carriers.tolist(), ancestors=True)
         chosen = steering if bones is None else steering & steerers(subject, stance, bones)
         spreads = _bone_spreads(model, scale)[:, : BoneField.SHEAR_Y + shear]
         rows = np.array(sorted(chosen), np.intp)
         settings = _settings(model, chosen)
-        self.indices: Indices = np.r_[(rows[:, None] * BLOCK + np.arange(spreads.shape[1])).ravel(), settings]
-        self.spreads: Floats = np.r_[spreads[rows].ravel(), _setting_spreads(model, settings, scale)]
+        indices = np.r_[(rows[:, None] * BLOCK + np.arange(spreads.shape[1])).ravel(), settings]
+        free = ~np.isin(indices, _even_scales(subject, stance))
+        self.indices: Indices = indices[free]
+        self.spreads: Floats = np.r_[spreads[rows].ravel(), _setting_spreads(model, settings, scale)][free]
         self.fields: Indices = np.where(self.indices < BLOCK * len(model.bones), self.indices % BLOCK, -1)
         self.carriers = carriers
         if bones is not None:
             moved = self.slopes(stance.values)[1].reshape(len(self.indices), len(carriers), 6)
             self.carriers = carriers[moved.any(axis=(0, 2))]
 
-    def world(self, values: Floats) -> Floats:
-        """[row, 6 * carrier]: the world transforms for rows of values."""
-        poses = posed_rows(self._subject, values, self._paths, self._order)
-        return world_transforms(poses)[:, self.carriers].reshape(len(values), -1)
-
     def slopes(self, values: Floats) -> tuple[Floats, Floats]:
         """The carriers' world transforms, and [unknown, 6 * carrier]: their change for each spread."""
-        rows = np.tile(values, (len(self.indices) + 1, 1))
-        rows[np.arange(len(self.indices)), self.indices] += NUDGE * self.spreads
-        world = np.nan_to_num(self.world(rows), posinf=0, neginf=0)
-        return world[-1], (world[:-1] - world[-1]) / NUDGE
+        poses, count = self._poses, len(self.indices)
+        rows = np.asarray(poses.values).reshape(poses.capacity, -1)
+        world = np.empty((count + 1, len(self.carriers), 6))
+        for first in range(0, count + 1, poses.capacity):
+            poses.count = min(poses.capacity, count + 1 - first)
+            nudged = slice(first, first + poses.count)
+            rows[:] = values
+            np.asarray(poses.attachments).reshape(poses.capacity, -1)[:] = self._paths
+            rows[np.arange(len(self.indices[nudged])), self.indices[nudged]] += NUDGE * self.spreads[nudged]
+            self._bench.strike(poses.count)
+            world[nudged] = world_transforms(poses)[:, self.carriers]
+        flat = world.reshape(count + 1, 6 * len(self.carriers))
+        flat[~np.isfinite(flat)] = 0
+        return flat[-1], (flat[:-1] - flat[-1]) / NUDGE
 
     def moved(self, values: Floats, step: Floats) -> Floats:
         """`step` is in spreads."""
@@ -86,6 +100,16 @@ class Unknowns:
             np.where(self.fields == BoneField.ROTATION, (gaps + 180) % 360 - 180, gaps) / self.spreads
         )
         return strays
+
+
+def moment_blocks(arts: list[Art], bone_count: int, scale: float) -> tuple[Indices, Floats]:
+    """The bones that carry `arts`, and for each [6, 6]: the quadratic form that gives, for a change in its
+    world transform, the mean squared movement of its art in pixels."""
+    moments = np.zeros((bone_count, 3, 3))
+    for art in arts:
+        moments[art.bones] += art.moments
+    bones = np.flatnonzero(moments[:, 2, 2])
+    return bones, np.einsum("bij,xy->bixjy", moments[bones], scale**2 * np.eye(2)).reshape(-1, 6, 6)
 
 
 def stray_cost(model: Model, values: Floats, expected: Floats, scale: float) -> float:
@@ -146,6 +170,17 @@ def _bone_spreads(model: Model, scale: float) -> Floats:
         elif index in targets or model.bones[bone.parent].parent < 0:
             spreads[index, BoneField.X : BoneField.Y + 1] = ROAM / scale
     return spreads
+
+
+def _even_scales(subject: Subject, stance: Stance) -> list[int]:
+    """The scales that must stay equal: IK moves a limb's joint as soon as its upper bone's differ."""
+    model, held = subject.model, []
+    for index, each in enumerate(model.constraints):
+        if each.kind == Step.IK and each.bone_count == 2 and is_on(subject, stance, index):
+            first = BLOCK * model.moved_by(index)[0] + BoneField.SCALE_X
+            if abs(stance.values[first]) == abs(stance.values[first + 1]):
+                held += [first, first + 1]
+    return held
 
 
 def _settings(model: Model, bones: set[int]) -> Indices:
