@@ -1,0 +1,127 @@
+"""What steps of the bones cannot find: fades, the draw order and attachments.
+
+Each takes a `Fit` of a frame and returns one that is no worse. They are for a pose that is already
+about right, since a misplaced part fits better faded or put behind another.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bonesmith.author.fit.posing import choices, copied, posed
+from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, Fit, Frame, assess, refine
+from bonesmith.author.fit.shot import Stance
+from bonesmith.engine.layout import BLOCK, SlotField
+from bonesmith.geometry.arrays import Floats
+
+WORTH = 15.0
+"""The energy that a change must gain: that of about three wrong pixels."""
+EXPLAINED = 0.05
+"""A faded slot must be left with less than this share of bad pixels, or the fade only hides a mistake."""
+NOTICEABLE = 0.04
+"""A smaller change of tint is put down to the picture's compression."""
+DOUBTFUL = 0.005
+"""The share of bad pixels at which a slot is worth a trial."""
+TINT_STEPS = 4
+
+
+def faded(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
+    """With each slot's alpha, and if need be its colour, as the picture shows them."""
+    model = frame.subject.model
+    rests = _tints(frame, np.asarray(model.setup))
+    for slot in np.flatnonzero((_tints(frame, fit.stance.values) != rests).any(axis=1)).tolist():
+        trial = _tinted(frame, fit.stance, slot, rests[slot], prior)
+        fit = trial if trial.energy < fit.energy + WORTH else fit
+    for in_colour in (False, True):
+        solved = _solved_tints(frame, fit.stance, in_colour)
+        changes = np.abs(solved - _tints(frame, fit.stance.values)).max(axis=1)
+        for slot in np.flatnonzero(changes > NOTICEABLE).tolist():
+            trial = _tinted(frame, fit.stance, slot, solved[slot], prior)
+            # Any part can be made to vanish, so that counts only where the rig hides it at rest too.
+            shows = solved[slot, SlotField.ALPHA] > NOTICEABLE or not rests[slot, SlotField.ALPHA]
+            if trial.energy < fit.energy - WORTH and trial.survey.bad[slot] < EXPLAINED and shows:
+                fit = trial
+    return fit
+
+
+def reordered(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
+    """With slots moved in the draw order, wherever they overlap on bad pixels and that helps."""
+    if not (fit.survey.bad > DOUBTFUL).any():
+        return fit
+    subject, poses = frame.subject, posed(frame.subject, [fit.stance])
+    bad = fit.survey.errors > fit.survey.limit
+    slots = [slot for slot in fit.stance.order.tolist() if poses.pictures[slot] >= 0]
+    alphas = (
+        subject.painter.draw(poses, frame.viewport, slots=[slot], threads=1)[0, ..., 3] for slot in slots
+    )
+    covers = np.array([alpha[bad] > 127 for alpha in alphas], np.float32).reshape(len(slots), -1)
+    shared = np.triu(covers @ covers.T, 1)
+    pairs = np.argwhere(shared >= 3)
+    for one, other in pairs[np.argsort(-shared[*pairs.T], kind="stable")][: len(slots)].tolist():
+        if fit.survey.bad[[slots[one], slots[other]]].max() <= DOUBTFUL:
+            continue
+        order = fit.stance.order.tolist()
+        back, front = sorted(order.index(slots[each]) for each in (one, other))
+        trials = []
+        for source, place in (back, front), (front, back):
+            trial = copied(fit.stance)
+            trial.order[:] = np.insert(np.delete(order, source), place, order[source])
+            trials.append(assess(frame, trial, prior))
+        fit = _best(fit, trials)
+    return fit
+
+
+def redressed(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
+    """With each doubtful or empty slot showing whichever of its attachments fits best nearby."""
+    model = frame.subject.model
+    for slot, attachments in enumerate(choices(frame.subject)):
+        shown, survey = fit.stance.attachments[slot], fit.survey
+        if not (survey.bad[slot] > DOUBTFUL or (shown < 0 and (survey.errors > survey.limit).any())):
+            continue
+        trials = []
+        for attachment in (each for each in attachments if each != shown):
+            trial = copied(fit.stance)
+            trial.attachments[slot] = attachment
+            bones = model.bones_of(slot, attachment)
+            trials.append(
+                refine(frame, trial, bones=bones, prior=prior, levels=(COARSE, SOFT, SHARP), steps=4)
+            )
+        fit = _best(fit, trials)
+    return fit
+
+
+def _best(fit: Fit, trials: Iterable[Fit]) -> Fit:
+    best = min(trials, key=lambda each: each.energy, default=fit)
+    return best if best.energy < fit.energy - WORTH else fit
+
+
+def _tints(frame: Frame, values: Floats) -> Floats:
+    """[slot, RGBA], as a view."""
+    model = frame.subject.model
+    return values.reshape(-1, BLOCK)[len(model.bones) :][: len(model.slots), : SlotField.ALPHA + 1]
+
+
+def _tinted(frame: Frame, stance: Stance, slot: int, tint: Floats, prior: Stance | None) -> Fit:
+    trial = copied(stance)
+    _tints(frame, trial.values)[slot] = tint
+    return assess(frame, trial, prior)
+
+
+def _solved_tints(frame: Frame, stance: Stance, in_colour: bool) -> Floats:
+    """The tints that fit best, for all slots at once. Without `in_colour`, only alphas change."""
+    model, view, stance = frame.subject.model, frame.at(SOFT), copied(stance)
+    tints = _tints(frame, stance.values)
+    for _ in range(TINT_STEPS):
+        view.draw(posed(frame.subject, [stance]))
+        hessians, gradients = view.tint_equations()
+        now = tints[view.slots]
+        # How the premultiplied tint changes with each of the slot's own numbers: [layer, channel, number].
+        slopes = np.eye(4) * now[:, 3, None, None] * in_colour
+        slopes[:, :3, 3], slopes[:, 3, 3] = now[:, :3], 1
+        slopes *= np.reshape(
+            [model.attachments[stance.attachments[each]].color for each in view.slots], (-1, 4, 1)
+        )
+        matrices = slopes.mT @ hessians @ slopes + WORTH * np.eye(4)
+        steps = np.linalg.solve(matrices, slopes.mT @ gradients[..., None])[..., 0]
+        tints[view.slots] = (now - steps).clip(0, 1)
+    return tints
