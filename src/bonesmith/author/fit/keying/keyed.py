@@ -7,7 +7,7 @@ from bonesmith.author.fit.keying.cycle import period_of
 from bonesmith.author.fit.keying.marks import FAINT, Marks, sizes, trust_in
 from bonesmith.author.fit.keying.paths import Paths, Timing, solve_paths
 from bonesmith.author.fit.keying.switches import attachment_tracks, order_keys, steadied
-from bonesmith.author.fit.keying.tracks import bone_tracks, tint_tracks, written
+from bonesmith.author.fit.keying.tracks import pose_tracks, tint_tracks, written
 from bonesmith.author.fit.posing import visibility
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.trial import Json
@@ -44,7 +44,7 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
     # What has faded away shows nothing, and that is no guess.
     trust = np.where(tints[..., 3] < FAINT, 1, trust_in(shares)) * (worn >= 0)
     tracks = [
-        *bone_tracks(model, marks, paths, timing, tolerance),
+        *pose_tracks(model, marks, paths, timing, tolerance),
         *tint_tracks(model, tints[:count], trust[:count], timing, tolerance),
     ]
     if period is not None and period > times[-1]:
@@ -56,9 +56,11 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
         if each.kind == Step.PHYSICS
     ]
     orders = order_keys(subject, stances, times)
-    animation = {"duration": duration, "loop": period is not None, "tracks": tracks}
     _fill(tracks, duration, model.bones[0].name)
-    return animation | ({"drawOrder": orders} if orders else {})
+    iks = [each for each in tracks if "constraint" in each]
+    others = {name: each for name, each in (("ik", iks), ("drawOrder", orders)) if each}
+    tracks = [each for each in tracks if "constraint" not in each]
+    return {"duration": duration, "loop": period is not None, "tracks": tracks} | others
 
 
 def _exposed(subject: Subject, stances: list[Stance], marks: Marks, paths: Paths, tracked: Tracked) -> Mask:
@@ -77,4 +79,4 @@ def _fill(tracks: list[Json], duration: float, root: str) -> None:
     if duration and not any(each["keys"][-1]["t"] == duration for each in tracks):
         if not tracks:
             tracks.append({"bone": root, "property": "rotate", "keys": [{"t": 0.0, "v": [0]}]})
-        tracks[0]["keys"].append({"t": duration, "v": tracks[0]["keys"][-1]["v"]})
+        tracks[0]["keys"].append(tracks[0]["keys"][-1] | {"t": duration})

@@ -10,15 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
+from bonesmith.author.fit.keying.channels import Channel, candidates
 from bonesmith.author.fit.keying.marks import MARKS, Marks, sizes
-from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.engine.model import Model
 from bonesmith.geometry.arrays import Floats, Indices
 
 TURN = 360.0
-# What it costs to use each `BoneField`, and how much more on a root, which games like to keep.
-_PRICES = np.array([1.0, 2.0, 2.0, 3.0, 3.0, 4.0, 6.0])
-_ROOT_PRICE = 1.5
 # A channel is kept if holding it still would cost about twice this share of the tolerance.
 _WORTH = 0.08
 # Pixels of noise in a tracked frame, which smoothing may take out.
@@ -30,6 +27,8 @@ _DRAG = 0.1
 _SOFTNESS = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.01, 0.01)
 # In tolerances: a channel that moves less than this has been given up.
 _IDLE = 0.03
+# A channel is a guess in a frame where it moves what is seen by less than this share of its most.
+_GLIMPSED = 0.1
 # Pixels a unit below which a value moves nothing, and its slope is rounding.
 _INERT = 1e-5
 # Stiffnesses, where a seen patch gives 1. The first must be below any prior's, or it would hold them back.
@@ -52,7 +51,7 @@ class Paths(NamedTuple):
     """
 
     values: Floats
-    channels: Indices
+    channels: list[Channel]
     turns: Floats
 
 
@@ -72,7 +71,8 @@ def solve_paths(model: Model, marks: Marks, timing: Timing, tolerance: float) ->
             break
         solver.improve(softness * tolerance)
     solver.settle()
-    return Paths(solver.values(solver.moves), solver.channels, solver.turns)
+    channels = [solver.keyable[at] for at in solver.channels.tolist()]
+    return Paths(solver.values(solver.moves), channels, solver.turns)
 
 
 class _Solver:
@@ -83,17 +83,18 @@ class _Solver:
         self._weights = marks.trust[: self._count]
         self._roughness = _roughness(timing)
         setup, start = np.array(model.setup), marks.values[: self._count].copy()
-        channels = _candidates(model, start)
+        self.keyable = {each.at: each for each in candidates(model, start)}
+        channels = np.array(list(self.keyable), np.intp)
         reach = np.array([self._reach(start[frame], frame, channels) for frame in range(self._count)])
         is_live = reach.max(axis=0) > _INERT
         self.channels, reach, self.turns = channels[is_live], reach[:, is_live], np.zeros(len(setup))
-        for channel, sway in zip(self.channels, reach.T, strict=True):
-            start[:, channel], self.turns[channel] = _joined(start[:, channel], sway, channel, setup, timing)
+        for at, sway in zip(self.channels.tolist(), reach.T, strict=True):
+            rest = setup[at] if self.keyable[at].property == "rotate" else None
+            start[:, at], self.turns[at] = _joined(start[:, at], sway, rest, timing)
         self._rest = setup + np.outer(timing.times / (timing.period or 1), self.turns)
         self._units = reach.max(axis=0)
         self.moves = (start - self._rest)[:, self.channels] * self._units
-        is_root = np.array([model.bones[each // BLOCK].parent < 0 for each in self.channels], bool)
-        self._prices = _PRICES[self.channels % BLOCK] * np.where(is_root, _ROOT_PRICE, 1)
+        self._prices = np.array([self.keyable[at].price for at in self.channels.tolist()])
         self._slopes = self._curvature = np.empty((self._count, len(self.channels), 0))
 
     def values(self, moves: Floats) -> Floats:
@@ -199,28 +200,20 @@ class _Solver:
         return step.reshape(shape)
 
 
-def _candidates(model: Model, values: Floats) -> Indices:
-    """Any bone may turn and move. It may scale or shear if the stances do, and a key could."""
-    setup = np.asarray(model.setup)
-    channels = np.arange(BLOCK * len(model.bones))
-    fields = channels % BLOCK
-    is_used = (values != setup).any(axis=0)[channels] & (fields != BoneField.INHERIT)
-    is_flat = np.isin(fields, (BoneField.SCALE_X, BoneField.SCALE_Y)) & (setup[channels] == 0)
-    return channels[(fields <= BoneField.Y) | (is_used & ~is_flat)]
+def _joined(path: Floats, reach: Floats, rest: float | None, timing: Timing) -> tuple[Floats, float]:
+    """A channel without the guesses made while it moved nothing seen, and what it gains over a loop.
 
-
-def _joined(path: Floats, reach: Floats, channel: int, setup: Floats, timing: Timing) -> tuple[Floats, float]:
-    """A channel without the guesses made while it moved nothing seen, and what it gains over a loop."""
-    is_seen = reach > reach.max() / 10
+    An angle has a `rest`, its setup value: it is unwrapped, and kept within half a turn of that.
+    """
+    is_seen = reach > _GLIMPSED * reach.max()
     seen, turns = path[is_seen], 0.0
-    if channel % BLOCK == BoneField.ROTATION:
+    if rest is not None:
         seen = np.unwrap(seen, period=TURN)
         turns = TURN * round((seen[-1] - seen[0]) / TURN) if timing.period else 0.0
-        seen -= TURN * round(((seen[0] if turns else seen.mean()) - setup[channel]) / TURN)
+        seen -= TURN * round(((seen[0] if np.ptp(seen) > TURN / 2 else seen.mean()) - rest) / TURN)
     drift = turns * timing.times / (timing.period or 1)
-    return np.interp(
-        timing.times, timing.times[is_seen], seen - drift[is_seen], period=timing.period
-    ) + drift, turns
+    filled = np.interp(timing.times, timing.times[is_seen], seen - drift[is_seen], period=timing.period)
+    return filled + drift, turns
 
 
 def _roughness(timing: Timing) -> Floats:

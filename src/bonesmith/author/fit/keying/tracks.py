@@ -1,25 +1,18 @@
 """Paths and tints as the tracks of a motion spec."""
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from bonesmith.author.fit.keying.channels import Channel
 from bonesmith.author.fit.keying.marks import Marks, sizes
 from bonesmith.author.fit.keying.paths import Paths, Timing
 from bonesmith.author.trial import Json
-from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.layout import BLOCK
 from bonesmith.engine.model import Model
-from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.geometry.arrays import Floats
 from bonesmith.geometry.fitting import Curve, eased_curve, fit_curve
 
-_PROPERTIES = {
-    "rotate": (BoneField.ROTATION,),
-    "translate": (BoneField.X, BoneField.Y),
-    "scale": (BoneField.SCALE_X, BoneField.SCALE_Y),
-    "shear": (BoneField.SHEAR_X, BoneField.SHEAR_Y),
-}
 # The share of the tolerance that one channel may take at first. Errors add up along a limb.
 _SHARE = 0.42
 # How often, and by how much, the channels that put a patch over the tolerance are held closer.
@@ -33,37 +26,34 @@ _TINT, _TINT_BOUNDS = 0.05, (0.005, 0.15)
 _TIME_DECIMALS, _TINT_DECIMALS = 6, 3
 
 
-class _Track(NamedTuple):
-    """`columns` index the channels of a `Paths`."""
-
-    bone: int
-    name: str
-    columns: Indices
-
-
 def written(seconds: float) -> float:
     """Never later than the frame, so that a stepped key shows in it."""
     return math.floor(round(seconds * 10**_TIME_DECIMALS, 3)) / 10**_TIME_DECIMALS
 
 
-def bone_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolerance: float) -> list[Json]:
-    """Keys that keep every seen patch within `tolerance` pixels of where `paths` put it."""
-    channels, count, trust = paths.channels, len(timing.times), marks.trust[: len(timing.times)]
-    if not len(channels):
+def pose_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolerance: float) -> list[Json]:
+    """Keys that keep every seen patch within `tolerance` pixels of where `paths` put it.
+
+    A track that names a `constraint` belongs among an animation's `ik`.
+    """
+    if not paths.channels:
         return []
-    setup = np.asarray(model.setup)[channels]
-    is_scale = np.isin(channels % BLOCK, _PROPERTIES["scale"])
-    units = np.where(is_scale, setup, 1)
+    channels, units = (
+        np.array([each.at for each in paths.channels]),
+        np.array([each.unit for each in paths.channels]),
+    )
+    count, setup = len(timing.times), np.asarray(model.setup)[channels]
+    trust = marks.trust[:count]
     moves = (paths.values[:, channels] - setup) / units
     places, slopes = zip(*(marks.slopes(paths.values[at], at, channels) for at in range(count)), strict=True)
     # [frame, channel, patch]: pixels for each unit of a key.
     reach = np.array([sizes(each) for each in slopes]) * trust[:, None] * np.abs(units)[:, None]
     most = reach.max(axis=(0, 2)) + np.finfo(float).eps
     slack = _SHARE * tolerance / np.maximum(reach.max(axis=2), most / _HIDDEN_SLACK)
-    tracks, curves, played = list(_tracks(channels)), {}, moves.copy()
+    tracks, curves, played = _grouped(paths.channels), {}, moves.copy()
     is_due, values = np.ones(len(channels), bool), paths.values.copy()
     for _ in range(_TRIES):
-        for index, (_bone, _name, columns) in enumerate(tracks):
+        for index, columns in enumerate(tracks):
             if is_due[columns].any():
                 turns = paths.turns[channels[columns]]
                 curves[index] = _curve(moves[:, columns], slack[:, columns], timing, turns)
@@ -77,10 +67,9 @@ def bone_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolera
         slack = np.where(is_guilty, _CLOSER * np.minimum(slack, np.abs(played - moves)), slack)
     decimals = np.maximum(np.ceil(np.log10(most / (2 * _ROUNDING * tolerance))), 1).astype(int)
     return [
-        {"bone": model.bones[bone].name, "property": name}
-        | {"keys": _keys(curves[index], int(decimals[columns].max()), is_scale[columns])}
-        for index, (bone, name, columns) in enumerate(tracks)
-        if curves[index].points.round(decimals[columns].max()).any()
+        _track(model, [paths.channels[each] for each in columns], curves[index], int(decimals[columns].max()))
+        for index, columns in enumerate(tracks)
+        if curves[index].points.any()
     ]
 
 
@@ -105,19 +94,26 @@ def tint_tracks(model: Model, tints: Floats, trust: Floats, timing: Timing, tole
     return tracks
 
 
-def _tracks(channels: Indices) -> Iterator[_Track]:
-    """A pair of axes shares its keys, as in an editor. One alone has a track of its own."""
-    columns = {int(channel): column for column, channel in enumerate(channels)}
-    for bone in np.unique(channels // BLOCK).tolist():
-        for name, fields in _PROPERTIES.items():
-            axes = {
-                axis: columns[BLOCK * bone + field]
-                for axis, field in zip("xy", fields, strict=False)
-                if BLOCK * bone + field in columns
-            }
-            if axes:
-                suffix = "" if len(axes) == len(fields) else next(iter(axes))
-                yield _Track(bone, name + suffix, np.array(list(axes.values())))
+def _grouped(channels: list[Channel]) -> list[list[int]]:
+    """Indices of the channels of each track. A pair of axes shares its keys, as in an editor."""
+    groups: dict[tuple[str, str, str], list[int]] = {}
+    for column, each in enumerate(channels):
+        groups.setdefault((each.kind, each.name, each.property), []).append(column)
+    return list(groups.values())
+
+
+def _track(model: Model, axes: list[Channel], curve: Curve, decimals: int) -> Json:
+    first = axes[0]
+    if first.kind != "ik":
+        name = first.property + (first.axis if len(axes) == 1 else "")
+        keys = _keys(curve, decimals, np.array([each.base for each in axes]))
+        return {first.kind: first.name, "property": name, "keys": keys}
+    # Its mix comes just before its softness, both among the values and in a curve.
+    points = np.column_stack([np.zeros(len(curve.points)), np.maximum(curve.points[:, 0], -first.base)])
+    keys = _keys(Curve(curve.times, points), decimals, np.array([model.setup[first.at - 1], first.base]))
+    for key in keys:
+        key["mix"], key["softness"] = key.pop("v")
+    return {"constraint": first.name, "keys": keys}
 
 
 def _curve(moves: Floats, slack: Floats, timing: Timing, turns: Floats) -> Curve:
