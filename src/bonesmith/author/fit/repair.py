@@ -1,12 +1,18 @@
-"""Solving one picture: start from a guess or from a search, then mend whatever stays unexplained."""
+"""Solving one picture: start from a guess or from a search, then mend whatever stays unexplained.
+
+Every move proposes a stance, refines the bones that it changed, and is kept only if the whole picture
+fits better. Work is counted in moves, never in seconds, so that the result is the same on any machine.
+"""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import combinations, islice
 
 import numpy as np
 
-from bonesmith.author.fit.posing import copied
-from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, WIDE, Fit, Frame, assess, descend, refine
+from bonesmith.author.fit.posing import copied, posed
+from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, WIDE, Fit, Frame, Level, assess, descend, refine
+from bonesmith.author.fit.repair_faults import Faults
 from bonesmith.author.fit.search import Search
 from bonesmith.author.fit.search_rig import Anatomy, borrowed
 from bonesmith.author.fit.shot import Stance
@@ -14,87 +20,186 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.pixels import Colour
 from bonesmith.formats.viewport import Viewport
 
-_LOST = 0.12
+# Shares of the figure that are blots.
+_LOST = 0.1
+"""Above this, a search for the whole rig is cheaper than mending limb by limb."""
 _HOPELESS = 0.5
-_DOUBTFUL = 0.03
-_ROUNDS = 3
-_GAIN = 1.0
+"""Above this after a search, the picture is of something else."""
+_ROUNDS = 4
+_MOST_TRIALS = 150
+"""For one picture, which bounds the time that a hard one takes."""
+_MOST_PAIRS = 3
+_DRAGGED = 0.15
+"""A parent with this share of bad pixels is lifted with its child, which it may be holding back."""
+_CHANGED = 0.25
+"""A move is worth repeating once the blots within its reach have changed by this share."""
+# In units of the loss, where one quite wrong pixel costs about 4.
+_GAIN = 2.0
+_PROMISING = 10.0
+"""How much worse than the best a trial may look when blurred, and still be followed up."""
+_SWAP_COST = 2.0
+_HIDE_COST = 6.0
 
 
 class Solver:
-    def __init__(self, anatomy: Anatomy, picture: Pixels, background: Colour, viewport: Viewport) -> None:
-        self.anatomy = anatomy
-        self.frame = Frame(anatomy.subject, picture, background, viewport)
-        self.search = Search(anatomy, picture, background, viewport)
-        self.fit = assess(self.frame, anatomy.setup)
+    """One picture and the best `fit` so far. One thread at a time."""
+
+    def __init__(
+        self, anatomy: Anatomy, picture: Pixels, background: Colour, viewport: Viewport, start: Stance
+    ) -> None:
+        self._anatomy, self._scenery = anatomy, (picture, background, viewport)
+        self._frame = Frame(anatomy.subject, picture, background, viewport)
+        self._tried: dict[tuple[object, ...], int] = {}
+        self._trials = 0
+        self._adopt(assess(self._frame, start))
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self._anatomy, *self._scenery)
 
     def solve(self, guesses: Sequence[Stance]) -> None:
-        frame, anatomy = self.frame, self.anatomy
-        start = min((assess(frame, each) for each in [*guesses, anatomy.setup]), key=lambda fit: fit.energy)
-        self.fit = refine(frame, start.stance, levels=[WIDE, COARSE], steps=6)
-        if self._unexplained() > _LOST:
-            for each in islice(self.search.candidates(anatomy.setup, anatomy.bones), 2):
-                self._keep(refine(frame, each, levels=[COARSE], steps=8))
-                if self._unexplained() < _LOST:
+        """Finds the figure, starting from the best of `guesses` if that is near enough."""
+        frame, anatomy = self._frame, self._anatomy
+        start = min([self.fit.stance, *guesses], key=lambda each: self._loss(each, WIDE))
+        self._keep(refine(frame, start, levels=[WIDE, COARSE], steps=6))
+        if self.faults.share > _LOST:
+            self._keep(refine(frame, self.fit.stance, levels=[SOFT], steps=4))
+        if self.faults.share > _LOST and anatomy.bones:
+            for each in islice(self._search.candidates(anatomy.setup, anatomy.bones), 3):
+                self._keep(refine(frame, each, levels=[COARSE, SOFT], steps=6))
+                if self.faults.share < _LOST:
                     break
-        self.fit = refine(frame, self.fit.stance, levels=[SOFT, SHARP], steps=6)
+        self._settle()
         self.mend(guesses)
 
     def mend(self, hints: Sequence[Stance]) -> None:
-        anatomy = self.anatomy
+        """Tries limbs as `hints` have them, searches for limbs, and tries other attachments."""
         for _ in range(_ROUNDS):
             before = self.fit.energy
-            self._redress()
-            for bone in anatomy.bones:
-                if bone in self._suspects():
-                    limb = anatomy.limbs([bone])
-                    self._try((borrowed(self.fit.stance, each, limb) for each in hints), limb)
-                if bone in self._suspects():
-                    self._lift(anatomy.limbs([bone]))
-            tops = [each for each in self._suspects() if anatomy.parents[each] not in self._suspects()]
-            for pair in islice(combinations(tops, 2), 3):
-                first, second = (anatomy.limbs([each]) for each in pair)
-                for one, other in (first, second), (second, first):
-                    rest = borrowed(self.fit.stance, anatomy.setup, one + other)
-                    half = next(self.search.candidates(rest, one, anatomy.slots_of(other)))
-                    self._try(islice(self.search.candidates(half, other), 1), one + other)
+            self._redress(hints)
+            if self.faults.share > _HOPELESS:
+                return
+            self._mend_limbs(hints)
+            if before - self.fit.energy > _GAIN:
+                self._settle()
+            self._mend_pairs()
+            self._hide()
             if before - self.fit.energy < _GAIN:
-                break
-            self._keep(refine(self.frame, self.fit.stance, levels=[SOFT, SHARP], steps=6))
-            if self._unexplained() > _HOPELESS:
-                break
+                return
+            self._settle()
 
-    def _unexplained(self) -> float:
+    def _mend_limbs(self, hints: Sequence[Stance]) -> None:
+        anatomy, done = self._anatomy, set[int]()
+        while waiting := {bone: bad for bone, bad in self.faults.blame.items() if bone not in done}:
+            bone = worst = max(waiting, key=waiting.__getitem__)
+            while waiting.get(anatomy.parents[bone], 0) > _DRAGGED:
+                bone = anatomy.parents[bone]
+            done.add(bone)
+            for top in dict.fromkeys([bone, anatomy.limb_top(bone)]):
+                limb = anatomy.limbs([top])
+                if worst in self.faults.blame and self._is_fresh("limb", top):
+                    self._try((self._with_limb(each, limb) for each in hints), limb)
+                    if worst in self.faults.blame:
+                        rest = self._with_limb(anatomy.setup, limb)
+                        self._try(islice(self._search.candidates(rest, limb), 2), limb)
+
+    def _mend_pairs(self) -> None:
+        """Limbs that look alike may have taken each other's places, which neither can undo alone."""
+        anatomy, blame = self._anatomy, self.faults.blame
+        tops = dict.fromkeys(map(anatomy.limb_top, sorted(blame, key=blame.__getitem__, reverse=True)))
+        pairs = [(a, b) for a, b in combinations(tops, 2) if anatomy.parents[a] == anatomy.parents[b]]
+        for pair in pairs[:_MOST_PAIRS]:
+            first, second = (anatomy.limbs([each]) for each in pair)
+            if self.faults.blame.keys().isdisjoint(first + second) or not self._is_fresh(
+                "pair", *sorted(pair)
+            ):
+                continue
+            for one, other in (first, second), (second, first):
+                rest = self._with_limb(anatomy.setup, one + other)
+                for half in islice(self._search.candidates(rest, one, anatomy.slots_of(other)), 2):
+                    self._try(islice(self._search.candidates(half, other), 1), one + other)
+
+    def _redress(self, hints: Sequence[Stance]) -> None:
+        """Tries each other attachment that would cover blots."""
+        anatomy = self._anatomy
+        for slot, choices in enumerate(anatomy.choices):
+            for attachment in choices:
+                if attachment == self.fit.stance.attachments[slot]:
+                    continue
+                trial = _wearing(self.fit.stance, slot, attachment)
+                blots = self.faults.on(slot, trial)
+                if (blots or self.fit.survey.bad[slot] > 0.02) and self._is_new(
+                    ("wear", slot, attachment), blots
+                ):
+                    self._try([trial], sorted(anatomy.carriers[slot]))
+
+    def _hide(self) -> None:
+        """Tries without each slot that is in doubt."""
         survey = self.fit.survey
-        return float((survey.errors > survey.limit).sum() / max(survey.shown.sum(), 1))
+        for slot in np.flatnonzero(self.fit.stance.attachments >= 0).tolist():
+            is_extra = self._anatomy.setup.attachments[slot] < 0
+            if self._anatomy.choices[slot] and (is_extra or survey.bad[slot] > _DRAGGED):
+                self._keep(assess(self._frame, _wearing(self.fit.stance, slot, -1)))
 
-    def _suspects(self) -> list[int]:
-        survey = self.fit.survey
-        slots = np.flatnonzero(survey.bad > _DOUBTFUL).tolist()
-        if (survey.errors > survey.limit).sum() > (survey.bad * survey.shown).sum() + 4:
-            slots += np.flatnonzero((survey.visibility < 0.25) & (self.fit.stance.attachments >= 0)).tolist()
-        return sorted({bone for slot in slots for bone in self.anatomy.carriers[slot]})
+    def _with_limb(self, source: Stance, limb: list[int]) -> Stance:
+        """The fit, with a limb posed as in `source`, and showing what either shows."""
+        stance, slots = borrowed(self.fit.stance, source, limb), self._anatomy.slots_of(limb)
+        theirs = source.attachments[slots]
+        stance.attachments[slots] = np.where(theirs >= 0, theirs, stance.attachments[slots])
+        return stance
 
-    def _lift(self, bones: list[int]) -> None:
-        rest = borrowed(self.fit.stance, self.anatomy.setup, bones)
-        self._try(islice(self.search.candidates(rest, bones), 2), bones)
+    def _is_fresh(self, move: str, *tops: int) -> bool:
+        return self._is_new((move, *tops), sum(map(self.faults.near, tops)))
 
-    def _redress(self) -> None:
-        for slot, choices in enumerate(self.anatomy.choices):
-            if choices and (self.fit.survey.bad[slot] > 0.005 or self.fit.stance.attachments[slot] < 0):
-                for attachment in [*choices, -1]:
-                    if attachment != self.fit.stance.attachments[slot] and (
-                        attachment >= 0 or self.anatomy.setup.attachments[slot] < 0
-                    ):
-                        trial = copied(self.fit.stance)
-                        trial.attachments[slot] = attachment
-                        self._try([trial], sorted(self.anatomy.carriers[slot]))
+    def _is_new(self, move: tuple[object, ...], blots: int) -> bool:
+        """Whether a move may be made, among so many blots. It is then noted as made."""
+        before = self._tried.get(move)
+        if self._trials >= _MOST_TRIALS or (
+            before is not None and abs(blots - before) <= _CHANGED * before + 2
+        ):
+            return False
+        self._tried[move] = blots
+        return True
 
     def _try(self, stances: Iterable[Stance], bones: list[int]) -> None:
-        for stance in stances:
-            stance = descend(self.frame, stance, COARSE, bones=bones, steps=5)
-            self._keep(refine(self.frame, stance, bones=bones, levels=[SOFT, SHARP], steps=3))
+        frame = self._frame
+        for start in stances:
+            self._trials += 1
+            stance = descend(frame, start, COARSE, bones=bones, steps=6)
+            if self._loss(stance, COARSE) > self._loss(self.fit.stance, COARSE) + 4 * _PROMISING:
+                continue
+            stance = descend(frame, stance, SOFT, bones=bones, steps=4)
+            if self._loss(stance, SOFT) < self._loss(self.fit.stance, SOFT) + _PROMISING:
+                self._keep(refine(frame, stance, bones=bones, levels=[SHARP], steps=3))
+
+    def _loss(self, stance: Stance, level: Level) -> float:
+        key = (id(stance), level)
+        if stance is self.fit.stance and key in self._losses:
+            return self._losses[key]
+        loss = self._frame.at(level).draw(posed(self._anatomy.subject, [stance]))
+        if stance is self.fit.stance:
+            self._losses[key] = loss
+        return loss
+
+    def _settle(self) -> None:
+        self._keep(refine(self._frame, self.fit.stance, levels=[SOFT, SHARP], steps=6))
 
     def _keep(self, fit: Fit) -> None:
-        if fit.energy < self.fit.energy:
-            self.fit = fit
+        if self._cost(fit) < self._cost(self.fit):
+            self._adopt(fit)
+
+    def _adopt(self, fit: Fit) -> None:
+        self.fit, self.faults = fit, Faults(self._anatomy, self._frame, fit)
+        self._losses: dict[tuple[int, Level], float] = {}
+
+    def _cost(self, fit: Fit) -> float:
+        """The energy, and a little for each attachment that is not the setup one."""
+        shown = fit.stance.attachments
+        costs = np.where(shown < 0, _HIDE_COST, _SWAP_COST)
+        return fit.energy + float(costs[shown != self._anatomy.setup.attachments].sum())
+
+
+def _wearing(stance: Stance, slot: int, attachment: int) -> Stance:
+    result = copied(stance)
+    result.attachments[slot] = attachment
+    return result

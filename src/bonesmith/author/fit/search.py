@@ -64,7 +64,7 @@ class Search:
         self.background = background
         self.view, small = _reduced(picture, background, viewport)
         self.target = softened(small)
-        self.figure = _figure(small, background)[0]
+        self.figure = figure_in(small, background)[0]
 
     def candidates(self, stance: Stance, bones: list[int], absent: Collection[int] = ()) -> Iterator[Stance]:
         """Stances with `bones` placed anew, the likeliest first and without end.
@@ -135,7 +135,7 @@ class Search:
             return
         corner = np.floor(points.min(axis=0)) - 2
         width, height = map(int, np.ceil(points.max(axis=0)) + 2 - corner)
-        view = _part_of(self.view, corner[0], corner[1], width, height, 1.0)
+        view = part_of(self.view, corner[0], corner[1], width, height, 1.0)
         image = self._drawn(poses, [slot], view, None)
         if self.subject.model.slots[slot].blend:
             image[..., 3] = 0
@@ -200,7 +200,7 @@ def _bone_scores(art: list[_Art], scenes: dict[int, Grid], window: Window) -> Gr
     return total
 
 
-def _figure(picture: Pixels, background: Colour) -> tuple[Window, int]:
+def figure_in(picture: Pixels, background: Colour) -> tuple[Window, int]:
     """The box around what is not background, and its area in pixels. All of a blank picture."""
     if background[3]:
         gaps = np.abs(picture.astype(np.int16) - np.array(background, np.int16))
@@ -214,7 +214,7 @@ def _figure(picture: Pixels, background: Colour) -> tuple[Window, int]:
 
 
 def _reduced(picture: Pixels, background: Colour, viewport: Viewport) -> tuple[Viewport, Pixels]:
-    box, area = _figure(picture, background)
+    box, area = figure_in(picture, background)
     longest = max(box.right - box.left, box.bottom - box.top)
     step = max(1.0, math.sqrt(area / FIGURE_AREA), longest / _LONGEST)
     left, top, right, bottom = box.grown(_MARGIN * step).within(
@@ -223,10 +223,10 @@ def _reduced(picture: Pixels, background: Colour, viewport: Viewport) -> tuple[V
     width, height = max(1, int((right - left) / step)), max(1, int((bottom - top) / step))
     source = (left, top, min(left + width * step, right), min(top + height * step, bottom))
     small = Image.fromarray(picture).resize((width, height), Image.Resampling.HAMMING, source)
-    return _part_of(viewport, left, top, width, height, step), np.asarray(small)
+    return part_of(viewport, left, top, width, height, step), np.asarray(small)
 
 
-def _part_of(view: Viewport, left: float, top: float, width: int, height: int, step: float) -> Viewport:
+def part_of(view: Viewport, left: float, top: float, width: int, height: int, step: float) -> Viewport:
     """`width` by `height` pixels, each `step` of those of `view`, from its pixel `left`, `top`."""
     scale = view.scale / step
     x, y = view.to_world(left, top + height * step)

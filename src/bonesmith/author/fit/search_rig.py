@@ -23,6 +23,7 @@ class Anatomy:
 
     `bones` are those that move art, parents first, less any bare root: that stays where it is.
     `carriers` has, for each slot, the bones that do most to move some vertex of it.
+    `reach` has how far each bone's limb can stretch from its joint, in world units.
     """
 
     def __init__(self, subject: Subject) -> None:
@@ -38,6 +39,7 @@ class Anatomy:
         self.dressed: set[int] = set().union(*self.carriers)
         moving = {above for bone in self.dressed for above in self.lineage(bone)}
         self.bones = sorted(bone for bone in moving if self.parents[bone] >= 0 or bone in self.dressed)
+        self.reach = self._reach()
 
     def lineage(self, bone: int) -> list[int]:
         """The bone and all that it hangs from, upwards."""
@@ -57,8 +59,30 @@ class Anatomy:
     def is_jointed(self, bone: int) -> bool:
         """Whether it starts at its parent's tip, and so is unlikely to slide."""
         length = self.subject.model.bones[self.parents[bone]].length
-        x, y = self.setup.values[bone * BLOCK + BoneField.X : bone * BLOCK + BoneField.Y + 1]
-        return math.hypot(x - length, y) < _AT_TIP * length
+        return math.dist(self.joint(bone), (length, 0)) < _AT_TIP * length
+
+    def joint(self, bone: int) -> Floats:
+        """Where it starts at setup, in its parent's space."""
+        return self.setup.values[bone * BLOCK + BoneField.X : bone * BLOCK + BoneField.Y + 1]
+
+    def limb_top(self, bone: int) -> int:
+        """The highest bone of the unbranched chain that this one is in."""
+        parent = self.parents[bone]
+        is_only_child = sum(self.parents[each] == parent for each in self.bones) == 1
+        return self.limb_top(parent) if is_only_child and parent in self.bones else bone
+
+    def _reach(self) -> Floats:
+        poses, origins = posed(self.subject, [self.setup]), worlds(self.subject, self.setup)[:, 2]
+        reach = np.zeros(len(self.parents))
+        for slot, attachment in enumerate(poses.attachments):
+            if attachment in self.owners:
+                owners = self.owners[attachment]
+                gaps = np.reshape(poses.slot_vertices(0, slot), (-1, 2)) - origins[owners]
+                np.maximum.at(reach, owners, np.nan_to_num(np.hypot(*gaps.T)))
+        for bone in self.bones[::-1]:
+            if (parent := self.parents[bone]) >= 0:
+                reach[parent] = max(reach[parent], reach[bone] + math.dist(origins[bone], origins[parent]))
+        return reach
 
 
 def borrowed(stance: Stance, source: Stance, bones: Collection[int]) -> Stance:

@@ -1,24 +1,124 @@
-"""A stance for every picture of a shot."""
+"""A stance for every picture of a shot.
 
+The pictures are cut into runs of a fixed length, and each starts from the ones before it in its run. Then
+those that are still in doubt are mended with hints from both sides. A thread takes a whole run or a whole
+picture, and reads only what an earlier stage finished, so the number of threads changes nothing.
+"""
+
+import hashlib
+import math
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from bonesmith.author.fit.posing import copied
+from bonesmith.author.fit.refine import SHARP, Fit, Frame, refine
+from bonesmith.author.fit.refine_reach import with_ik, without_ik
 from bonesmith.author.fit.repair import Solver
+from bonesmith.author.fit.search import figure_in, part_of
+from bonesmith.author.fit.search_parts import Window
 from bonesmith.author.fit.search_rig import Anatomy
-from bonesmith.author.fit.shot import Shot, Subject, Tracked
+from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
+from bonesmith.base.cores import usable_cores
+from bonesmith.base.pixels import Pixels
+from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.arrays import Floats
+
+_RUN = 4
+_WORKING_AREA = 16_000
+"""About how many of the figure's pixels are used, until the last few steps."""
+_MARGIN = 0.25
+"""The background kept around the figure, as a share of its longer side."""
 
 
-def track(subject: Subject, shot: Shot, advance: Callable[[int, int], None] | None = None) -> Tracked:
-    """`shot.viewport` must be set. `advance(done, total)` reports progress."""
-    assert shot.viewport
-    anatomy, fits = Anatomy(subject), []
-    for picture in shot.pictures:
-        solver = Solver(anatomy, picture, shot.background, shot.viewport)
-        solver.solve([each.stance for each in fits[-1:]] if shot.fps else [])
-        fits.append(solver.fit)
-        if advance:
-            advance(len(fits), len(shot.pictures))
-    return Tracked(
-        [each.stance for each in fits], np.array([each.survey.visibility for each in fits]), shot.viewport
-    )
+def track(
+    subject: Subject,
+    shot: Shot,
+    advance: Callable[[int, int], None] | None = None,
+    *,
+    threads: int | None = None,
+) -> Tracked:
+    """`shot.viewport` must be set. `advance(done, total)` is told of progress, by one thread at a time."""
+    if shot.viewport is None:
+        raise ValueError("the shot has no viewport")
+    digests = [hashlib.sha256(picture.tobytes()).digest() for picture in shot.pictures]
+    distinct = dict(zip(digests, shot.pictures, strict=True))
+    tracker = _Tracker(without_ik(subject), shot, shot.viewport, list(distinct.values()), advance)
+    pool = ThreadPoolExecutor(threads or usable_cores())
+    try:
+        found = dict(zip(distinct, tracker.run(pool), strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    stances = [copied(found[each][0]) for each in digests]
+    visibility = np.array([found[each][1] for each in digests])
+    return with_ik(subject, shot, Tracked(stances, visibility, shot.viewport))
+
+
+class _Tracker:
+    def __init__(self, subject, shot, viewport, pictures, advance) -> None:
+        self._anatomy, self._shot, self._viewport, self._pictures = Anatomy(subject), shot, viewport, pictures
+        self._advance, self._done, self._lock = advance, 0, threading.Lock()
+        self._found: dict[int, tuple[Stance, bool]] = {}
+
+    def run(self, pool: ThreadPoolExecutor) -> list[tuple[Stance, Floats]]:
+        indices, length = range(len(self._pictures)), _RUN if self._shot.fps else 1
+        mapper = map if pool._max_workers == 1 else pool.map
+        list(mapper(self._follow, [indices[first : first + length] for first in indices[::length]]))
+        return list(mapper(self._finish, indices))
+
+    def _follow(self, run: range) -> None:
+        earlier: list[Stance] = []
+        for index in run:
+            solver, _ = self._solver(index, self._anatomy.setup)
+            solver.solve([*earlier[-1:], self._between(*earlier[-2:], 2)] if earlier[1:] else earlier)
+            earlier.append(solver.fit.stance)
+            self._found[index] = solver.fit.stance, bool(solver.faults.blame)
+            self._report()
+
+    def _finish(self, index: int) -> tuple[Stance, Floats]:
+        stance, in_doubt = self._found[index]
+        solver, step = self._solver(index, stance)
+        if in_doubt and self._shot.fps:
+            hints = [self._found[each][0] for each in (index - 1, index + 1) if each in self._found]
+            solver.mend([*hints, self._between(*hints, 0.5)] if hints[1:] else hints)
+        fit = solver.fit
+        if step > 1:
+            picture, view = self._cropped(index, 1)
+            frame = Frame(self._anatomy.subject, picture, self._shot.background, view)
+            fit = refine(frame, fit.stance, levels=[SHARP], steps=3)
+        self._report()
+        return fit.stance, fit.survey.visibility
+
+    def _solver(self, index: int, start: Stance) -> tuple[Solver, int]:
+        area = figure_in(self._pictures[index], self._shot.background)[1]
+        step = max(1, round(math.sqrt(area / _WORKING_AREA)))
+        picture, view = self._cropped(index, step)
+        return Solver(self._anatomy, picture, self._shot.background, view, start), step
+
+    def _cropped(self, index: int, step: int) -> tuple[Pixels, Viewport]:
+        """Every `step`th pixel around the figure: just what a renderer would have drawn at that size."""
+        picture = self._pictures[index]
+        box = figure_in(picture, self._shot.background)[0]
+        box = box.grown(_MARGIN * max(box.right - box.left, box.bottom - box.top))
+        left, top, right, bottom = box.within(Window(0, 0, picture.shape[1], picture.shape[0]))
+        kept, shift = picture[top:bottom:step, left:right:step], (1 - step) / 2
+        view = part_of(self._viewport, left + shift, top + shift, kept.shape[1], kept.shape[0], step)
+        return np.ascontiguousarray(kept), view
+
+    def _between(self, first: Stance, second: Stance, share: float) -> Stance:
+        """`second`, with its bones `share` of the way from `first` to it, turning the short way round."""
+        result, count = copied(second), len(self._anatomy.parents)
+        start, end = (each.values.reshape(-1, BLOCK)[:count, : BoneField.SCALE_X] for each in (first, result))
+        way = end - start
+        way[:, BoneField.ROTATION] = (way[:, BoneField.ROTATION] + 180) % 360 - 180
+        end += (share - 1) * way
+        return result
+
+    def _report(self) -> None:
+        with self._lock:
+            self._done += 1
+            if self._advance:
+                self._advance(self._done, 2 * len(self._pictures))
