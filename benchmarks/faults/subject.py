@@ -15,6 +15,7 @@ import numpy as np
 
 from bonesmith.engine.draw.painter import Painter, drawn_bounds
 from bonesmith.engine.load import load
+from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import without_physics
@@ -22,7 +23,6 @@ from bonesmith.formats.spine.export import find_atlas
 from bonesmith.formats.spine.timelines import timelines
 from bonesmith.formats.viewport import Box, framing
 from bonesmith.judge.check.keying import Keying
-from bonesmith.judge.lint.rig import fullest_skin
 
 CYCLE = re.compile(r"walk|run|sneak|(\w+-)?idle|run-(linear|rough)")
 PIXELS = 400

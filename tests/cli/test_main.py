@@ -24,6 +24,10 @@ def test_every_example_runs(cli, tmp_path, monkeypatch):
         if command == "import":
             shutil.copytree("build", "export")
             shutil.move("export/skeleton.json", "export/hero.json")
+        if command == "fit":
+            cli("render", "build", "--out", "stills", "--animation", "walk", "--fps", 2, "--size", 128)
+            Path("stills/walk/f0002.png").unlink()
+            shutil.move("stills/walk", "poses")
         if command == "parts":
             write_psd(layers_of(Path("build"), size=240)[0], "art.psd")
         example = cli(command, "--help").out.partition("Example:")[2].partition(">")[0]

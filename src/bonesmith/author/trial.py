@@ -13,9 +13,10 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Refused, failed
 from bonesmith.compiler.compile import compile_specs
 from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.spec.read import Specs, read_motion, read_rig
 from bonesmith.judge.expect.run import broken_expectations
-from bonesmith.judge.lint.rig import Rig, fullest_skin
+from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import clip_of, judge
 from bonesmith.judge.lint.sighting import Sighting
 from bonesmith.pipeline.build import build

@@ -256,3 +256,17 @@ class Model(Struct, kw_only=True):
         """The bones that a constraint moves."""
         each = self.constraints[constraint]
         return list(self.members[each.first_bone : each.first_bone + each.bone_count])
+
+
+def fullest_skin(model: Model) -> str | None:
+    """The skin to wear when none is asked for; None if the default one holds the figure."""
+    at_setup = {slot.placeholder for slot in model.slots}
+
+    def filled(placeholders: dict[int, int]) -> tuple[int, int]:
+        pictured = [each for each, index in placeholders.items() if model.attachments[index].picture_count]
+        return len(at_setup.intersection(pictured)), len(pictured)
+
+    counts = {skin.name: filled(skin.attachments) for skin in model.skins}
+    default = counts.pop("default", (0, 0))
+    best = max(counts, key=counts.__getitem__, default=None)
+    return best if best is not None and counts[best] > default else None

@@ -26,7 +26,7 @@ from bonesmith.formats.viewport import Viewport
 ASSUMED_FPS = 12.0
 Source = Literal["frames", "sheet", "file"]
 
-_FRAME = re.compile(r"f(\d{1,7})\.png", re.IGNORECASE)
+_FRAME = re.compile(r"f(\d{1,7})\.(?:png|jpe?g|webp)", re.IGNORECASE)
 _RATED = re.compile(r"(.+)@(\d+(?:\.\d+)?)fps")
 # Keys with which rigc marks frames that leave slots out, or that show more than the rig.
 _PARTIAL = ("slots", "hidden", "environment")
@@ -191,7 +191,7 @@ def _from_file(path: Path, fps: float | None) -> list[Footage]:
     seconds, steps = animated.ends[-1], animated.steps()
     if fps is not None and len(animated.pictures) > 1:
         steps = max(1, min(round(seconds * fps), 2 * steps)) if abs(seconds * fps - steps) > 1.5 else steps
-    rate = fps or _rounded(steps, seconds, animated.tick)
+    rate = fps or animated.rate(steps)
     name = shown(path.stem)
     footage = Footage(
         name=name,
@@ -203,14 +203,8 @@ def _from_file(path: Path, fps: float | None) -> list[Footage]:
         indices=list(range(steps)),
         picture=animated.evenly(steps).__getitem__,
         # A shot that plays once may show both of its ends within its own length, as `render` does.
-        other_rates=(_rounded(steps - 1, seconds, animated.tick),) if fps is None and steps > 2 else (),
+        other_rates=(animated.rate(steps - 1),) if fps is None and steps > 2 else (),
     )
     if len(animated.pictures) == 1 and (tiles := cut_tiles(animated.pictures[0])):
         return [_sheet(replace(footage, fps=fps or ASSUMED_FPS, sampled=0), path, tiles)]
     return [footage]
-
-
-def _rounded(steps: int, seconds: float, tick: float) -> float:
-    """The rate, made whole if the file's rounding allows it."""
-    whole = max(1, round(steps / seconds))
-    return float(whole) if abs(steps / whole - seconds) <= tick * 0.51 else steps / seconds

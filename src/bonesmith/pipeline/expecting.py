@@ -2,10 +2,11 @@
 
 from bonesmith.base.findings import Finding
 from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 from bonesmith.judge.expect.run import broken_expectations
-from bonesmith.judge.lint.rig import Rig, fullest_skin
+from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import clip_of
 
 

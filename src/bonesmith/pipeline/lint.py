@@ -9,13 +9,14 @@ from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import safe_names, staged
 from bonesmith.engine.load import load
+from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.meta import read_meta
 from bonesmith.formats.pictures.seal import is_sealed
 from bonesmith.formats.spine.export import find_skeleton
 from bonesmith.judge.expect.run import broken_expectations
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import LINT_SKIN_CHOSEN
-from bonesmith.judge.lint.rig import Rig, fullest_skin
+from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import Progress, Verdict, judge_all
 from bonesmith.judge.lint.sighting import Sighting
 from bonesmith.judge.lint.waivers import waived, waiver_for

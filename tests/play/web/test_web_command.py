@@ -4,8 +4,8 @@ import re
 import pytest
 
 from bonesmith.engine.load import load
+from bonesmith.engine.model import fullest_skin
 from bonesmith.play.web.modules import import_map
-from bonesmith.play.web.page import fullest_skin
 from support.exports import Specimen
 from support.needs import shared_data
 

@@ -1,12 +1,8 @@
 """Writing a preset for a rig: draft it, lint it, tone down what the rig cannot take, and add it to a spec."""
 
-import os
-import re
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -18,15 +14,10 @@ from bonesmith.author.animate.performance import Performance
 from bonesmith.author.animate.writing import animation_of
 from bonesmith.author.bonemap import map_bones
 from bonesmith.author.codes import BONES_UNMAPPED
+from bonesmith.author.motion_file import MotionFile, stamped
 from bonesmith.author.trial import Json, Trial, flaws, trial_of
-from bonesmith.base import limits
-from bonesmith.base.codes import OUTPUT_NOT_OURS
-from bonesmith.base.files import missing, read_bytes, shown
-from bonesmith.base.findings import Finding, Place, Refused, failed
-from bonesmith.base.output import staged
-from bonesmith.formats.spec.read import read_motion
-from bonesmith.formats.spec.splice import with_animation
-from bonesmith.formats.spec.write import encode_spec
+from bonesmith.base.files import shown
+from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.judge.lint.sighting import Sighting
 
 _PRESETS: dict[str, Callable[[Figure, Options], Performance]] = {
@@ -39,7 +30,6 @@ _PRESETS: dict[str, Callable[[Figure, Options], Performance]] = {
     "hit": gestures.hit,
 }
 _TRIES, _SMALLER = 5, 0.7
-_STAMP = re.compile(r" \[animate ([0-9a-f]{8})\]$")
 
 
 class Animated(Struct, frozen=True):
@@ -83,30 +73,17 @@ def animate(
     """
     options.check(preset)
     name = name or preset
-    text, motion = _existing(out)
-    if motion and name in motion["animations"] and not (force or _is_as_written(motion["animations"][name])):
-        message, fix = (
-            f'there is an animation "{name}" already, and it is not as `animate` wrote it',
-            "give another --name, or --force to replace it",
-        )
-        raise Refused(OUTPUT_NOT_OURS.fail(message, Place(shown(out), "") / "animations" / name, fix=fix))
-    with trial_of(rig, motion, shown(out)) as trial:
+    file = MotionFile(out, "animate")
+    file.claim(name, force)
+    with trial_of(rig, file.data, shown(out)) as trial:
         made = draft(trial, preset, name, options, bone_map)
-        trial.gate({name: made.animation})
-        data = (
-            with_animation(text, name, made.animation)
-            if text
-            else encode_spec(trial.motion | {"animations": {name: made.animation}})
-        )
-    target = out.resolve()
-    with staged(target.parent, lambda path: bool(text)) as stage:
-        (stage / target.name).write_bytes(data)
+        file.write(trial, {name: made.animation})
     bones = {role: made.figure.rig.model.bones[index].name for role, index in made.figure.bones.items()}
     keys = sum(len(each["keys"]) for each in made.animation["tracks"])
     result = Animated(
         out, name, round(made.show.seconds, 3), made.show.loop, round(made.show.speed, 1), keys, bones
     )
-    return result, remarks(made, Place(shown(out), "") / "animations" / name)
+    return result, remarks(made, file.place(name))
 
 
 def draft(trial: Trial, preset: str, name: str, options: Options, bone_map: Path | None = None) -> Draft:
@@ -114,7 +91,7 @@ def draft(trial: Trial, preset: str, name: str, options: Options, bone_map: Path
     figure, ranges = _figure(trial, preset, name, options, bone_map), trial.spec.value.figure.ranges
     show, sizes, tries = _PRESETS[preset](figure, options), dict[str, float](), []
     for _ in range(_TRIES):
-        animation = _stamped(animation_of(figure, show, sizes, ranges))
+        animation = stamped(animation_of(figure, show, sizes, ranges), "animate")
         tries.append(Draft(animation, show, figure, flaws(trial.rig({name: animation}), name), sizes))
         if not (groups := {_group(figure, each) for each in tries[-1].sightings} - {None}):
             break
@@ -181,32 +158,3 @@ def _require(figure: Figure, preset: str, at: Place) -> None:
             "a figure without two legs can still idle, dance and be hit"
         )
         raise Refused(BONES_UNMAPPED.fail(message, at / "bones", required=absent, fix=fix))
-
-
-def _existing(path: Path) -> tuple[bytes, Json | None]:
-    if not os.path.lexists(path):
-        return b"", None
-    if not path.is_file():
-        raise missing(path)
-    spec = read_motion(path)
-    if failed(spec.shaped.findings):
-        raise Refused(*spec.file.with_lines(spec.shaped.findings))
-    return read_bytes(path, limits.TEXT_BYTES), spec.file.data
-
-
-def _stamped(animation: Json) -> Json:
-    """With a checksum in its note, by which a later run knows that nobody has edited it."""
-    return animation | {"note": f"{animation['note']} [animate {_checksum(animation)}]"}
-
-
-def _is_as_written(animation: Json) -> bool:
-    stamp = _STAMP.search(animation.get("note", ""))
-    return stamp is not None and stamp[1] == _checksum(
-        animation | {"note": animation["note"][: stamp.start()]}
-    )
-
-
-def _checksum(animation: Json) -> str:
-    # A whole number is written without its ".0".
-    text = re.sub(rb"(?<=\d)\.0\b", b"", msgspec.json.encode(animation, order="sorted"))
-    return f"{zlib.crc32(text):08x}"

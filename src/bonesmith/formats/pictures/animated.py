@@ -38,6 +38,12 @@ class Animated(NamedTuple):
                 return count
         return most
 
+    def rate(self, steps: int) -> float:
+        """Of so many equal steps, made whole if the file's rounding allows it."""
+        seconds = self.ends[-1]
+        whole = max(1, round(steps / seconds))
+        return float(whole) if abs(steps / whole - seconds) <= self.tick * 0.51 else steps / seconds
+
     def evenly(self, steps: int) -> list[Pixels]:
         """What shows in the middle of each of so many equal steps."""
         middles = (np.arange(steps) + 0.5) * self.ends[-1] / steps

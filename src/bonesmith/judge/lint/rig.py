@@ -90,17 +90,3 @@ def _long_side(frames: Frames) -> float:
             low[rows] = np.minimum(low[rows], points.min(axis=1))
             high[rows] = np.maximum(high[rows], points.max(axis=1))
     return max(0.0, float((high - low).max()))
-
-
-def fullest_skin(model: Model) -> str | None:
-    """The skin to wear when none is asked for; None if the default one holds the figure."""
-    at_setup = {slot.placeholder for slot in model.slots}
-
-    def filled(placeholders: dict[int, int]) -> tuple[int, int]:
-        pictured = [each for each, index in placeholders.items() if model.attachments[index].picture_count]
-        return len(at_setup.intersection(pictured)), len(pictured)
-
-    counts = {skin.name: filled(skin.attachments) for skin in model.skins}
-    default = counts.pop("default", (0, 0))
-    best = max(counts, key=counts.__getitem__, default=None)
-    return best if best is not None and counts[best] > default else None

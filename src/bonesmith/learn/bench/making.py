@@ -10,11 +10,11 @@ from bonesmith.base.findings import Finding, Refused, failed
 from bonesmith.compiler.emit import Output
 from bonesmith.compiler.packer.options import Packing
 from bonesmith.engine.load import load
+from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.frames import read_frames
 from bonesmith.formats.meta import meta_path
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.export import find_skeleton
-from bonesmith.judge.lint.rig import fullest_skin
 from bonesmith.learn.bench import rung
 from bonesmith.learn.bench.names import FPS, LADDER, SIZE
 from bonesmith.learn.demo import ASSETS as DEMO_ASSETS

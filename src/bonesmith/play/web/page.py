@@ -6,9 +6,7 @@ from typing import Any
 
 import msgspec
 
-from bonesmith.engine.model import Model
 from bonesmith.engine.model_file import MODEL_FILE
-from bonesmith.formats.spine.document import DEFAULT_SKIN
 from bonesmith.play.web.bundle import Bundle
 from bonesmith.play.web.modules import PLAYER, data_url, import_map
 
@@ -51,12 +49,3 @@ def starter_page(title: str, animation: str | None, skin: str | None) -> bytes:
 def script_json(value: Any) -> str:
     """JSON that cannot close its script element, or open a comment in it."""
     return msgspec.json.encode(value).decode().replace("<", "\\u003c")
-
-
-def fullest_skin(model: Model) -> str | None:
-    """The skin to start in: None if the default one dresses most of the setup pose, else the fullest."""
-    at_setup = {slot.placeholder for slot in model.slots} - {-1}
-    dressed = {skin.name: len(at_setup & skin.attachments.keys()) for skin in model.skins}
-    if not dressed or 2 * dressed.get(DEFAULT_SKIN, 0) >= len(at_setup):
-        return None
-    return max(dressed, key=lambda name: (name != DEFAULT_SKIN, dressed[name]))

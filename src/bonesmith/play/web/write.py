@@ -9,6 +9,7 @@ from bonesmith.base.codes import USAGE
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.output import staged
+from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.model_file import MODEL_FILE
 from bonesmith.engine.pose.poser import index_of
 from bonesmith.formats.pictures.seal import is_sealed, sealed_html
@@ -17,7 +18,7 @@ from bonesmith.pipeline.build_files import put_files
 from bonesmith.pipeline.drafts import drafted
 from bonesmith.play.web.bundle import bundle
 from bonesmith.play.web.modules import package_files
-from bonesmith.play.web.page import PLAYER_FOLDER, fullest_skin, starter_page, whole_page
+from bonesmith.play.web.page import PLAYER_FOLDER, starter_page, whole_page
 
 _PAGE_SUFFIXES = (".html", ".htm")
 

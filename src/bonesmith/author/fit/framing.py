@@ -1,0 +1,124 @@
+"""Solving for the viewport of frames that came without one.
+
+The scale is measured: it is the one at which the rig's parts keep their own size. Where the origin lies
+cannot be told from a move of the whole rig, so the figure is taken to stand, on average, where it does at
+setup, and to come down as far as its setup's lowest point.
+"""
+
+import math
+
+import numpy as np
+from msgspec.structs import replace
+
+from bonesmith.author.fit.mismatch import figure_of, mismatch
+from bonesmith.author.fit.posing import posed, setup_stance
+from bonesmith.author.fit.shot import Shot, Subject, Tracked
+from bonesmith.author.fit.track import track
+from bonesmith.engine.draw.painter import drawn_bounds
+from bonesmith.engine.pose.poses import Poses
+from bonesmith.formats.viewport import Viewport, framing
+from bonesmith.geometry.arrays import Floats, areas
+
+_SAMPLES = 3
+# A pose hides more or less of its own art than setup does, so the area drawn is only a first guess.
+_GUESSES = (1.0, 1.12, 0.89, 1.3, 0.77)
+_GOOD_GUESS = 0.05  # The share of a frame left unexplained that ends the guessing.
+_ROUNDS, _SETTLED = 3, 0.002
+_WELL_SEEN = 0.5
+_SETUP_SIZE = 256
+
+
+def solved_viewport(subject: Subject, shot: Shot, origin: tuple[float, float] | None) -> Viewport:
+    """`origin` is the pixel of the rig's origin, if that much is known."""
+    stand = _Stand(subject, shot, origin)
+    count = min(_SAMPLES, len(shot.pictures))
+    chosen = [(2 * at + 1) * len(shot.pictures) // (2 * count) for at in range(count)]
+    few = replace(
+        shot, times=[shot.times[at] for at in chosen], pictures=[shot.pictures[at] for at in chosen]
+    )
+
+    def tried(scale: float) -> tuple[float, Tracked]:
+        tracked = track(subject, replace(few, viewport=stand.viewport(scale), fps=None))
+        return _unexplained(subject, few, tracked), tracked
+
+    tries = []
+    for guess in _GUESSES:
+        tries.append(tried(stand.scale * guess))
+        if tries[-1][0] <= _GOOD_GUESS:
+            break
+    tracked = min(tries, key=lambda each: each[0])[1]
+    for _ in range(_ROUNDS - 1):
+        if abs((growth := _growth(subject, tracked)) - 1) <= _SETTLED:
+            break
+        tracked = tried(tracked.viewport.scale * growth)[1]
+    return stand.viewport(tracked.viewport.scale * _growth(subject, tracked))
+
+
+class _Stand:
+    """The silhouettes of the setup pose and of the frames, which say roughly how they line up."""
+
+    def __init__(self, subject: Subject, shot: Shot, origin: tuple[float, float] | None) -> None:
+        self._height, self._width = shot.pictures[0].shape[:2]
+        self.scale, self._world, self._pixel = 1.0, (0.0, 0.0), origin or (self._width / 2, self._height)
+        poses = posed(subject, [setup_stance(subject)])
+        box = drawn_bounds(poses)
+        figures = [each for picture in shot.pictures if (each := figure_of(picture, shot.background)).any()]
+        if box is None or not figures:
+            return
+        view = framing(box, _SETUP_SIZE)
+        setup = subject.painter.draw(poses, view)[0, ..., 3] > 127
+        if not setup.any():
+            return
+        self.scale = view.scale * math.sqrt(np.median([each.sum() for each in figures]) / setup.sum())
+        if origin is None:
+            feet = np.array([_footing(each) for each in figures])
+            self._world = view.to_world(*_footing(setup))
+            self._pixel = float(np.median(feet[:, 0])), float(feet[:, 1].max())
+
+    def viewport(self, scale: float) -> Viewport:
+        (x, y), (column, row) = self._world, self._pixel
+        width, height = self._width / scale, self._height / scale
+        return Viewport(
+            x - column / scale, y + row / scale - height, width, height, scale, self._width, self._height
+        )
+
+
+def _footing(figure: np.ndarray) -> tuple[float, float]:
+    """The pixel under a silhouette's centre, level with its lowest point."""
+    rows, columns = np.nonzero(figure)
+    return float(columns.mean()) + 0.5, float(rows.max()) + 1
+
+
+def _unexplained(subject: Subject, shot: Shot, tracked: Tracked) -> float:
+    ours = subject.painter.draw(posed(subject, tracked.stances), tracked.viewport, background=shot.background)
+    pairs = zip(shot.pictures, ours, strict=True)
+    return float(np.mean([mismatch(theirs, mine, shot.background).share for theirs, mine in pairs]))
+
+
+def _growth(subject: Subject, tracked: Tracked) -> float:
+    """How much larger the fitted parts are than at setup: the median, by area, over those that show well."""
+    setup, poses = posed(subject, [setup_stance(subject)]), posed(subject, tracked.stances)
+    at_setup = _areas(setup, 0)
+    ratios, weights = [], []
+    for row, stance in enumerate(tracked.stances):
+        same = (stance.attachments == np.asarray(setup.attachments)) & (at_setup > 0)
+        trusted = same & (tracked.visibility[row] >= _WELL_SEEN)
+        ratios += list(_areas(poses, row)[trusted] / at_setup[trusted])
+        # By side rather than area, so that one large part that squashes does not decide.
+        weights += list(np.sqrt(at_setup[trusted]))
+    if not ratios:
+        return 1.0
+    return math.sqrt(np.quantile(ratios, 0.5, weights=weights, method="inverted_cdf")) or 1.0
+
+
+def _areas(poses: Poses, row: int) -> Floats:
+    """Of each slot's triangles, in square units."""
+    model = poses.model
+    out = np.zeros(len(model.slots))
+    for slot in range(len(model.slots)):
+        if poses.pictures[row * len(model.slots) + slot] >= 0:
+            shown = model.attachments[poses.attachments[row * len(model.slots) + slot]]
+            corners = np.array(model.triangles[shown.first_corner :][: shown.corner_count], np.intp)
+            points = np.reshape(poses.slot_vertices(row, slot), (-1, 2))
+            out[slot] = np.abs(areas(points, corners.reshape(-1, 3))).sum()
+    return out
