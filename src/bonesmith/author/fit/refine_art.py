@@ -15,7 +15,7 @@ from bonesmith.geometry.arrays import Floats, Indices
 Colours = NDArray[np.float32]
 """[y, x, RGBA], premultiplied, 0..1."""
 
-# `kernels/_refine.py` repeats these three for C.
+# `kernels/layers.pxd` repeats these three for C.
 FACE = np.dtype(
     [("corners", "i4", 3), ("hull", "i4"), ("first_pull", "i4"), ("pull_count", "i4"), ("uvs", "f4", (3, 2))]
 )

@@ -32,6 +32,7 @@ def faded(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
     for slot in np.flatnonzero((_tints(frame, fit.stance.values) != rests).any(axis=1)).tolist():
         trial = _tinted(frame, fit.stance, slot, rests[slot], prior)
         fit = trial if trial.energy < fit.energy + WORTH else fit
+    fit = _revealed(frame, fit, prior)
     for in_colour in (False, True):
         solved = _solved_tints(frame, fit.stance, in_colour)
         changes = np.abs(solved - _tints(frame, fit.stance.values)).max(axis=1)
@@ -87,6 +88,28 @@ def redressed(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
                 refine(frame, trial, bones=bones, prior=prior, levels=(COARSE, SOFT, SHARP), steps=4)
             )
         fit = _best(fit, trials)
+    return fit
+
+
+def _revealed(frame: Frame, fit: Fit, prior: Stance | None) -> Fit:
+    """Tries the slots that show nothing, faded in: these may be too faint to leave any pixel bad."""
+    options, rests = choices(frame.subject), _tints(frame, np.asarray(frame.subject.model.setup))
+    for turn in range(max(map(len, options), default=0)):
+        stance = copied(fit.stance)
+        alphas = _tints(frame, stance.values)[:, SlotField.ALPHA]
+        is_blank = (stance.attachments < 0) | (alphas == 0)
+        slots = [slot for slot in np.flatnonzero(is_blank).tolist() if turn < len(options[slot])]
+        if not slots:
+            break
+        stance.attachments[slots], alphas[slots] = [options[slot][turn] for slot in slots], 0
+        solved = _solved_tints(frame, stance, False)
+        for slot in slots:
+            # A slot that is opaque at rest must be plain to see; any trace counts for one that is not.
+            if solved[slot, SlotField.ALPHA] > (NOTICEABLE if rests[slot, SlotField.ALPHA] else 0):
+                trial = copied(fit.stance)
+                trial.attachments[slot] = stance.attachments[slot]
+                shown = _tinted(frame, trial, slot, solved[slot], prior)
+                fit = _best(fit, [shown] if shown.survey.bad[slot] < EXPLAINED else [])
     return fit
 
 

@@ -1,63 +1,53 @@
 # cython: infer_types=True
 """Draws layers front to back, compares them with a picture, and says how each bone would change that.
 
-Colours are premultiplied, 0..1. Every blend mode gives `own + through * under`, channel by channel, so
-a pixel is a short list of fragments, each of which knows how much of it the ones in front let through.
+A pixel is a short list of fragments, each of which knows how much of it the ones in front let through.
 """
 
 from typing import Any
 
 import cython
 from cython import cast, double, p_double, p_float, p_int, pointer
-from cython.cimports.libc.math import ceil, fabs, logf, sqrt
+from cython.cimports.bonesmith.author.fit.kernels.layers import (
+    Layer,
+    Patch,
+    Ramp,
+    covered,
+    effect_of,
+    film_of,
+    is_clipped,
+    ramp_at,
+    sampled,
+    tinted,
+)
+from cython.cimports.bonesmith.author.fit.kernels.rgba import (
+    Rgba,
+    channel,
+    dot,
+    grey,
+    minus,
+    plus,
+    rgba,
+    scaled,
+    times,
+)
+from cython.cimports.libc.math import fabs, logf, sqrt
 from cython.cimports.libc.stdlib import free, realloc
 
 # Less light than this is lost in a picture's 8 bits.
 FAINT = cython.declare(cython.float, 0.002)
 # A squared colour gradient below this says nothing of where a layer is.
-FLAT = cython.declare(cython.float, 2e-5)
+FLAT = cython.declare(cython.float, 1e-4)
 # Twice the area, in pixels, of a triangle too thin to map.
 SLIVER = cython.declare(double, 1e-6)
 FARTHEST = cython.declare(double, 1e6)
 ONE = cython.declare(cython.float, 1)
-NORMAL = cython.declare(cython.int, 0)
-ADDITIVE = cython.declare(cython.int, 1)
-MULTIPLY = cython.declare(cython.int, 2)
 
-# These repeat `refine_art.LAYER` and `refine_art.FACE`.
-Face = cython.struct(
-    corners=cython.int[3],
-    hull=cython.int,
-    first_pull=cython.int,
-    pull_count=cython.int,
-    uvs=cython.float[6],
-)
-Pull = cython.struct(bone=cython.int, points=cython.float[9])
-Layer = cython.struct(
-    texels=p_float,
-    faces=pointer[Face],
-    pulls=pointer[Pull],
-    width=cython.int,
-    height=cython.int,
-    face_count=cython.int,
-    first_vertex=cython.int,
-    blend=cython.int,
-    first_outline=cython.int,
-    outline_count=cython.int,
-    inverse=cython.int,
-    light=cython.float[4],
-    dark=cython.float[4],
-)
-# A face as posed: the shares of its second and third corners, and u and v, each as x, y and 1 give them.
-Patch = cython.struct(
-    second=double[3], third=double[3], u=double[3], v=double[3], face=pointer[Face], layer=cython.int
-)
-Fragment = cython.struct(clear=cython.float[4], patch=cython.int, front=cython.int)
-Pixel = cython.struct(colour=cython.float[4], clear=cython.float[4], back=cython.int, stamp=cython.int)
+Fragment = cython.struct(clear=Rgba, patch=cython.int, front=cython.int)
+# `back` is its hindmost fragment, and `stamp` that one's layer; both are -1 if it has none.
+Pixel = cython.struct(colour=Rgba, clear=Rgba, back=cython.int, stamp=cython.int)
 # How a fragment's pixel changes as it moves right and down, and where it is in each bone that moves it.
-Lever = cython.struct(
-    dx=cython.float[4], dy=cython.float[4], count=cython.int, columns=cython.int[12], points=double[36]
-)
+Lever = cython.struct(dx=Rgba, dy=Rgba, count=cython.int, columns=cython.int[12], points=double[36])
 MOST_LEVERS = cython.declare(cython.int, 6)
 MOST_PULLS = cython.declare(cython.int, 12)
 
@@ -65,13 +55,16 @@ MOST_PULLS = cython.declare(cython.int, 12)
 @cython.final
 @cython.cclass
 class Canvas:
-    """One thread's place to compare layers with one picture. Arrays are passed as their addresses."""
+    """One thread's place to compare layers with one picture. Arrays are passed as their addresses.
+
+    `target` is contiguous float32 [y, x, 4]. Layers are drawn `skirt` pixels past their hulls.
+    """
 
     width: cython.int
     height: cython.int
     window: cython.int[4]
-    target: p_float
-    background: cython.float[4]
+    target: pointer[Rgba]
+    background: Rgba
     softness: cython.float
     skirt: double
     thorough: cython.bint
@@ -93,10 +86,10 @@ class Canvas:
     held: object
 
     def __init__(self, target: Any, background: Any, tolerance: double, skirt: double) -> None:
-        """`target` is contiguous float32 [y, x, 4]. Layers are drawn `skirt` pixels past their hulls."""
         self.held, self.height, self.width = target, target.shape[0], target.shape[1]
-        self.target = cast(p_float, cast(cython.size_t, target.ctypes.data))
-        self.background, self.softness, self.skirt = background, 1 / tolerance**2, skirt
+        self.target = cast(pointer[Rgba], cast(cython.size_t, target.ctypes.data))
+        self.background = rgba(background[0], background[1], background[2], background[3])
+        self.softness, self.skirt = 1 / tolerance**2, skirt
         count: cython.size_t = self.width * self.height
         self.pixels = cast(pointer[Pixel], realloc(cython.NULL, count * cython.sizeof(Pixel)))
         self.bare = cast(p_float, realloc(cython.NULL, count * 4))
@@ -106,7 +99,7 @@ class Canvas:
         at: cython.size_t
         for at in range(count):
             self.pixels[at].back = self.pixels[at].stamp = -1
-            square = _distance(self.background, self.target + 4 * at)
+            square = _distance(self.background, self.target[at])
             self.bare[at] = logf(ONE + square * self.softness) if square else 0
             self.bare_total += self.bare[at]
 
@@ -147,9 +140,8 @@ class Canvas:
             for index in range(self.touched_count):
                 at = self.touched[index]
                 pixel = self.pixels + at
-                for c in range(4):
-                    pixel.colour[c] += pixel.clear[c] * self.background[c]
-                square = _distance(pixel.colour, self.target + 4 * at)
+                pixel.colour = plus(pixel.colour, times(pixel.clear, self.background))
+                square = _distance(pixel.colour, self.target[at])
                 drawn += logf(ONE + square * self.softness)
                 loss -= self.bare[at]
         if self.failed:
@@ -188,7 +180,7 @@ class Canvas:
             for k in range(3):
                 if face.hull >> k & 1:
                     start, end = vertices + 2 * face.corners[k], vertices + 2 * face.corners[(k + 1) % 3]
-                    _box_around(start, end, self.skirt, shape)
+                    _skirt(start, end, self.skirt, self.patches[number].turn, shape)
                     self._fill(number, shape, 4, True)
 
     @cython.cfunc
@@ -232,8 +224,6 @@ class Canvas:
             self.fragments, self.fragment_room = cast(pointer[Fragment], grown), room
         patch = self.patches + number
         layer = self.layers + patch.layer
-        colour, own = cython.declare(cython.float[4]), cython.declare(cython.float[4])
-        through = cython.declare(cython.float[4])
         x: cython.int
         for x in range(left, right):
             at: cython.int = y * self.width + x
@@ -241,27 +231,23 @@ class Canvas:
             if pixel.back >= 0:
                 if is_skirt and pixel.stamp == patch.layer:
                     continue
-                if pixel.clear[3] < FAINT and not self.thorough:
+                if channel(pixel.clear, 3) < FAINT and not self.thorough:
                     continue
-            if not _sample(layer, patch, x, y, colour, cython.NULL, cython.NULL):
+            colour = sampled(layer, patch, x, y).colour
+            if channel(colour, 3) < FAINT:
                 continue
-            if layer.outline_count >= 0 and _is_clipped(layer, self.outlines, x + 0.5, y + 0.5):
+            if layer.outline_count >= 0 and is_clipped(layer, self.outlines, x + 0.5, y + 0.5):
                 continue
             if pixel.back < 0:
                 self.touched[self.touched_count] = at
                 self.touched_count += 1
-                for c in range(4):
-                    pixel.colour[c], pixel.clear[c] = 0, 1
-            _tint(layer, colour)
-            _blend(layer.blend, colour, own, through)
-            fragment = self.fragments + self.fragment_count
-            fragment.patch, fragment.front = number, pixel.back
+                pixel.colour, pixel.clear = grey(0), grey(1)
+            film, fragment = film_of(layer.blend, tinted(layer, colour)), self.fragments + self.fragment_count
+            fragment.clear, fragment.patch, fragment.front = pixel.clear, number, pixel.back
+            pixel.colour = plus(pixel.colour, times(pixel.clear, film.own))
+            pixel.clear = times(pixel.clear, film.through)
             pixel.back, pixel.stamp = self.fragment_count, patch.layer
             self.fragment_count += 1
-            for c in range(4):
-                fragment.clear[c] = pixel.clear[c]
-                pixel.colour[c] += pixel.clear[c] * own[c]
-                pixel.clear[c] *= through[c]
 
     def linearise(
         self, columns: cython.size_t, count: cython.int, hessian: cython.size_t, gradient: cython.size_t
@@ -272,7 +258,6 @@ class Canvas:
         `hessian` is [place, place, 3, 3, 2, 2], and is right once averaged with its transpose.
         """
         levers = cython.declare(Lever[6])
-        error = cython.declare(cython.float[4])
         index: cython.int
         a: cython.int
         b: cython.int
@@ -280,7 +265,8 @@ class Canvas:
             for index in range(self.touched_count):
                 at = self.touched[index]
                 found = self._levers(at, cast(p_int, columns), levers)
-                weight = self._error(at, error)
+                error = minus(self.pixels[at].colour, self.target[at])
+                weight = self._weight(error)
                 for a in range(found):
                     _add_gradient(levers + a, error, weight, cast(p_double, gradient))
                     for b in range(a, found):
@@ -290,37 +276,31 @@ class Canvas:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _error(self, at: cython.int, error: p_float) -> cython.float:
-        """Gives drawn less wanted, and returns the weight that makes its square stand in for the loss."""
-        for c in range(4):
-            error[c] = self.pixels[at].colour[c] - self.target[4 * at + c]
-        return self.softness / (ONE + _dot(error, error) * self.softness)
+    def _weight(self, error: Rgba) -> cython.float:
+        """What makes an error's square stand in for its loss."""
+        return self.softness / (ONE + dot(error, error) * self.softness)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _levers(self, at: cython.int, columns: p_int, levers: pointer[Lever]) -> cython.int:
-        under, colour = cython.declare(cython.float[4]), cython.declare(cython.float[4])
-        x, y, number = at % self.width, at // self.width, self.pixels[at].back
+        """Returns how many it gave. Of too many, those behind are kept, and the one in front."""
+        x, y, number, under = at % self.width, at // self.width, self.pixels[at].back, self.background
         found: cython.int = 0
-        for c in range(4):
-            under[c] = self.background[c]
         while number >= 0:
             fragment = self.fragments + number
             patch, number = self.patches + fragment.patch, fragment.front
-            layer, lever = self.layers + patch.layer, levers + min(found, MOST_LEVERS - 1)
-            _sample(layer, patch, x, y, colour, lever.dx, lever.dy)
-            _tint(layer, lever.dx)
-            _tint(layer, lever.dy)
-            _effect(layer.blend, lever.dx, under, fragment.clear)
-            _effect(layer.blend, lever.dy, under, fragment.clear)
             found = min(found, MOST_LEVERS - 1)
-            if _dot(lever.dx, lever.dx) + _dot(lever.dy, lever.dy) > FLAT:
-                found += _locate(lever, layer, patch, x + 0.5, y + 0.5, columns)
-            if number >= 0:
-                _tint(layer, colour)
-                _cover(layer.blend, colour, under)
+            layer, lever = self.layers + patch.layer, levers + found
+            art = sampled(layer, patch, x, y)
+            du = times(effect_of(layer.blend, tinted(layer, art.du), under), fragment.clear)
+            dv = times(effect_of(layer.blend, tinted(layer, art.dv), under), fragment.clear)
+            lever.dx = plus(scaled(du, -patch.u.across), scaled(dv, -patch.v.across))
+            lever.dy = plus(scaled(du, -patch.u.down), scaled(dv, -patch.v.down))
+            if dot(lever.dx, lever.dx) + dot(lever.dy, lever.dy) > FLAT:
+                found += _locate(lever, layer, patch, x, y, columns)
+            under = covered(layer, art.colour, under)
         return found
 
     def survey(self, limit: cython.float, errors: cython.size_t, sums: cython.size_t) -> None:
@@ -328,49 +308,44 @@ class Canvas:
 
         Those are a layer's art, what shows of it, and what shows where the squared error is over `limit`.
         """
-        colour = cython.declare(cython.float[4])
         index: cython.int
         with cython.nogil:
             for index in range(self.touched_count):
                 at = self.touched[index]
-                square = _distance(self.pixels[at].colour, self.target + 4 * at)
-                cast(p_float, errors)[at], number = square, self.pixels[at].back
+                square = _distance(self.pixels[at].colour, self.target[at])
+                x, y, number = at % self.width, at // self.width, self.pixels[at].back
+                cast(p_float, errors)[at] = square
                 while number >= 0:
                     fragment = self.fragments + number
                     patch, number = self.patches + fragment.patch, fragment.front
                     layer, out = self.layers + patch.layer, cast(p_double, sums) + 3 * patch.layer
-                    _sample(layer, patch, at % self.width, at // self.width, colour, cython.NULL, cython.NULL)
-                    alpha = colour[3] * layer.light[3]
+                    alpha = channel(times(sampled(layer, patch, x, y).colour, layer.light), 3)
                     out[0] += alpha
-                    out[1] += alpha * fragment.clear[3]
-                    out[2] += alpha * fragment.clear[3] * (square > limit)
+                    out[1] += alpha * channel(fragment.clear, 3)
+                    out[2] += alpha * channel(fragment.clear, 3) * (square > limit)
 
     def linearise_tints(self, sums: cython.size_t) -> None:
         """Adds up each layer's normal equations for its premultiplied `light`: [layer, 4, 4 + 1]."""
-        under, colour = cython.declare(cython.float[4]), cython.declare(cython.float[4])
-        error, effects = cython.declare(cython.float[4]), cython.declare(cython.float[16])
+        effects = cython.declare(Rgba[5])
         index: cython.int
         with cython.nogil:
             for index in range(self.touched_count):
                 at = self.touched[index]
-                weight, number = self._error(at, error), self.pixels[at].back
-                for c in range(4):
-                    under[c] = self.background[c]
+                x, y, number, under = at % self.width, at // self.width, self.pixels[at].back, self.background
+                effects[4] = minus(self.pixels[at].colour, self.target[at])
+                weight = self._weight(effects[4])
                 while number >= 0:
                     fragment = self.fragments + number
                     patch, number = self.patches + fragment.patch, fragment.front
                     layer, out = self.layers + patch.layer, cast(p_double, sums) + 20 * patch.layer
-                    _sample(layer, patch, at % self.width, at // self.width, colour, cython.NULL, cython.NULL)
+                    colour = sampled(layer, patch, x, y).colour
                     for k in range(4):
-                        for c in range(4):
-                            effects[4 * k + c] = colour[c] if c == k else 0
-                        _effect(layer.blend, effects + 4 * k, under, fragment.clear)
+                        change = times(colour, rgba(k == 0, k == 1, k == 2, k == 3))
+                        effects[k] = times(effect_of(layer.blend, change, under), fragment.clear)
                     for k in range(4):
-                        out[5 * k + 4] += weight * _dot(effects + 4 * k, error)
-                        for c in range(4):
-                            out[5 * k + c] += weight * _dot(effects + 4 * k, effects + 4 * c)
-                    _tint(layer, colour)
-                    _cover(layer.blend, colour, under)
+                        for c in range(5):
+                            out[5 * k + c] += weight * dot(effects[k], effects[c])
+                    under = covered(layer, colour, under)
 
 
 @cython.cfunc
@@ -379,27 +354,17 @@ class Canvas:
 @cython.exceptval(check=False)
 def _first(edge: double) -> cython.int:
     """The first pixel whose centre is not before an edge."""
-    return cast(cython.int, ceil(edge - 0.5))
+    whole = cast(cython.int, edge - 0.5)
+    return whole + (whole < edge - 0.5)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _dot(a: p_float, b: p_float) -> cython.float:
-    return (a[0] * b[0] + a[2] * b[2]) + (a[1] * b[1] + a[3] * b[3])
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _distance(a: p_float, b: p_float) -> cython.float:
+def _distance(a: Rgba, b: Rgba) -> cython.float:
     """Squared."""
-    gap = cython.declare(cython.float[4])
-    for c in range(4):
-        gap[c] = a[c] - b[c]
-    return _dot(gap, gap)
+    return dot(minus(a, b), minus(a, b))
 
 
 @cython.cfunc
@@ -412,22 +377,13 @@ def _map(patch: pointer[Patch], shape: p_double) -> cython.bint:
         if not fabs(shape[k]) < FARTHEST:
             return False
     ax, ay, bx, by = shape[2] - shape[0], shape[3] - shape[1], shape[4] - shape[0], shape[5] - shape[1]
-    area = ax * by - ay * bx
+    area, x, y = ax * by - ay * bx, 0.5 - shape[0], 0.5 - shape[1]
     if fabs(area) < SLIVER:
         return False
-    second, third, uvs = (
-        cast(p_double, patch.second),
-        cast(p_double, patch.third),
-        cast(p_float, patch.face.uvs),
-    )
-    second[0], second[1], third[0], third[1] = by / area, -bx / area, -ay / area, ax / area
-    second[2] = -second[0] * shape[0] - second[1] * shape[1]
-    third[2] = -third[0] * shape[0] - third[1] * shape[1]
-    for k in range(3):
-        patch.u[k] = second[k] * (uvs[2] - uvs[0]) + third[k] * (uvs[4] - uvs[0])
-        patch.v[k] = second[k] * (uvs[3] - uvs[1]) + third[k] * (uvs[5] - uvs[1])
-    patch.u[2] += uvs[0]
-    patch.v[2] += uvs[1]
+    patch.second = Ramp(by / area, -bx / area, (by * x - bx * y) / area)
+    patch.third = Ramp(-ay / area, ax / area, (ax * y - ay * x) / area)
+    patch.u, patch.v = _between(patch, patch.face.uvs), _between(patch, patch.face.uvs + 1)
+    patch.turn = 1 if area > 0 else -1
     return True
 
 
@@ -435,125 +391,28 @@ def _map(patch: pointer[Patch], shape: p_double) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _box_around(start: p_double, end: p_double, margin: double, shape: p_double) -> cython.void:
+def _between(patch: pointer[Patch], corners: p_float) -> Ramp:
+    """Of what every other number of `corners` gives."""
+    second, third = corners[2] - corners[0], corners[4] - corners[0]
+    return Ramp(
+        patch.second.across * second + patch.third.across * third,
+        patch.second.down * second + patch.third.down * third,
+        patch.second.start * second + patch.third.start * third + corners[0],
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _skirt(start: p_double, end: p_double, margin: double, turn: cython.int, shape: p_double) -> cython.void:
+    """The box that reaches `margin` out from a face's side, and past both of its ends."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     factor = margin / sqrt(dx * dx + dy * dy)
     dx, dy = dx * factor, dy * factor
-    shape[0], shape[1] = start[0] - dx - dy, start[1] - dy + dx
-    shape[2], shape[3] = start[0] - dx + dy, start[1] - dy - dx
-    shape[4], shape[5] = end[0] + dx + dy, end[1] + dy - dx
-    shape[6], shape[7] = end[0] + dx - dy, end[1] + dy + dx
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_clipped(layer: pointer[Layer], outlines: p_double, x: double, y: double) -> cython.bint:
-    points = outlines + 2 * layer.first_outline
-    inside: cython.bint = False
-    k: cython.int
-    for k in range(layer.outline_count):
-        a, b = points + 2 * k, points + 2 * ((k + 1) % layer.outline_count)
-        if (a[1] > y) != (b[1] > y) and x < a[0] + (y - a[1]) * (b[0] - a[0]) / (b[1] - a[1]):
-            inside = not inside
-    return inside == layer.inverse
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _sample(
-    layer: pointer[Layer],
-    patch: pointer[Patch],
-    x: cython.int,
-    y: cython.int,
-    colour: p_float,
-    dx: p_float,
-    dy: p_float,
-) -> cython.bint:
-    """The art at a pixel and, unless `dx` is null, its change as it moves. Returns whether there is any."""
-    u = patch.u[0] * (x + 0.5) + patch.u[1] * (y + 0.5) + patch.u[2]
-    v = patch.v[0] * (x + 0.5) + patch.v[1] * (y + 0.5) + patch.v[2]
-    if not (0 <= u < layer.width - 1 and 0 <= v < layer.height - 1):
-        return False
-    column, row = cast(cython.int, u), cast(cython.int, v)
-    top = layer.texels + 4 * (row * layer.width + column)
-    bottom = top + 4 * layer.width
-    if top[3] + top[7] + bottom[3] + bottom[7] < FAINT:
-        return False
-    across, down = cast(cython.float, u - column), cast(cython.float, v - row)
-    du, dv = cython.declare(cython.float[4]), cython.declare(cython.float[4])
-    for c in range(4):
-        upper, lower = top[4 + c] - top[c], bottom[4 + c] - bottom[c]
-        start = top[c] + across * upper
-        du[c], dv[c] = upper + down * (lower - upper), bottom[c] + across * lower - start
-        colour[c] = start + down * dv[c]
-    if dx:
-        ux, uy = cast(cython.float, -patch.u[0]), cast(cython.float, -patch.u[1])
-        vx, vy = cast(cython.float, -patch.v[0]), cast(cython.float, -patch.v[1])
-        for c in range(4):
-            dx[c], dy[c] = du[c] * ux + dv[c] * vx, du[c] * uy + dv[c] * vy
-    return True
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _tint(layer: pointer[Layer], colour: p_float) -> cython.void:
-    alpha = colour[3]
-    for c in range(4):
-        colour[c] = colour[c] * layer.light[c] + (alpha - colour[c]) * layer.dark[c]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _blend(mode: cython.int, colour: p_float, own: p_float, through: p_float) -> cython.void:
-    """Only the normal mode changes alpha."""
-    for c in range(4):
-        own[c], through[c] = colour[c], ONE - colour[3]
-    if mode == NORMAL:
-        return
-    own[3], through[3] = 0, 1
-    for c in range(3):
-        if mode == MULTIPLY:
-            own[c], through[c] = 0, through[c] + colour[c]
-        else:
-            through[c] = ONE if mode == ADDITIVE else ONE - colour[c]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _cover(mode: cython.int, colour: p_float, under: p_float) -> cython.void:
-    own, through = cython.declare(cython.float[4]), cython.declare(cython.float[4])
-    _blend(mode, colour, own, through)
-    for c in range(4):
-        under[c] = own[c] + through[c] * under[c]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _effect(mode: cython.int, change: p_float, under: p_float, clear: p_float) -> cython.void:
-    """Turns a change in a layer's colour into the change in the finished pixel."""
-    alpha = change[3]
-    if mode == NORMAL:
-        for c in range(4):
-            change[c] = (change[c] - alpha * under[c]) * clear[c]
-        return
-    change[3] = 0
-    for c in range(3):
-        if mode == MULTIPLY:
-            change[c] = (change[c] - alpha) * under[c] * clear[c]
-        else:
-            change[c] *= clear[c] if mode == ADDITIVE else (ONE - under[c]) * clear[c]
+    shape[0], shape[1], shape[6], shape[7] = start[0] - dx, start[1] - dy, end[0] + dx, end[1] + dy
+    shape[2], shape[3] = shape[0] + turn * dy, shape[1] - turn * dx
+    shape[4], shape[5] = shape[6] + turn * dy, shape[7] - turn * dx
 
 
 @cython.cfunc
@@ -561,11 +420,15 @@ def _effect(mode: cython.int, change: p_float, under: p_float, clear: p_float) -
 @cython.nogil
 @cython.exceptval(check=False)
 def _locate(
-    lever: pointer[Lever], layer: pointer[Layer], patch: pointer[Patch], x: double, y: double, columns: p_int
+    lever: pointer[Lever],
+    layer: pointer[Layer],
+    patch: pointer[Patch],
+    x: cython.int,
+    y: cython.int,
+    columns: p_int,
 ) -> cython.bint:
     """Returns whether any of the fragment's bones moves."""
-    second = patch.second[0] * x + patch.second[1] * y + patch.second[2]
-    third = patch.third[0] * x + patch.third[1] * y + patch.third[2]
+    second, third = ramp_at(cython.address(patch.second), x, y), ramp_at(cython.address(patch.third), x, y)
     count: cython.int = 0
     index: cython.int
     for index in range(min(patch.face.pull_count, MOST_PULLS)):
@@ -584,8 +447,8 @@ def _locate(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _add_gradient(lever: pointer[Lever], error: p_float, weight: cython.float, out: p_double) -> cython.void:
-    x, y = weight * _dot(lever.dx, error), weight * _dot(lever.dy, error)
+def _add_gradient(lever: pointer[Lever], error: Rgba, weight: cython.float, out: p_double) -> cython.void:
+    x, y = weight * dot(lever.dx, error), weight * dot(lever.dy, error)
     index: cython.int
     for index in range(lever.count):
         for k in range(3):
@@ -602,16 +465,16 @@ def _add_hessian(
 ) -> cython.void:
     """Each pair is added on one side of the diagonal only, twice over."""
     terms = cython.declare(double[4])
-    terms[0], terms[1] = weight * _dot(a.dx, b.dx), weight * _dot(a.dx, b.dy)
-    terms[2], terms[3] = weight * _dot(a.dy, b.dx), weight * _dot(a.dy, b.dy)
+    terms[0], terms[1] = weight * dot(a.dx, b.dx), weight * dot(a.dx, b.dy)
+    terms[2], terms[3] = weight * dot(a.dy, b.dx), weight * dot(a.dy, b.dy)
     i: cython.int
     j: cython.int
     for i in range(a.count):
         for j in range(i if a == b else 0, b.count):
             block = out + 36 * (a.columns[i] * count + b.columns[j])
-            times: double = 1 if a == b and i == j else 2
+            copies: double = 1 if a == b and i == j else 2
             for k in range(3):
                 for m in range(3):
-                    factor = times * a.points[3 * i + k] * b.points[3 * j + m]
+                    factor = copies * a.points[3 * i + k] * b.points[3 * j + m]
                     for c in range(4):
                         block[12 * k + 4 * m + c] += factor * terms[c]
