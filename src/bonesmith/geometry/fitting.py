@@ -15,12 +15,15 @@ from bonesmith.geometry.arrays import Floats, Indices
 # Runtimes play a Bezier as ten chords. These are the chords' ends, and each control point's share there.
 _CHORDS = np.linspace(0, 1, 11)
 _SHARES = [each * _CHORDS**power * (1 - _CHORDS) ** (3 - power) for power, each in enumerate((1, 3, 3, 1))]
-# A key costs 1, but is free on a clear peak. This chooses the closest fit among equally few.
+# A key costs 1, but is free on a landmark. This chooses the closest fit among equally few.
 _MISFIT_COST = 0.05
 # How far a curve may stray between samples, for each unit by which guesses at that path differ.
 _DOUBT = 0.3
 # A span that misses by this many tolerances will not fit by growing longer.
 _HOPELESS = 3.0
+# A hold has at least this many samples. Within four times the tolerance it is not this much longer, where
+# a round peak is twice as long and a drift four times.
+_SHORTEST_HOLD, _HOLD_SPREAD = 3, 1.5
 # What a tidier curve may add to the sum of squared errors, in tolerances.
 _TIDY_COST = 0.6
 # Below this share of its first variance, a condition already follows from those before it.
@@ -53,19 +56,15 @@ class Curve(NamedTuple):
 
 
 def fit_curve(times: Floats, values: Floats, tolerances: Floats, *, closed: bool = False) -> Curve:
-    """Keys on the peaks and few others, each at one of at least two `times`, that keep near [time, column] `values`.
+    """Few keys, at some of two or more `times`, that keep near [time, column] `values`.
 
     Between samples the curve keeps near a smooth path through them. Where `tolerances` allow it, holds
     are flat, lines are straight, keys have one tangent, and what is nearly 0 is 0. A `closed` curve is a
     cycle: its ends differ exactly as those of `values` do.
     """
     fine, guide, slack = _guide(times, values, tolerances, closed)
-    peaks = [
-        peak
-        for column, allowed in zip(values.T, tolerances.T, strict=True)
-        for peak in _peaks(column, 4 * float(np.median(allowed)))
-    ]
-    cuts = _cuts(fine, guide, slack, peaks)
+    landmarks = set[int]().union(*map(_landmarks, values.T, np.median(tolerances, axis=0)))
+    cuts = _cuts(fine, guide, slack, landmarks)
     basis = _basis(times[cuts], fine)
     columns = [
         _tidied(times[cuts], 3 * cuts, basis, column, allowed, closed)
@@ -85,7 +84,7 @@ def eased_curve(times: Floats, values: Floats, *, closed: bool = False) -> Curve
     tangents = np.divide(2 * products, before + after, out=np.zeros_like(values), where=products > 0)
     points = np.repeat(values, 3, axis=0)[:-2]
     points[1::3] += tangents[:-1] * steps / 3
-    points[2::3] -= tangents[1:] * steps / 3
+    points[2::3] = values[1:] - tangents[1:] * steps / 3
     return Curve(times, points)
 
 
@@ -128,7 +127,25 @@ def _guide(times: Floats, values: Floats, tolerances: Floats, closed: bool) -> t
     return np.interp(thirds, frames, times), guide, slack
 
 
-def _cuts(fine: Floats, guide: Floats, slack: Floats, peaks: list[int]) -> Indices:
+def _landmarks(values: Floats, tolerance: float) -> set[int]:
+    """Where an animator expects keys: at both ends of each hold, and on the peaks outside them."""
+    marks, start = set(_peaks(values, 4 * tolerance)), 0
+    while start < len(values):
+        stop = start + _lasting(values[start:], tolerance)
+        middle = (start + stop) // 2
+        loosely = _lasting(values[middle:], 4 * tolerance) + _lasting(values[middle::-1], 4 * tolerance) - 1
+        if stop - start >= max(_SHORTEST_HOLD, loosely / _HOLD_SPREAD):
+            marks = marks.difference(range(start, stop)) | {start, stop - 1}
+        start = stop
+    return marks
+
+
+def _lasting(values: Floats, band: float) -> int:
+    """How many of the first values lie within a band so wide."""
+    return int((np.maximum.accumulate(values) - np.minimum.accumulate(values) <= band).sum())
+
+
+def _cuts(fine: Floats, guide: Floats, slack: Floats, landmarks: set[int]) -> Indices:
     """The samples to key: the cheapest chain of spans that fit, by dynamic programming."""
     count = len(fine) // 3 + 1
     arrivals: list[list[tuple[int, float]]] = [[] for _ in range(count)]
@@ -143,7 +160,7 @@ def _cuts(fine: Floats, guide: Floats, slack: Floats, peaks: list[int]) -> Indic
         starts = starts[worst < _HOPELESS]
     best = [(0.0, 0)]
     for stop in range(1, count):
-        price = float(stop not in peaks)
+        price = float(stop not in landmarks)
         best.append(min((best[start][0] + cost + price, start) for start, cost in arrivals[stop]))
     cuts = [count - 1]
     while cuts[-1]:
@@ -175,12 +192,13 @@ def _tidied(
     points, unit, first = spread @ (design.T @ wanted), np.eye(len(spread)), spread
 
     def granted(rows: Floats, aims: Floats) -> tuple[Floats, Floats]:
-        moved, left = points, spread
+        moved: Floats = points
+        left: Floats = np.asarray(spread, float)
         for row, aim in zip(rows, aims, strict=True):
             give = left @ row
             if (variance := row @ give) > _IMPLIED * (row @ first @ row):
                 moved = moved + give * (aim - row @ moved) / variance
-                left = left - np.outer(give, give / variance)
+                left = left - give[:, None] * (give / variance)
         return moved, left
 
     if closed:

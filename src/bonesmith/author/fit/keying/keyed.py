@@ -12,7 +12,8 @@ from bonesmith.author.fit.posing import visibility
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import BLOCK, Step
-from bonesmith.geometry.arrays import Mask
+from bonesmith.engine.model import Model
+from bonesmith.geometry.arrays import Floats, Mask
 
 TOLERANCE = 0.5
 """Pixels by which keys may miss a seen part, unless another tolerance is given."""
@@ -28,27 +29,20 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
     """The animation object of a motion spec. A larger `tolerance`, in pixels, gives fewer keys."""
     model, times, is_sampled = subject.model, np.array(shot.times, float), shot.fps is not None
     tolerance = TOLERANCE if tolerance is None else max(tolerance, _FINEST)
-    stances = steadied(subject, tracked.stances, tracked.viewport)
-    worn, seen = (np.array([each.attachments for each in these]) for these in (stances, tracked.stances))
-    shares = tracked.visibility * (worn == seen)
-    marks = Marks(subject, stances, shares, tracked.viewport.scale)
-    tints = marks.values.reshape(len(times), -1, BLOCK)[:, len(model.bones) :][:, : len(model.slots), :4]
-    period = None if times[0] else period_of(marks, times, tints, is_sampled=is_sampled)
+    marks = Marks(subject, tracked.stances, tracked.visibility, tracked.viewport.scale)
+    period = None if times[0] else period_of(marks, times, _tints(model, marks.values), is_sampled=is_sampled)
     # A closing frame is the first one again.
     timing = Timing(times[:-1] if period == times[-1] else times, period, is_sampled)
-    count, duration = len(timing.times), written(period or times[-1])
     paths = solve_paths(model, marks, timing, tolerance)
-    if (exposed := _exposed(subject, stances, marks, paths, tracked)).any():
-        marks.trust[:count][exposed] = _KEPT_HIDDEN
+    if (exposed := _exposed(subject, marks, paths, tracked)).any():
+        marks.trust[: len(exposed)][exposed] = _KEPT_HIDDEN
         paths = solve_paths(model, marks, timing, tolerance)
-    # What has faded away shows nothing, and that is no guess.
-    trust = np.where(tints[..., 3] < FAINT, 1, trust_in(shares)) * (worn >= 0)
-    tracks = [
-        *pose_tracks(model, marks, paths, timing, tolerance),
-        *tint_tracks(model, tints[:count], trust[:count], timing, tolerance),
-    ]
+    stances = steadied(subject, _restanced(model, tracked.stances, paths), tracked.viewport)
+    tracks = pose_tracks(model, marks, paths, timing, tolerance)
+    tracks += _fades(model, stances[: len(timing.times)], tracked.visibility, timing, tolerance)
     if period is not None and period > times[-1]:
         stances, times = [*stances, stances[0]], np.append(times, period)
+    duration = written(times[-1])
     tracks += attachment_tracks(subject, stances, times)
     tracks += [
         {"physics": each.name, "property": "mix", "keys": [{"t": 0.0, "v": [0]}]}
@@ -63,13 +57,35 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
     return {"duration": duration, "loop": period is not None, "tracks": tracks} | others
 
 
-def _exposed(subject: Subject, stances: list[Stance], marks: Marks, paths: Paths, tracked: Tracked) -> Mask:
+def _tints(model: Model, values: Floats) -> Floats:
+    """[frame, slot, RGBA], as a view of [frame, value]."""
+    return values.reshape(len(values), -1, BLOCK)[:, len(model.bones) :][:, : len(model.slots), :4]
+
+
+def _restanced(model: Model, stances: list[Stance], paths: Paths) -> list[Stance]:
+    """On the paths, and with their own tints."""
+    values = paths.values[np.arange(len(stances)) % len(paths.values)]
+    _tints(model, values)[:] = _tints(model, np.array([each.values for each in stances]))
+    return [replace(each, values=row) for each, row in zip(stances, values, strict=True)]
+
+
+def _fades(
+    model: Model, stances: list[Stance], shares: Floats, timing: Timing, tolerance: float
+) -> list[Json]:
+    tints = _tints(model, np.array([each.values for each in stances]))
+    # What has faded away shows nothing, and that is no guess.
+    trust = np.where(tints[..., 3] < FAINT, 1, trust_in(shares[: len(stances)]))
+    is_worn = np.array([each.attachments for each in stances]) >= 0
+    return tint_tracks(model, tints, trust * is_worn, timing, tolerance)
+
+
+def _exposed(subject: Subject, marks: Marks, paths: Paths, tracked: Tracked) -> Mask:
     """[frame, patch]: hidden parts that their smooth paths would bring into view."""
-    count = len(paths.values)
+    count, stances = len(paths.values), _restanced(subject.model, tracked.stances, paths)
     is_astray = sizes(marks.places(paths.values) - marks.targets[:count]) > _STRAYED
     exposed: Mask = is_astray & marks.shown[:count] & (marks.trust[:count] < _KEPT_HIDDEN)
     for frame in np.flatnonzero(exposed.any(axis=1)):
-        shares = visibility(subject, replace(stances[frame], values=paths.values[frame]), tracked.viewport)
+        shares = visibility(subject, stances[frame], tracked.viewport)
         exposed[frame] &= (shares - tracked.visibility[frame] > _EXPOSED)[marks.slots]
     return exposed
 

@@ -98,7 +98,7 @@ class _Solver:
         self._slopes = self._curvature = np.empty((self._count, len(self.channels), 0))
 
     def values(self, moves: Floats) -> Floats:
-        values = self._rest.copy()
+        values: Floats = self._rest.copy()
         values[:, self.channels] += moves / self._units
         return values
 
@@ -161,7 +161,8 @@ class _Solver:
         worth, floor = self._prices * (_WORTH * self._tolerance) ** 2, _IDLE * self._tolerance / 10
 
         def counted(size: Floats) -> Floats:
-            return worth / ((size + floor) * (size + softness))
+            weights: Floats = worth / ((size + floor) * (size + softness))
+            return weights
 
         # A channel that is keyed anyway may sit anywhere.
         offset = counted(np.abs(mean) + 2 * motion) / 2

@@ -20,7 +20,7 @@ _BACKDROP = (128, 128, 128, 255)
 
 
 def steadied(subject: Subject, stances: list[Stance], viewport: Viewport) -> list[Stance]:
-    """The same pictures, with each stance wearing what the one before it does wherever that cannot be seen."""
+    """The same pictures, with each stance wearing what the one before does where that cannot be seen."""
     setup = setup_stance(subject)
     steady = [setup]
     for stance in stances:
@@ -42,7 +42,7 @@ def _like(subject: Subject, stance: Stance, before: Stance, setup: Stance, viewp
     def looks_the_same(trial: Stance) -> bool:
         return float(np.abs(drawn(trial) - picture).max(axis=-1).sum()) <= _UNSEEN
 
-    for slot in swapped:
+    for slot in swapped.tolist():
         trial, tint = copied(stance), BLOCK * (len(subject.model.bones) + slot) + np.arange(BLOCK)
         trial.attachments[slot], trial.values[tint] = before.attachments[slot], before.values[tint]
         if looks_the_same(trial):

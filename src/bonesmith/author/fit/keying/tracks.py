@@ -23,12 +23,14 @@ _HIDDEN_SLACK = 8.0
 _ROUNDING = 0.02
 # A tint may stray this far for each pixel of tolerance, within these bounds. Files hold 255ths.
 _TINT, _TINT_BOUNDS = 0.05, (0.005, 0.15)
-_TIME_DECIMALS, _TINT_DECIMALS = 6, 3
+_TINT_DECIMALS = 3
+# In a second. The fastest part moves no visible distance in one.
+_TICKS = 1_000_000
 
 
 def written(seconds: float) -> float:
     """Never later than the frame, so that a stepped key shows in it."""
-    return math.floor(round(seconds * 10**_TIME_DECIMALS, 3)) / 10**_TIME_DECIMALS
+    return math.floor(round(seconds * _TICKS, 3)) / _TICKS
 
 
 def pose_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolerance: float) -> list[Json]:
