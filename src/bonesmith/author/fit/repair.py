@@ -9,9 +9,11 @@ from functools import cached_property
 from itertools import combinations, islice
 
 import numpy as np
+from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed
 from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, WIDE, Fit, Frame, Level, assess, descend, refine
+from bonesmith.author.fit.refine_trials import faded, reordered
 from bonesmith.author.fit.repair_faults import Faults
 from bonesmith.author.fit.search import Search
 from bonesmith.author.fit.search_rig import Anatomy, borrowed
@@ -41,6 +43,10 @@ _SWAP_COST = 2.0
 _HIDE_COST = 6.0
 
 
+Moves = dict[tuple[object, ...], int]
+"""The moves made on a picture, each with the number of blots that it was made among."""
+
+
 class Solver:
     """One picture and the best `fit` so far. One thread at a time."""
 
@@ -49,7 +55,7 @@ class Solver:
     ) -> None:
         self._anatomy, self._scenery = anatomy, (picture, background, viewport)
         self._frame = Frame(anatomy.subject, picture, background, viewport)
-        self._tried: dict[tuple[object, ...], int] = {}
+        self.tried: Moves = {}
         self._trials = 0
         self._adopt(assess(self._frame, start))
 
@@ -76,17 +82,29 @@ class Solver:
         """Tries limbs as `hints` have them, searches for limbs, and tries other attachments."""
         for _ in range(_ROUNDS):
             before = self.fit.energy
-            self._redress(hints)
+            self._redress()
+            if self.faults.share > _HOPELESS:
+                self._keep(faded(self._frame, self.fit))
             if self.faults.share > _HOPELESS:
                 return
             self._mend_limbs(hints)
             if before - self.fit.energy > _GAIN:
                 self._settle()
+            if self.faults.blame and self._is_new(("paint",), len(self.faults.blots)):
+                self.repaint()
             self._mend_pairs()
             self._hide()
             if before - self.fit.energy < _GAIN:
                 return
             self._settle()
+
+    def repaint(self) -> None:
+        """Solves the draw order and the fades. Where the picture does not say, they are the setup ones."""
+        fit, usual = self.fit, self._anatomy.setup.order
+        if not np.array_equal(fit.stance.order, usual):
+            plain = assess(self._frame, replace(fit.stance, order=usual.copy()))
+            fit = plain if plain.energy < fit.energy + _GAIN else fit
+        self._adopt(faded(self._frame, reordered(self._frame, fit)))
 
     def _mend_limbs(self, hints: Sequence[Stance]) -> None:
         anatomy, done = self._anatomy, set[int]()
@@ -97,11 +115,11 @@ class Solver:
             done.add(bone)
             for top in dict.fromkeys([bone, anatomy.limb_top(bone)]):
                 limb = anatomy.limbs([top])
-                if worst in self.faults.blame and self._is_fresh("limb", top):
+                if worst in self.faults.blame and self._is_fresh(f"{len(hints)} hints", top):
                     self._try((self._with_limb(each, limb) for each in hints), limb)
-                    if worst in self.faults.blame:
-                        rest = self._with_limb(anatomy.setup, limb)
-                        self._try(islice(self._search.candidates(rest, limb), 2), limb)
+                if worst in self.faults.blame and self._is_fresh("limb", top):
+                    rest = self._with_limb(anatomy.setup, limb)
+                    self._try(islice(self._search.candidates(rest, limb), 2), limb)
 
     def _mend_pairs(self) -> None:
         """Limbs that look alike may have taken each other's places, which neither can undo alone."""
@@ -119,7 +137,7 @@ class Solver:
                 for half in islice(self._search.candidates(rest, one, anatomy.slots_of(other)), 2):
                     self._try(islice(self._search.candidates(half, other), 1), one + other)
 
-    def _redress(self, hints: Sequence[Stance]) -> None:
+    def _redress(self) -> None:
         """Tries each other attachment that would cover blots."""
         anatomy = self._anatomy
         for slot, choices in enumerate(anatomy.choices):
@@ -153,12 +171,12 @@ class Solver:
 
     def _is_new(self, move: tuple[object, ...], blots: int) -> bool:
         """Whether a move may be made, among so many blots. It is then noted as made."""
-        before = self._tried.get(move)
+        before = self.tried.get(move)
         if self._trials >= _MOST_TRIALS or (
             before is not None and abs(blots - before) <= _CHANGED * before + 2
         ):
             return False
-        self._tried[move] = blots
+        self.tried[move] = blots
         return True
 
     def _try(self, stances: Iterable[Stance], bones: list[int]) -> None:
@@ -166,20 +184,19 @@ class Solver:
         for start in stances:
             self._trials += 1
             stance = descend(frame, start, COARSE, bones=bones, steps=6)
-            if self._loss(stance, COARSE) > self._loss(self.fit.stance, COARSE) + 4 * _PROMISING:
+            if not self._is_promising(stance, COARSE):
                 continue
             stance = descend(frame, stance, SOFT, bones=bones, steps=4)
-            if self._loss(stance, SOFT) < self._loss(self.fit.stance, SOFT) + _PROMISING:
+            if self._is_promising(stance, SOFT):
                 self._keep(refine(frame, stance, bones=bones, levels=[SHARP], steps=3))
 
     def _loss(self, stance: Stance, level: Level) -> float:
-        key = (id(stance), level)
-        if stance is self.fit.stance and key in self._losses:
-            return self._losses[key]
-        loss = self._frame.at(level).draw(posed(self._anatomy.subject, [stance]))
-        if stance is self.fit.stance:
-            self._losses[key] = loss
-        return loss
+        return self._frame.at(level).draw(posed(self._anatomy.subject, [stance]))
+
+    def _is_promising(self, stance: Stance, level: Level) -> bool:
+        if level not in self._losses:
+            self._losses[level] = self._loss(self.fit.stance, level)
+        return self._loss(stance, level) < self._losses[level] + _PROMISING * level.step**2
 
     def _settle(self) -> None:
         self._keep(refine(self._frame, self.fit.stance, levels=[SOFT, SHARP], steps=6))
@@ -190,7 +207,7 @@ class Solver:
 
     def _adopt(self, fit: Fit) -> None:
         self.fit, self.faults = fit, Faults(self._anatomy, self._frame, fit)
-        self._losses: dict[tuple[int, Level], float] = {}
+        self._losses: dict[Level, float] = {}
 
     def _cost(self, fit: Fit) -> float:
         """The energy, and a little for each attachment that is not the setup one."""

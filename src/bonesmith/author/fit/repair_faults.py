@@ -59,7 +59,7 @@ class Faults:
         """The blots that a bone's limb could reach."""
         anatomy = self._anatomy
         parent = anatomy.parents[bone]
-        if parent not in anatomy.bones:
+        if parent not in anatomy.dressed:
             return len(self.blots)
         a, b, c, d, x, y = self._poses.bone(0, parent)
         joint = self._pixels(np.array([[a, b], [c, d]]) @ anatomy.joint(bone) + (x, y))

@@ -33,11 +33,12 @@ from bonesmith.geometry.arrays import Floats
 # What leaving the rest pose costs, in unexplained pixels of the search's own scale.
 _JOINT_PER_PIXEL = 4.0
 _LOOSE_PER_PIXEL = 0.5
+_FREE_PER_PIXEL = 0.005
 _PER_RADIAN = 6.0
 _BARE_PER_RADIAN = 30.0
 # How far a bone is looked for from where its parent holds it, in the same pixels.
 _JOINT_PLAY = 4
-_LOOSE_PLAY = 24
+_LOOSE_PLAY = 48
 _MARGIN = 24
 """The background kept around the figure."""
 _LONGEST = 256
@@ -103,7 +104,7 @@ class Search:
         per_radian = _PER_RADIAN if art else _BARE_PER_RADIAN
         blank = np.empty(0, np.float32)
         if parent not in anatomy.bones:
-            return Piece(-1, pivots[bone], _LOOSE_PER_PIXEL / 100, per_radian, anywhere, blank)
+            return Piece(-1, pivots[bone], _FREE_PER_PIXEL, per_radian, anywhere, blank)
         jointed = anatomy.is_jointed(bone)
         per_pixel, play = (_JOINT_PER_PIXEL, _JOINT_PLAY) if jointed else (_LOOSE_PER_PIXEL, _LOOSE_PLAY)
         if parent in bones:

@@ -61,10 +61,13 @@ def arrangements(pieces: list[Piece]) -> Iterator[list[Cell]]:
 
 
 def _best(pieces: list[Piece]) -> list[Cell]:
-    totals = [piece.scores.copy() for piece in pieces]
+    parents = {piece.parent for piece in pieces}
+    totals = [piece.scores.copy() if index in parents else piece.scores for index, piece in enumerate(pieces)]
+    scratch = np.empty(max((total.size for total in totals), default=0), np.float32)
     for piece, total in zip(pieces[::-1], totals[::-1], strict=True):
         if piece.parent >= 0:
-            message = total.copy()
+            message = scratch[: total.size].reshape(total.shape)
+            message[...] = total
             spread(message, piece.per_pixel, piece.per_radian * _STEP)
             corner = np.subtract(pieces[piece.parent].window[:2], piece.window[:2])
             shifts = np.rint(turned(piece.offset, ANGLES) + corner).astype(np.int32)
@@ -75,16 +78,16 @@ def _best(pieces: list[Piece]) -> list[Cell]:
         if piece.parent >= 0:
             angle = cells[piece.parent].angle
             rest = pivot_of(pieces[piece.parent], cells[piece.parent]) + turned(rest, ANGLES[angle])
-        cells.append(_cheapest(piece, total, angle, rest))
+        cells.append(_cheapest(piece, total, angle, rest, scratch))
     return cells
 
 
-def _cheapest(piece: Piece, total: Grid, angle: int, rest: Floats) -> Cell:
-    """The best cell, given where the parent holds the piece. `total` is used up."""
+def _cheapest(piece: Piece, total: Grid, angle: int, rest: Floats, scratch: Grid) -> Cell:
+    """The best cell, given the angle and the place at which the parent holds the piece."""
     left, top, right, bottom = piece.window
     across, down = np.arange(left, right) + 0.5 - rest[0], np.arange(top, bottom) + 0.5 - rest[1]
-    total += (piece.per_pixel * np.add.outer(np.abs(down), np.abs(across))).astype(np.float32)
-    flat = total.reshape(len(ANGLES), -1)
+    ways = (piece.per_pixel * np.add.outer(np.abs(down), np.abs(across))).astype(np.float32)
+    flat = np.add(total, ways, out=scratch[: total.size].reshape(total.shape)).reshape(len(ANGLES), -1)
     turns = np.abs((ANGLES - ANGLES[angle] + math.pi) % math.tau - math.pi)
     best = int((flat.min(axis=1) + piece.per_radian * turns).argmin())
     return Cell(best, *divmod(int(flat[best].argmin()), right - left))

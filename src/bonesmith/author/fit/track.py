@@ -16,7 +16,7 @@ import numpy as np
 from bonesmith.author.fit.posing import copied
 from bonesmith.author.fit.refine import SHARP, Fit, Frame, refine
 from bonesmith.author.fit.refine_reach import with_ik, without_ik
-from bonesmith.author.fit.repair import Solver
+from bonesmith.author.fit.repair import Moves, Solver
 from bonesmith.author.fit.search import figure_in, part_of
 from bonesmith.author.fit.search_parts import Window
 from bonesmith.author.fit.search_rig import Anatomy
@@ -61,7 +61,7 @@ class _Tracker:
     def __init__(self, subject, shot, viewport, pictures, advance) -> None:
         self._anatomy, self._shot, self._viewport, self._pictures = Anatomy(subject), shot, viewport, pictures
         self._advance, self._done, self._lock = advance, 0, threading.Lock()
-        self._found: dict[int, tuple[Stance, bool]] = {}
+        self._found: dict[int, tuple[Stance, Moves]] = {}
 
     def run(self, pool: ThreadPoolExecutor) -> list[tuple[Stance, Floats]]:
         indices, length = range(len(self._pictures)), _RUN if self._shot.fps else 1
@@ -75,15 +75,17 @@ class _Tracker:
             solver, _ = self._solver(index, self._anatomy.setup)
             solver.solve([*earlier[-1:], self._between(*earlier[-2:], 2)] if earlier[1:] else earlier)
             earlier.append(solver.fit.stance)
-            self._found[index] = solver.fit.stance, bool(solver.faults.blame)
+            self._found[index] = solver.fit.stance, solver.tried
             self._report()
 
     def _finish(self, index: int) -> tuple[Stance, Floats]:
-        stance, in_doubt = self._found[index]
+        stance, tried = self._found[index]
         solver, step = self._solver(index, stance)
-        if in_doubt and self._shot.fps:
+        solver.tried = {move: blots for move, blots in tried.items() if "hints" not in str(move[0])}
+        if solver.faults.blame and self._shot.fps:
             hints = [self._found[each][0] for each in (index - 1, index + 1) if each in self._found]
             solver.mend([*hints, self._between(*hints, 0.5)] if hints[1:] else hints)
+        solver.repaint()
         fit = solver.fit
         if step > 1:
             picture, view = self._cropped(index, 1)
