@@ -1,0 +1,133 @@
+"""From each frame's layers to images followed through time, and the order in which they are drawn."""
+
+import math
+from collections import Counter
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from bonesmith.author.fit.zero.art import Art, about, moved, scale_of, turn
+from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
+from bonesmith.author.fit.zero.collage import strain
+from bonesmith.author.fit.zero.parts import angles_of, wrapped
+from bonesmith.author.fit.zero.survey import Survey
+from bonesmith.geometry.arrays import Floats
+
+Trail = dict[int, int]
+"""One copy of one image: for each frame that has it, its depth there."""
+
+# In pixels of loss: a half turn from one frame to the next, and being upside down in one frame.
+_SPIN, _UPENDED = 12.0, 0.05
+# Sizes within this share of each other are the same size.
+_SAME_SIZE = 0.015
+
+
+def trails_of(survey: Survey) -> list[Trail]:
+    """Copies of an image are told apart by where they were last seen, in the figure."""
+    trails: dict[Art, list[Trail]] = {art: [] for art in survey.cast.arts}
+    for frame in survey.frames:
+        frame.layers = [each for each in frame.layers if each.art in trails]
+
+    def place(index: int, depth: int) -> Floats:
+        frame = survey.frames[index]
+        layer = frame.layers[depth]
+        return (
+            moved(layer.matrix, layer.art.centre) - np.array(frame.colours.shape[1::-1]) / 2
+        ) / survey.scales[index]
+
+    for index, frame in enumerate(survey.frames):
+        for art in Counter(each.art for each in frame.layers):
+            depths = [depth for depth, each in enumerate(frame.layers) if each.art is art]
+            depths = sorted(depths, key=lambda depth: -frame.layers[depth].saved)[: survey.cast.copies[art]]
+            known = trails[art]
+            if known:
+                last = [place(*next(reversed(trail.items()))) for trail in known]
+                pairs = linear_sum_assignment(cdist(last, [place(index, depth) for depth in depths]))
+                for row, column in zip(*pairs, strict=True):
+                    known[row][index] = depths[column]
+            known += [{index: depth} for depth in depths if all(trail.get(index) != depth for trail in known)]
+    return [trail for known in trails.values() for trail in known]
+
+
+def steady(survey: Survey, trails: list[Trail]) -> None:
+    """Turns each layer that looks much the same either way round so that it does not spin between frames."""
+    options: list[dict[int, list[Layer]]] = [{} for _ in trails]
+    for index, frame in enumerate(survey.frames):
+        canvas = Canvas(frame, frame.layers)
+        for trail, found in zip(trails, options, strict=True):
+            if index in trail:
+                layer = canvas.lift(trail[index])
+                found[index] = _ways_round(canvas, layer, survey.scales[index] * survey.cast.sizes[layer.art])
+                canvas.insert(trail[index], layer)
+    for trail, found in zip(trails, options, strict=True):
+        totals, paths, before = np.zeros(1), [list[int]()], None
+        for index, layers in found.items():
+            angles = angles_of(np.array([each.matrix for each in layers]))
+            own = _UPENDED * np.abs(angles) / math.pi - np.array([each.saved for each in layers])
+            steps = totals[:, None] + np.zeros(len(layers))
+            if before is not None:
+                steps += _SPIN * (wrapped(angles - before[:, None]) / math.pi) ** 2
+            paths = [[*paths[row], column] for column, row in enumerate(steps.argmin(axis=0))]
+            totals, before = steps.min(axis=0) + own, angles
+        for (index, layers), choice in zip(found.items(), paths[int(totals.argmin())], strict=True):
+            survey.frames[index].layers[trail[index]] = layers[choice]
+
+
+def sizes_of(survey: Survey, trails: list[Trail]) -> list[float]:
+    """Each trail's size, relative to its shots' scales. Those that nearly agree are made to agree."""
+    sizes, weights = [], []
+    for trail in trails:
+        measured = []
+        clearest = sorted(trail, key=lambda index: -survey.frames[index].layers[trail[index]].saved)
+        art = survey.frames[clearest[0]].layers[trail[clearest[0]]].art
+        for index in clearest if art in survey.cast.supple else clearest[:5]:
+            canvas = Canvas(survey.frames[index], survey.frames[index].layers)
+            layer = canvas.lift(trail[index])
+            free = canvas.fitted(layer, trail[index], scale_of(layer.matrix), SUPPLE)
+            measured.append(scale_of(free.matrix) / survey.scales[index])
+        sizes.append(float(np.median(measured)))
+        weights.append(survey.frames[clearest[0]].layers[trail[clearest[0]]].saved)
+    common = float(np.quantile(sizes, 0.5, weights=weights, method="inverted_cdf"))
+    # A part's size is known to about a third of a pixel over its width.
+    slack = [_SAME_SIZE + 0.3 / math.sqrt(weight) for weight in weights]
+    return [
+        common if abs(size / common - 1) < play else size for size, play in zip(sizes, slack, strict=True)
+    ]
+
+
+def stacking(survey: Survey, slots: list[Trail]) -> Floats:
+    """[frame, a, b]: the loss saved by drawing slot a over slot b rather than under it."""
+    evidence = np.zeros((len(survey.frames), len(slots), len(slots)))
+    for index, frame in enumerate(survey.frames):
+        present = sorted((trail[index], slot) for slot, trail in enumerate(slots) if index in trail)
+        canvas = Canvas(frame, [frame.layers[depth] for depth, _ in present])
+        for depth, (_, slot) in enumerate(present):
+            layer = canvas.lift(depth)
+            others = [other for _, other in present if other != slot]
+            evidence[index, slot, others] = np.diff(canvas.depths(layer)[:, 0])
+            canvas.insert(depth, layer)
+    return (evidence - evidence.transpose(0, 2, 1)) / 2
+
+
+def ordered(evidence: Floats, start: list[int], least: float) -> list[int]:
+    """Back to front. Slots move from `start` one at a time, while a move saves more than `least`."""
+    order = list(start)
+    while True:
+        best = least, 0, 0
+        for depth, slot in enumerate(order):
+            gains = np.cumsum([0, *(evidence[slot, other] for other in order if other != slot)])
+            gains -= gains[depth] + 1e-6 * np.abs(np.arange(len(order)) - depth)
+            best = max(best, (float(gains.max()), depth, int(gains.argmax())))
+        if best[0] <= least:
+            return order
+        order.insert(best[2], order.pop(best[1]))
+
+
+def _ways_round(canvas: Canvas, layer: Layer, scale: float) -> list[Layer]:
+    art, ways = layer.art, [canvas.weighed(layer)[0]]
+    if len(art.symmetries) % 2:
+        flipped = Layer(art, layer.matrix @ about(turn(math.pi), art.centre, art.centre))
+        stiffness = SUPPLE if strain(layer, scale) > 0.03 else RIGID
+        ways.append(canvas.weighed(canvas.fitted(flipped, -1, scale, stiffness))[0])
+    return [way._replace(matrix=way.matrix @ spin) for way in ways for spin in art.symmetries]

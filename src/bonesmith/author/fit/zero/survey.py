@@ -1,0 +1,167 @@
+"""Placing the loose images in every frame, each frame learning from the others."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from bonesmith.author.fit.zero.art import Art, moved, scale_of
+from bonesmith.author.fit.zero.canvas import Canvas, Frame, Layer
+from bonesmith.author.fit.zero.collage import Cast, Collage, strain
+from bonesmith.author.fit.zero.scanning import Scanner
+from bonesmith.author.fit.zero.sizing import best_sizes
+from bonesmith.base.cores import usable_cores
+
+PASSES = 4
+"""Over all the frames, after the first."""
+# A frame with no more than this share of its figure unexplained needs no further search.
+_DONE = 0.002
+# How many of the worst frames are searched for images that are mirrored, or of another size or shape.
+_ODD_FRAMES = 3
+_ODD_SIZES = (0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0)
+_ODD_SQUASHES = (1.0, 0.75, 1.33)
+# A layer vouches for its image if it saves this many pixels, and is within this of the best purities.
+_VOUCHING, _IMPURE = 10.0, 0.15
+
+
+class Survey:
+    """`shots` holds each shot's frames in order, and `scales` each shot's pixels a texel.
+
+    Each pass reads the other frames as they were before it, so threads do not change the result.
+    """
+
+    def __init__(self, arts: list[Art], shots: list[list[Frame]], scales: list[float]) -> None:
+        self.arts, self.cast = arts, Cast(arts)
+        self.frames = [frame for frames in shots for frame in frames]
+        self.shot = [index for index, frames in enumerate(shots) for _ in frames]
+        self.scales = [scales[index] for index in self.shot]
+        self.pure = 0.8
+
+    def run(self, tick: Callable[[], None]) -> None:
+        """Fills in each frame's layers. `tick` is called for each frame of each pass."""
+        self._each(self._first, tick)
+        for step in range(PASSES):
+            self._census(final=step > 1)
+            if step < 2:
+                self._oddities()
+            self._each(self._again, tick)
+        self._census(final=True)
+
+    def collage(self, index: int) -> Collage:
+        frame = self.frames[index]
+        layers = [each for each in frame.layers if each.art in self.cast.arts]
+        return Collage(Canvas(frame, layers), self.cast, self.scales[index])
+
+    def _each(self, improve: Callable[[int], list[Layer]], tick: Callable[[], None]) -> None:
+        results = []
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            for layers in pool.map(improve, range(len(self.frames))):
+                results.append(layers)
+                tick()
+        for frame, layers in zip(self.frames, results, strict=True):
+            frame.layers = layers
+
+    def _first(self, index: int) -> list[Layer]:
+        collage = self.collage(index)
+        collage.search(self.cast.arts)
+        collage.settle(exchange=True)
+        return collage.canvas.layers
+
+    def _again(self, index: int) -> list[Layer]:
+        collage = self.collage(index)
+        collage.grow(self._borrowed(index, collage.canvas.layers))
+        collage.settle(exchange=True)
+        if self._unexplained(collage) > _DONE:
+            sure = [each for each in collage.canvas.layers if self._is_sure(each)]
+            doubted = [each for each in collage.canvas.layers if not self._is_sure(each)]
+            collage.rebuild(doubted, self._borrowed(index, sure))
+        return collage.canvas.layers
+
+    def _unexplained(self, collage: Collage) -> float:
+        return Scanner(collage.canvas).unexplained / max(collage.canvas.frame.area, 1)
+
+    def _is_sure(self, layer: Layer) -> bool:
+        return layer.purity > self.pure and layer.saved > max(_VOUCHING, 0.1 * layer.area)
+
+    def _census(self, *, final: bool) -> None:
+        """Learns which images are there, how many of each, at what size, and which of them stretch."""
+        layers = [each for frame in self.frames for each in frame.layers]
+        if not layers:
+            return
+        purities, weights = [each.purity for each in layers], [each.saved for each in layers]
+        self.pure = float(np.quantile(purities, 0.6, weights=weights, method="inverted_cdf")) - _IMPURE
+        cast, sure = self.cast, dict[Art, list[tuple[Layer, float]]]()
+        counts = []
+        for frame, scale in zip(self.frames, self.scales, strict=True):
+            vouching = [each for each in frame.layers if self._is_sure(each)]
+            counts.append(Counter(each.art for each in vouching))
+            for each in vouching:
+                sure.setdefault(each.art, []).append((each, scale))
+        cast.copies, cast.supple = {}, set()
+        for art, seen in sure.items():
+            # A further copy must be there in a good share of the frames that have the first.
+            ranked = sorted((count[art] for count in counts if count[art]), reverse=True)
+            cast.copies[art] = ranked[len(ranked) // 3]
+            cast.sizes[art] = float(np.median([scale_of(each.matrix) / scale for each, scale in seen]))
+            strains = [strain(each, scale * cast.sizes[art]) for each, scale in seen]
+            if len(seen) > 2 and np.quantile(strains, 0.6) > 0.03:
+                cast.supple.add(art)
+        every = [*self.arts, *(art for art in sure if art.mirrored)]
+        cast.arts = [art for art in every if art in sure or not final]
+
+    def _oddities(self) -> None:
+        """Looks in the worst frames for images that are mirrored, or not at the common scale."""
+        shares = [self._unexplained(self.collage(index)) for index in range(len(self.frames))]
+        for index in np.argsort(shares, kind="stable")[::-1][:_ODD_FRAMES]:
+            if shares[index] <= 5 * _DONE:
+                return
+            before = self.collage(index)
+            sure = [each for each in before.canvas.layers if self._is_sure(each)]
+            collage = Collage(Canvas(self.frames[index], sure), self.cast, self.scales[index])
+            scanner, found = Scanner(collage.canvas), []
+            for art in self.arts:
+                found += best_sizes(collage.canvas, scanner, art.mirror, [collage.scale])[:1]
+                if not any(each.art is art for each in sure):
+                    scales = [collage.scale * size for size in _ODD_SIZES]
+                    scales = [s for s in scales if 30 < art.area * s**2 < 3 * scanner.unexplained]
+                    found += best_sizes(collage.canvas, scanner, art, scales, _ODD_SQUASHES)[:1]
+            collage.grow([*found, *before.canvas.layers])
+            collage.settle()
+            if collage.energy() < before.energy():
+                self.frames[index].layers = collage.canvas.layers
+        self._census(final=False)
+
+    def _borrowed(self, index: int, present: list[Layer]) -> list[Layer]:
+        """Where other frames suggest that the images missing from `present` are."""
+        anchors = {each.art: each for each in present if self._is_sure(each)}
+        counts = Counter(each.art for each in present if self._is_sure(each))
+        found = []
+        for art, copies in self.cast.copies.items():
+            if counts[art] >= copies:
+                continue
+            sources = [
+                (other, each)
+                for other, frame in enumerate(self.frames)
+                for each in frame.layers
+                if other != index and each.art is art and self._is_sure(each)
+            ]
+            nearest = sorted(sources, key=lambda pair: abs(pair[0] - index))[: 2 * copies]
+            clearest = sorted(sources, key=lambda pair: -pair[1].saved)[:1]
+            for other, layer in nearest + clearest:
+                source = self.frames[other]
+                if self.shot[other] == self.shot[index]:
+                    matrix = layer.matrix.copy()
+                    matrix[:2, 2] += source.corner - self.frames[index].corner
+                    found.append(Layer(art, matrix))
+                shared = [each for each in source.layers if each.art in anchors and each.art is not art]
+                for anchor in sorted(shared, key=lambda each: _gap(each, layer))[:2]:
+                    carry = anchors[anchor.art].matrix @ np.linalg.inv(anchor.matrix)
+                    found.append(Layer(art, carry @ layer.matrix))
+        return found
+
+
+def _gap(anchor: Layer, layer: Layer) -> float:
+    """Pixels from the middle of `layer` to the art of `anchor`."""
+    points = moved(anchor.matrix, anchor.art.points) - moved(layer.matrix, layer.art.centre)
+    return float(np.linalg.norm(points, axis=1).min())
