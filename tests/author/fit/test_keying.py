@@ -217,6 +217,16 @@ def test_a_limbs_softness_is_keyed():
     assert take.error(take.keyed()) <= 2 * TOLERANCE
 
 
+def test_a_shot_in_which_nothing_is_seen_keys_no_bone():
+    take = Take("pendulum", "swing")
+    take.seen[:] = 0
+    for stance in take.stances:
+        stance.attachments[:] = -1
+    animation = take.keyed()
+    assert {name for _, name in tracks_of(animation)} == {"attachment"}
+    assert all((each.attachments == -1).all() for each in take.played(animation)[1])
+
+
 def test_springs_are_muted():
     take = Take(ASSETS, motion(0.5, ("bone", "root", "translatex", {0: [0], 0.5: [50]})))
     mixes = [keys for (_, name), keys in tracks_of(take.keyed()).items() if name == "mix"]

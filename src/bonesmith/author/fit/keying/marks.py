@@ -69,7 +69,9 @@ class Marks:
         return vertices_of(posed_rows(self._subject, values, worn, order))
 
     def _marks(self, world: Floats) -> Floats:
-        return np.take(world, self._vertices, axis=1) * self._scale
+        # A constraint on a bone scaled to nothing can give NaN, and such art is not drawn.
+        marks: Floats = np.nan_to_num(np.take(world, self._vertices, axis=1), copy=False, posinf=0, neginf=0)
+        return marks * self._scale
 
 
 def sizes(moves: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.author.fit.keying.tracks import written
-from bonesmith.author.fit.posing import copied, posed, setup_stance
+from bonesmith.author.fit.posing import copied, posed, setup_stance, visibility
 from bonesmith.author.fit.shot import Stance, Subject
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import BLOCK
@@ -15,6 +15,8 @@ from bonesmith.geometry.arrays import Floats
 
 # A change shows if, over the picture, it comes to more levels than one pixel going from black to white.
 _UNSEEN = 255
+# A part as small as a glint changes few levels, and still counts if this share of it shows.
+_HIDDEN = 0.1
 # Mid grey, on which both light and dark art show, and additive art too.
 _BACKDROP = (128, 128, 128, 255)
 
@@ -39,13 +41,20 @@ def _like(subject: Subject, stance: Stance, before: Stance, setup: Stance, viewp
 
     picture = drawn(stance)
 
+    def change(trial: Stance) -> float:
+        return float(np.abs(drawn(trial) - picture).max(axis=-1).sum())
+
     def looks_the_same(trial: Stance) -> bool:
-        return float(np.abs(drawn(trial) - picture).max(axis=-1).sum()) <= _UNSEEN
+        return change(trial) <= _UNSEEN
+
+    def is_hidden(slot: int, *stances: Stance) -> bool:
+        return all(visibility(subject, each, viewport)[slot] < _HIDDEN for each in stances)
 
     for slot in swapped.tolist():
         trial, tint = copied(stance), BLOCK * (len(subject.model.bones) + slot) + np.arange(BLOCK)
         trial.attachments[slot], trial.values[tint] = before.attachments[slot], before.values[tint]
-        if looks_the_same(trial):
+        levels = change(trial)
+        if not levels or (levels <= _UNSEEN and is_hidden(slot, stance, trial)):
             stance = trial
     for order in (before.order, setup.order):
         if (stance.order == order).all() or looks_the_same(replace(stance, order=order)):

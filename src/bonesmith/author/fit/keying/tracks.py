@@ -13,8 +13,8 @@ from bonesmith.engine.model import Model
 from bonesmith.geometry.arrays import Floats
 from bonesmith.geometry.fitting import Curve, eased_curve, fit_curve
 
-# The share of the tolerance that one channel may take at first. Errors add up along a limb.
-_SHARE = 0.42
+# The share of the tolerance that the channels which move a patch may take at first: together, and each.
+_SHARE, _OWN_SHARE = 1.0, 0.45
 # How often, and by how much, the channels that put a patch over the tolerance are held closer.
 _TRIES, _CLOSER = 6, 0.6
 # A hidden part may stray this many times further than a seen one.
@@ -51,7 +51,7 @@ def pose_tracks(model: Model, marks: Marks, paths: Paths, timing: Timing, tolera
     # [frame, channel, patch]: pixels for each unit of a key.
     reach = np.array([sizes(each) for each in slopes]) * trust[:, None] * np.abs(units)[:, None]
     most = reach.max(axis=(0, 2)) + np.finfo(float).eps
-    slack = _SHARE * tolerance / np.maximum(reach.max(axis=2), most / _HIDDEN_SLACK)
+    slack = tolerance * _shares(reach, most)
     tracks, curves, played = _grouped(paths.channels), {}, moves.copy()
     is_due, values = np.ones(len(channels), bool), paths.values.copy()
     for _ in range(_TRIES):
@@ -94,6 +94,17 @@ def tint_tracks(model: Model, tints: Floats, trust: Floats, timing: Timing, tole
             keys = _keys(curve, _TINT_DECIMALS, 0.0)
             tracks.append({"slot": model.slots[slot].name, "property": name, "keys": keys})
     return tracks
+
+
+def _shares(reach: Floats, most: Floats) -> Floats:
+    """[frame, channel]: how far each may stray for a pixel of tolerance.
+
+    Errors add up along a limb as squares do, so channels that crowd on one patch get less.
+    """
+    crowds = np.sqrt(((reach / most[:, None]) ** 2).sum(axis=1, keepdims=True))
+    strictness = (reach * np.maximum(crowds / _SHARE, 1 / _OWN_SHARE)).max(axis=2)
+    shares: Floats = 1 / np.maximum(strictness, most / (_OWN_SHARE * _HIDDEN_SLACK))
+    return shares
 
 
 def _grouped(channels: list[Channel]) -> list[list[int]]:
