@@ -16,27 +16,36 @@ from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, WIDE, Fit, Frame, L
 from bonesmith.author.fit.refine_trials import faded, reordered
 from bonesmith.author.fit.repair_faults import Faults
 from bonesmith.author.fit.search import Search
-from bonesmith.author.fit.search_rig import Anatomy, borrowed
+from bonesmith.author.fit.search_rig import Anatomy, borrowed, exchanged
 from bonesmith.author.fit.shot import Stance
 from bonesmith.base.pixels import Pixels
+from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.pictures.pixels import Colour
 from bonesmith.formats.viewport import Viewport
 
 # Shares of the figure that are blots.
-_LOST = 0.1
+_LOST = 0.06
 """Above this, a search for the whole rig is cheaper than mending limb by limb."""
 _HOPELESS = 0.5
 """Above this after a search, the picture is of something else."""
-_ROUNDS = 4
+_ROUNDS = 5
+_SPECKS = 8
+"""So few blots can wait for the `repaint` that every picture ends with."""
 _MOST_TRIALS = 150
 """For one picture, which bounds the time that a hard one takes."""
+_SEARCHES = 3
 _MOST_PAIRS = 3
+_MOST_TWINS = 6
 _DRAGGED = 0.15
 """A parent with this share of bad pixels is lifted with its child, which it may be holding back."""
+_SLIGHT = 0.02
+"""With this share of bad pixels, a slot may be showing an attachment that only resembles the right one."""
 _CHANGED = 0.25
 """A move is worth repeating once the blots within its reach have changed by this share."""
 # In units of the loss, where one quite wrong pixel costs about 4.
 _GAIN = 2.0
+_STALLED = 1.0
+"""A round that gains less than this for each blot left is not going to place what is missing."""
 _PROMISING = 10.0
 """How much worse than the best a trial may look when blurred, and still be followed up."""
 _SWAP_COST = 2.0
@@ -71,9 +80,9 @@ class Solver:
         if self.faults.share > _LOST:
             self._keep(refine(frame, self.fit.stance, levels=[SOFT], steps=4))
         if self.faults.share > _LOST and anatomy.bones:
-            for each in islice(self._search.candidates(anatomy.setup, anatomy.bones), 3):
+            for each in islice(self._search.candidates(anatomy.setup, anatomy.bones), _SEARCHES):
                 self._keep(refine(frame, each, levels=[COARSE, SOFT], steps=6))
-                if self.faults.share < _LOST:
+                if self.faults.share < 2 * _LOST:
                     break
         self._settle()
         self.mend(guesses)
@@ -90,13 +99,23 @@ class Solver:
             self._mend_limbs(hints)
             if before - self.fit.energy > _GAIN:
                 self._settle()
-            if self.faults.blame and self._is_new(("paint",), len(self.faults.blots)):
-                self.repaint()
             self._mend_pairs()
             self._hide()
+            # Paint comes last, since a misplaced part fits better faded or put behind another.
+            blots = len(self.faults.blots)
+            if (
+                before - self.fit.energy < _STALLED * blots
+                and blots > _SPECKS
+                and self._is_new(("paint",), blots)
+            ):
+                self.repaint()
             if before - self.fit.energy < _GAIN:
                 return
             self._settle()
+
+    def resume(self, tried: Moves) -> None:
+        """Takes over from an earlier solver of this picture, which had other hints."""
+        self.tried = {move: blots for move, blots in tried.items() if move[0] != "hint"}
 
     def repaint(self) -> None:
         """Solves the draw order and the fades. Where the picture does not say, they are the setup ones."""
@@ -104,7 +123,10 @@ class Solver:
         if not np.array_equal(fit.stance.order, usual):
             plain = assess(self._frame, replace(fit.stance, order=usual.copy()))
             fit = plain if plain.energy < fit.energy + _GAIN else fit
+        before = self.fit.energy
         self._adopt(faded(self._frame, reordered(self._frame, fit)))
+        if before - self.fit.energy > _GAIN:
+            self._settle()
 
     def _mend_limbs(self, hints: Sequence[Stance]) -> None:
         anatomy, done = self._anatomy, set[int]()
@@ -115,7 +137,7 @@ class Solver:
             done.add(bone)
             for top in dict.fromkeys([bone, anatomy.limb_top(bone)]):
                 limb = anatomy.limbs([top])
-                if worst in self.faults.blame and self._is_fresh(f"{len(hints)} hints", top):
+                if worst in self.faults.blame and self._is_fresh("hint", top):
                     self._try((self._with_limb(each, limb) for each in hints), limb)
                 if worst in self.faults.blame and self._is_fresh("limb", top):
                     rest = self._with_limb(anatomy.setup, limb)
@@ -125,17 +147,26 @@ class Solver:
         """Limbs that look alike may have taken each other's places, which neither can undo alone."""
         anatomy, blame = self._anatomy, self.faults.blame
         tops = dict.fromkeys(map(anatomy.limb_top, sorted(blame, key=blame.__getitem__, reverse=True)))
-        pairs = [(a, b) for a, b in combinations(tops, 2) if anatomy.parents[a] == anatomy.parents[b]]
-        for pair in pairs[:_MOST_PAIRS]:
+        pairs = [(a, b) for a, b in combinations(tops, 2) if anatomy.are_peers(a, b)]
+        for pair in dict.fromkeys((min(each), max(each)) for each in pairs[:_MOST_PAIRS]):
             first, second = (anatomy.limbs([each]) for each in pair)
-            if self.faults.blame.keys().isdisjoint(first + second) or not self._is_fresh(
-                "pair", *sorted(pair)
-            ):
-                continue
-            for one, other in (first, second), (second, first):
-                rest = self._with_limb(anatomy.setup, one + other)
-                for half in islice(self._search.candidates(rest, one, anatomy.slots_of(other)), 2):
-                    self._try(islice(self._search.candidates(half, other), 1), one + other)
+            if not self.faults.blame.keys().isdisjoint(first + second) and self._is_fresh("pair", *pair):
+                self._lift_pair(first, second)
+        for pair in anatomy.twins[:_MOST_TWINS]:
+            first, second = (anatomy.limbs([each]) for each in pair)
+            in_doubt = self.faults.is_noisy or not self.faults.blame.keys().isdisjoint(first + second)
+            if in_doubt and self._is_fresh("twins", *pair):
+                self._try([exchanged(anatomy.subject, self.fit.stance, first, second)], first + second)
+                if any(len(anatomy.choices[slot]) > 1 for slot in anatomy.slots_of(first + second)):
+                    self._lift_pair(first, second)
+
+    def _lift_pair(self, first: list[int], second: list[int]) -> None:
+        """Takes both out and puts them back one at a time, in both orders."""
+        anatomy = self._anatomy
+        for one, other in (first, second), (second, first):
+            rest = self._with_limb(anatomy.setup, one + other)
+            for half in islice(self._search.candidates(rest, one, anatomy.slots_of(other)), 2):
+                self._try(islice(self._search.candidates(half, other), 1), one + other)
 
     def _redress(self) -> None:
         """Tries each other attachment that would cover blots."""
@@ -146,10 +177,17 @@ class Solver:
                     continue
                 trial = _wearing(self.fit.stance, slot, attachment)
                 blots = self.faults.on(slot, trial)
-                if (blots or self.fit.survey.bad[slot] > 0.02) and self._is_new(
-                    ("wear", slot, attachment), blots
-                ):
-                    self._try([trial], sorted(anatomy.carriers[slot]))
+                survey = self.fit.survey
+                in_doubt = survey.bad[slot] > _SLIGHT or (self.faults.is_noisy and survey.shown[slot] > 0)
+                if (blots or in_doubt) and self._is_new(("wear", slot, attachment), blots):
+                    bones = sorted(anatomy.carriers[slot])
+                    if anatomy.slots_of(anatomy.limbs(bones)) == [slot]:
+                        # The bone may have been stretched to make the wrong art fit.
+                        shapes = (bones, slice(BoneField.SCALE_X, BoneField.INHERIT))
+                        trial.values.reshape(-1, BLOCK)[shapes] = anatomy.setup.values.reshape(-1, BLOCK)[
+                            shapes
+                        ]
+                    self._try([trial], bones)
 
     def _hide(self) -> None:
         """Tries without each slot that is in doubt."""
@@ -203,6 +241,11 @@ class Solver:
 
     def _keep(self, fit: Fit) -> None:
         if self._cost(fit) < self._cost(self.fit):
+            # A slot that has been redressed has moved too, and may suit what it did not suit before.
+            if self.fit.energy - fit.energy > _PROMISING:
+                for slot in np.flatnonzero(fit.stance.attachments != self.fit.stance.attachments).tolist():
+                    for each in self._anatomy.choices[slot]:
+                        self.tried.pop(("wear", slot, each), None)
             self._adopt(fit)
 
     def _adopt(self, fit: Fit) -> None:

@@ -1,6 +1,7 @@
 """What a fit leaves unexplained, and which bones are to blame."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bonesmith.author.fit.posing import posed
 from bonesmith.author.fit.refine import Fit, Frame
@@ -10,9 +11,11 @@ from bonesmith.geometry.arrays import Floats
 
 _BLOT = 0.07
 """The least colour distance that counts, in a picture without noise."""
-_BLOT_NOISE = 3.5
+_BLOT_NOISE = 7.0
 """How many times the figure's median error a pixel's must be as well."""
-_NOISIEST = 0.2
+_NOISY = 0.02
+"""Rounding leaves a smaller median than this, and lossy compression a larger one."""
+_NOISIEST = 0.3
 """A pose that is mostly wrong has a large median too, and that is not noise."""
 _DOUBTFUL = 0.02
 """The share of a slot's pixels that may be bad in a good fit."""
@@ -29,7 +32,8 @@ class Faults:
     """`blots` are the centres, [blot, xy], of squares of four pixels that are all wrong.
 
     Art that differs a little from the frames' own, at its edges, leaves thin lines of error. A part in the
-    wrong place leaves blots. `share` is their number over the figure's pixels.
+    wrong place leaves blots. `share` is their number over the figure's pixels. If the picture `is_noisy`, a
+    slight mistake may leave none.
     """
 
     def __init__(self, anatomy: Anatomy, frame: Frame, fit: Fit) -> None:
@@ -39,6 +43,7 @@ class Faults:
         # The figure holds the largest errors, so this rank is its median.
         rank = max(errors.size - 1 - area // 2, 0)
         noise = float(np.sort(errors, axis=None)[rank])
+        self.is_noisy = noise > _NOISY
         wrong = errors > np.clip(_BLOT_NOISE * noise, _BLOT, _NOISIEST)
         rows, columns = np.nonzero(wrong[1:, 1:] & wrong[:-1, 1:] & wrong[1:, :-1] & wrong[:-1, :-1])
         self.blots = np.column_stack([columns, rows]) + 1.0
@@ -83,5 +88,5 @@ class Faults:
     def _is_hidden(self, bone: int) -> bool:
         return bool(self._fit.survey.visibility[self._anatomy.slots_of([bone])].max() < _HIDDEN)
 
-    def _pixels(self, points: object) -> Floats:
+    def _pixels(self, points: ArrayLike) -> Floats:
         return np.column_stack(self._viewport.to_pixel(*np.asarray(points).reshape(-1, 2).T))

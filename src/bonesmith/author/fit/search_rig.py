@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable
+from itertools import combinations, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ _FLAT = 1e-9
 """A transform with a smaller determinant has no inverse worth using."""
 _AT_TIP = 0.25
 """A child this close to its parent's tip, as a share of the parent's length, is a joint of a limb."""
+_ALIKE = 0.45
+"""The least that the shorter of two peers is of the longer."""
 
 
 class Anatomy:
@@ -24,6 +27,7 @@ class Anatomy:
     `bones` are those that move art, parents first, less any bare root: that stays where it is.
     `carriers` has, for each slot, the bones that do most to move some vertex of it.
     `reach` has how far each bone's limb can stretch from its joint, in world units.
+    `twins` are the tops of limbs that could be taken for each other.
     """
 
     def __init__(self, subject: Subject) -> None:
@@ -40,6 +44,7 @@ class Anatomy:
         moving = {above for bone in self.dressed for above in self.lineage(bone)}
         self.bones = sorted(bone for bone in moving if self.parents[bone] >= 0 or bone in self.dressed)
         self.reach = self._reach()
+        self.twins = self._twins()
 
     def lineage(self, bone: int) -> list[int]:
         """The bone and all that it hangs from, upwards."""
@@ -71,6 +76,21 @@ class Anatomy:
         is_only_child = sum(self.parents[each] == parent for each in self.bones) == 1
         return self.limb_top(parent) if is_only_child and parent in self.bones else bone
 
+    def are_peers(self, one: int, other: int) -> bool:
+        """Whether two limbs hang from one bone, and are near enough in size to get in each other's way."""
+        short, long = sorted(self.reach[[one, other]])
+        return self.parents[one] == self.parents[other] and bool(short > _ALIKE * long)
+
+    def _twins(self) -> list[tuple[int, int]]:
+        origins = worlds(self.subject, self.setup)[:, 2]
+        return [
+            (one, other)
+            for one, other in combinations(self.bones, 2)
+            if self.are_peers(one, other)
+            and len(self.limbs([one])) == len(self.limbs([other]))
+            and math.dist(origins[one], origins[other]) < self.reach[one] + self.reach[other]
+        ]
+
     def _reach(self) -> Floats:
         poses, origins = posed(self.subject, [self.setup]), worlds(self.subject, self.setup)[:, 2]
         reach = np.zeros(len(self.parents))
@@ -95,6 +115,13 @@ def borrowed(stance: Stance, source: Stance, bones: Collection[int]) -> Stance:
 def worlds(subject: Subject, stance: Stance) -> Floats:
     """[bone, 3, xy]: each bone's x axis, y axis and origin in the world."""
     return np.array(posed(subject, [stance]).world).reshape(-1, 3, 2)
+
+
+def exchanged(subject: Subject, stance: Stance, one: list[int], other: list[int]) -> Stance:
+    """With each bone of two limbs lying where its counterpart lay."""
+    world = worlds(subject, stance)
+    pairs = zip(one + other, other + one, strict=True)
+    return placed(subject, stance, {bone: (world[twin, 2], world[twin, 0]) for bone, twin in pairs})
 
 
 def placed(subject: Subject, stance: Stance, wanted: dict[int, tuple[Floats, Floats]]) -> Stance:
@@ -122,7 +149,5 @@ def _owners(model: Model, slot: int, attachment: int) -> NDArray[np.intp]:
         return np.full(mesh.vertex_count, model.slots[slot].bone)
     influences = np.asarray(model.influences).reshape(-1, 4)
     spans = model.spans[mesh.first_span : mesh.first_span + mesh.vertex_count + 1]
-    heaviest = [
-        first + influences[first:last, 3].argmax() for first, last in zip(spans, spans[1:], strict=False)
-    ]
+    heaviest = [first + influences[first:last, 3].argmax() for first, last in pairwise(spans)]
     return influences[heaviest, 0].astype(np.intp)

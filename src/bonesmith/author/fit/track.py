@@ -8,13 +8,14 @@ picture, and reads only what an earlier stage finished, so the number of threads
 import hashlib
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
 from bonesmith.author.fit.posing import copied
-from bonesmith.author.fit.refine import SHARP, Fit, Frame, refine
+from bonesmith.author.fit.refine import SHARP, Frame, refine
 from bonesmith.author.fit.refine_reach import with_ik, without_ik
 from bonesmith.author.fit.repair import Moves, Solver
 from bonesmith.author.fit.search import figure_in, part_of
@@ -27,6 +28,8 @@ from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import Floats
 
+_Advance = Callable[[int, int], None]
+
 _RUN = 4
 _WORKING_AREA = 16_000
 """About how many of the figure's pixels are used, until the last few steps."""
@@ -37,7 +40,7 @@ _MARGIN = 0.25
 def track(
     subject: Subject,
     shot: Shot,
-    advance: Callable[[int, int], None] | None = None,
+    advance: _Advance | None = None,
     *,
     threads: int | None = None,
 ) -> Tracked:
@@ -47,9 +50,10 @@ def track(
     digests = [hashlib.sha256(picture.tobytes()).digest() for picture in shot.pictures]
     distinct = dict(zip(digests, shot.pictures, strict=True))
     tracker = _Tracker(without_ik(subject), shot, shot.viewport, list(distinct.values()), advance)
-    pool = ThreadPoolExecutor(threads or usable_cores())
+    threads = threads or usable_cores()
+    pool = ThreadPoolExecutor(threads)
     try:
-        found = dict(zip(distinct, tracker.run(pool), strict=True))
+        found = dict(zip(distinct, tracker.run(pool.map if threads > 1 else map), strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
     stances = [copied(found[each][0]) for each in digests]
@@ -58,14 +62,23 @@ def track(
 
 
 class _Tracker:
-    def __init__(self, subject, shot, viewport, pictures, advance) -> None:
+    """The work on a shot's distinct `pictures`."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        shot: Shot,
+        viewport: Viewport,
+        pictures: list[Pixels],
+        advance: _Advance | None,
+    ) -> None:
         self._anatomy, self._shot, self._viewport, self._pictures = Anatomy(subject), shot, viewport, pictures
         self._advance, self._done, self._lock = advance, 0, threading.Lock()
         self._found: dict[int, tuple[Stance, Moves]] = {}
 
-    def run(self, pool: ThreadPoolExecutor) -> list[tuple[Stance, Floats]]:
+    def run(self, mapper: Callable[..., Iterable[Any]]) -> list[tuple[Stance, Floats]]:
+        """A stance and a visibility for each picture. `mapper` is a `map`."""
         indices, length = range(len(self._pictures)), _RUN if self._shot.fps else 1
-        mapper = map if pool._max_workers == 1 else pool.map
         list(mapper(self._follow, [indices[first : first + length] for first in indices[::length]]))
         return list(mapper(self._finish, indices))
 
@@ -73,7 +86,8 @@ class _Tracker:
         earlier: list[Stance] = []
         for index in run:
             solver, _ = self._solver(index, self._anatomy.setup)
-            solver.solve([*earlier[-1:], self._between(*earlier[-2:], 2)] if earlier[1:] else earlier)
+            onward = [self._between(earlier[-2], earlier[-1], 2)] if len(earlier) > 1 else []
+            solver.solve(earlier[-1:] + onward)
             earlier.append(solver.fit.stance)
             self._found[index] = solver.fit.stance, solver.tried
             self._report()
@@ -81,10 +95,10 @@ class _Tracker:
     def _finish(self, index: int) -> tuple[Stance, Floats]:
         stance, tried = self._found[index]
         solver, step = self._solver(index, stance)
-        solver.tried = {move: blots for move, blots in tried.items() if "hints" not in str(move[0])}
+        solver.resume(tried)
         if solver.faults.blame and self._shot.fps:
             hints = [self._found[each][0] for each in (index - 1, index + 1) if each in self._found]
-            solver.mend([*hints, self._between(*hints, 0.5)] if hints[1:] else hints)
+            solver.mend([*hints, self._between(hints[0], hints[1], 0.5)] if hints[1:] else hints)
         solver.repaint()
         fit = solver.fit
         if step > 1:
