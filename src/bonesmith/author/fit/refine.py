@@ -7,7 +7,7 @@
     assess(frame, stance)                                         # the same, moving nothing
 
 Levels are WIDE (reaches about 8 px), COARSE, SOFT and SHARP. `energy` is always that of the whole sharp
-picture, so any two fits of one frame with one prior compare. `refine_trials` tries attachments, draw
+picture, so any two fits of one frame with one prior compare. `refine_trials` tries draw
 orders and fades; `refine_reach` takes a rig's IK off for the search, and puts it back afterwards.
 
 The kernel gives normal equations in the bones' world transforms, in which every vertex is linear. Finite
@@ -23,7 +23,6 @@ from bonesmith.author.fit.posing import posed, posed_rows, vertices_of
 from bonesmith.author.fit.refine_frame import COARSE, SHARP, SOFT, WIDE, Frame, Level, Survey, View
 from bonesmith.author.fit.refine_unknowns import Unknowns, moment_blocks, stray_cost
 from bonesmith.author.fit.shot import Stance
-from bonesmith.engine.layout import BoneField
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Box
 from bonesmith.geometry.arrays import Floats
@@ -35,6 +34,11 @@ DAMPING = 1.0
 """The cost of moving a part by one sample in one step, which keeps barely seen parts from flying off."""
 SETTLED = 0.002
 """A step that gains less than this share of the loss ends a level."""
+TETHERS = np.array([0.0, 0.2, 0.2, 3.0, 3.0, 0.0, 0.0])
+"""By `BoneField`, the cost of a spread's drift in one level, for each squared pixel of blur. A blurred
+picture would rather squash a part than find where it belongs. The last is for constraints' settings."""
+STRIDES = (1.5, 0.6, 0.2)
+"""The shares of a step to try, in turn. With a robust loss, the Gauss-Newton step falls short."""
 ROOM = 4.0
 """How many blurs, and pixels, a subset of the bones may move its art by."""
 
@@ -110,9 +114,7 @@ class _Descent:
         self._box = (
             None if bones is None else _around(self._view, poses, carriers, ROOM * (1 + level.blur) / scale)
         )
-        # Blurred pictures would rather squash a part than find where it belongs.
-        sizes = np.isin(self._unknowns.fields, (BoneField.SCALE_X, BoneField.SCALE_Y))
-        self._tether = np.where(sizes, 0.5 * level.blur**2, 0.0)
+        self._tether = TETHERS[self._unknowns.fields] * level.blur**2
         self._weight = 1.0 + level.blur
         self._energy = self._energy_of(self.values)
 
@@ -125,17 +127,17 @@ class _Descent:
         diagonal = np.arange(len(unknowns.carriers))
         hessian.reshape(len(diagonal), 6, -1, 6)[diagonal, :, diagonal] += self._damping
         _, slopes = unknowns.slopes(self.values)
-        live = slopes.any(axis=1)
+        live = np.flatnonzero(slopes.any(axis=1))
         strays = unknowns.strays(self.values, self._expected)
         weights = self._weight / (1 + strays**2)
         pull = weights * strays + self._tether * unknowns.strays(self.values, self._stance.values)
         slopes = slopes[live]
         matrix = slopes @ hessian @ slopes.T + np.diag((weights + self._tether)[live])
         downhill = -(slopes @ gradient + pull[live])
-        step = np.zeros(len(live))
+        step = np.zeros(len(strays))
         step[live] = np.linalg.solve(matrix, downhill)
         before = self._energy
-        for share in (1.5, 0.6, 0.2):
+        for share in STRIDES:
             values = unknowns.moved(self.values, share * step)
             if (energy := self._energy_of(values)) < before:
                 self.values, self._energy = values, energy

@@ -7,8 +7,6 @@ give the same limbs:
     loose = without_ik(subject)        # the subject itself if it has none
     tracked = ...                      # any tracking of `loose`, as of a rig without constraints
     tracked = with_ik(subject, shot, tracked)
-
-`reaching` is the geometric step on its own.
 """
 
 import copy
@@ -19,7 +17,6 @@ from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance
 from bonesmith.author.fit.refine import SHARP, SOFT, Frame, descend
-from bonesmith.author.fit.refine_frame import art_of
 from bonesmith.author.fit.refine_unknowns import Unknowns, constraint_start, is_on, moment_blocks
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.engine.arrays import world_transforms
@@ -30,10 +27,8 @@ from bonesmith.geometry.arrays import Floats, Indices
 MIX, BEND = (CONSTRAINT_FIELDS["ik"].index(name) for name in ("mix", "bend"))
 SCALES = slice(BoneField.SCALE_X, BoneField.SCALE_Y + 1)
 PLACE = slice(BoneField.X, BoneField.Y + 1)
-FIRMNESS = 400.0
-"""What it costs for a part's vertices to miss by a pixel, where no picture says."""
 OVERRULE = 100.0
-"""How much better a limb must fit to bend against its rig's direction, or to be scaled unevenly."""
+"""How much better a limb must fit to change the way that it bends, or to be scaled unevenly."""
 UNEVEN = 0.01
 """Scales that differ by less than this are taken to be equal."""
 STEPS = 12
@@ -61,8 +56,22 @@ def with_ik(subject: Subject, shot: Shot, tracked: Tracked) -> Tracked:
     """Turns a tracking of `without_ik(subject)` into one of `subject`."""
     if not _chains(subject):
         return tracked
-    frames = (Frame(subject, picture, shot.background, tracked.viewport) for picture in shot.pictures)
-    return replace(tracked, stances=list(map(retargeted, frames, tracked.stances)))
+    setup = np.asarray(subject.model.setup)
+    bends = [constraint_start(subject.model, index) + BEND for index in _chains(subject)]
+
+    def solved(index: int, like: Floats) -> Stance:
+        loose = copied(tracked.stances[index])
+        loose.values[bends] = like[bends]
+        return retargeted(Frame(subject, shot.pictures[index], shot.background, tracked.viewport), loose)
+
+    # Where a picture does not say which way a limb bends, it bends as in the one before, or else after.
+    stances: list[Stance] = []
+    for index in range(len(tracked.stances)):
+        stances.append(solved(index, stances[-1].values if stances else setup))
+    for index in reversed(range(len(stances) - 1)):
+        if (stances[index].values[bends] != stances[index + 1].values[bends]).any():
+            stances[index] = solved(index, stances[index + 1].values)
+    return replace(tracked, stances=stances)
 
 
 def retargeted(frame: Frame, loose: Stance) -> Stance:
@@ -82,22 +91,6 @@ def retargeted(frame: Frame, loose: Stance) -> Stance:
         ]
     stance = goal.reach(_aimed(subject, stance, wanted, goal))
     return descend(frame, stance, SHARP, steps=4)
-
-
-def reaching(subject: Subject, stance: Stance, wanted: Floats, scale: float) -> Stance:
-    """The stance near this one whose art comes nearest to where `wanted` puts it, through any constraints.
-
-    `wanted` is a world transform for each bone, [bone, 6]. `scale` is pixels a unit.
-    """
-    poses, wanted = posed(subject, [stance]), wanted.reshape(-1, 6)
-    arts = [
-        art_of(subject, slot, each)
-        for slot, each in enumerate(poses.attachments)
-        if poses.pictures[slot] >= 0
-    ]
-    bones, blocks = moment_blocks(arts, len(subject.model.bones), scale)
-    goal = _Goal(subject, bones, wanted[bones].ravel(), FIRMNESS * _diagonal(blocks), scale)
-    return goal.reach(_aimed(subject, stance, wanted, goal))
 
 
 class _Goal:

@@ -1,4 +1,4 @@
-"""What steps of the bones cannot find: fades, the draw order and attachments.
+"""What steps of the bones cannot find: fades and the draw order.
 
 Each takes a `Fit` of a frame and returns one that is no worse. They are for a pose that is already
 about right, since a misplaced part fits better faded or put behind another.
@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bonesmith.author.fit.posing import choices, copied, posed
-from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, Fit, Frame, assess, refine
+from bonesmith.author.fit.refine import SOFT, Fit, Frame, assess
 from bonesmith.author.fit.shot import Stance
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.geometry.arrays import Floats
@@ -22,6 +22,8 @@ NOTICEABLE = 0.04
 """A smaller change of tint is put down to the picture's compression."""
 DOUBTFUL = 0.005
 """The share of bad pixels at which a slot is worth a trial."""
+SURE = 50.0
+"""A gain of this many times a pixel's mean loss is not chance."""
 TINT_STEPS = 4
 
 
@@ -72,28 +74,10 @@ def reordered(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
     return fit
 
 
-def redressed(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
-    """With each doubtful or empty slot showing whichever of its attachments fits best nearby."""
-    model = frame.subject.model
-    for slot, attachments in enumerate(choices(frame.subject)):
-        shown, survey = fit.stance.attachments[slot], fit.survey
-        if not (survey.bad[slot] > DOUBTFUL or (shown < 0 and (survey.errors > survey.limit).any())):
-            continue
-        trials = []
-        for attachment in (each for each in attachments if each != shown):
-            trial = copied(fit.stance)
-            trial.attachments[slot] = attachment
-            bones = model.bones_of(slot, attachment)
-            trials.append(
-                refine(frame, trial, bones=bones, prior=prior, levels=(COARSE, SOFT, SHARP), steps=4)
-            )
-        fit = _best(fit, trials)
-    return fit
-
-
 def _revealed(frame: Frame, fit: Fit, prior: Stance | None) -> Fit:
     """Tries the slots that show nothing, faded in: these may be too faint to leave any pixel bad."""
     options, rests = choices(frame.subject), _tints(frame, np.asarray(frame.subject.model.setup))
+    noise = fit.survey.loss / max(fit.survey.shown.sum(), 1)
     for turn in range(max(map(len, options), default=0)):
         stance = copied(fit.stance)
         alphas = _tints(frame, stance.values)[:, SlotField.ALPHA]
@@ -104,12 +88,15 @@ def _revealed(frame: Frame, fit: Fit, prior: Stance | None) -> Fit:
         stance.attachments[slots], alphas[slots] = [options[slot][turn] for slot in slots], 0
         solved = _solved_tints(frame, stance, False)
         for slot in slots:
-            # A slot that is opaque at rest must be plain to see; any trace counts for one that is not.
-            if solved[slot, SlotField.ALPHA] > (NOTICEABLE if rests[slot, SlotField.ALPHA] else 0):
+            # A slot that is opaque at rest must be plain to see; for one that is not, any sure trace counts.
+            fades_in = not rests[slot, SlotField.ALPHA]
+            if solved[slot, SlotField.ALPHA] > (0 if fades_in else NOTICEABLE):
                 trial = copied(fit.stance)
                 trial.attachments[slot] = stance.attachments[slot]
                 shown = _tinted(frame, trial, slot, solved[slot], prior)
-                fit = _best(fit, [shown] if shown.survey.bad[slot] < EXPLAINED else [])
+                worth = min(WORTH, SURE * noise) if fades_in else WORTH
+                if shown.energy < fit.energy - worth and shown.survey.bad[slot] < EXPLAINED:
+                    fit = shown
     return fit
 
 

@@ -22,6 +22,7 @@ from cython.cimports.bonesmith.author.fit.kernels.layers import (
 )
 from cython.cimports.bonesmith.author.fit.kernels.rgba import (
     Rgba,
+    capped,
     channel,
     dot,
     grey,
@@ -140,7 +141,7 @@ class Canvas:
             for index in range(self.touched_count):
                 at = self.touched[index]
                 pixel = self.pixels + at
-                pixel.colour = plus(pixel.colour, times(pixel.clear, self.background))
+                pixel.colour = capped(plus(pixel.colour, times(pixel.clear, self.background)))
                 square = _distance(pixel.colour, self.target[at])
                 drawn += logf(ONE + square * self.softness)
                 loss -= self.bare[at]
@@ -169,7 +170,7 @@ class Canvas:
             for k in range(3):
                 shape[2 * k] = vertices[2 * patch.face.corners[k]]
                 shape[2 * k + 1] = vertices[2 * patch.face.corners[k] + 1]
-            if _map(patch, shape):
+            if self._is_near(shape) and _map(patch, shape):
                 self._fill(self.patch_count, shape, 3, False)
                 self.patch_count += 1
         if not self.skirt:
@@ -182,6 +183,18 @@ class Canvas:
                     start, end = vertices + 2 * face.corners[k], vertices + 2 * face.corners[(k + 1) % 3]
                     _skirt(start, end, self.skirt, self.patches[number].turn, shape)
                     self._fill(number, shape, 4, True)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_near(self, shape: p_double) -> cython.bint:
+        """Whether a triangle or its skirt might reach the window."""
+        for k in range(2):
+            low, high = min(shape[k], shape[2 + k], shape[4 + k]), max(shape[k], shape[2 + k], shape[4 + k])
+            if high + 2 * self.skirt < self.window[k] or low - 2 * self.skirt > self.window[2 + k]:
+                return False
+        return True
 
     @cython.cfunc
     @cython.nogil

@@ -26,6 +26,12 @@ static inline Rgba scaled(Rgba a, float factor) { return times(a, grey(factor));
 static inline Rgba alphas(Rgba a) { return grey(channel(a, 3)); }
 static inline Rgba with_alpha(Rgba a, float alpha) { return rgba(channel(a, 0), channel(a, 1), channel(a, 2), alpha); }
 
+/* Added light stops at white. */
+static inline Rgba capped(Rgba a) {
+    float red = channel(a, 0), green = channel(a, 1), blue = channel(a, 2);
+    return rgba(red < 1 ? red : 1, green < 1 ? green : 1, blue < 1 ? blue : 1, channel(a, 3));
+}
+
 static inline float dot(Rgba a, Rgba b) {
     Rgba each = times(a, b);
     return (channel(each, 0) + channel(each, 2)) + (channel(each, 1) + channel(each, 3));

@@ -10,5 +10,6 @@ cdef extern from "rgba.h" nogil:
     Rgba scaled(Rgba a, float factor)
     Rgba alphas(Rgba a)
     Rgba with_alpha(Rgba a, float alpha)
+    Rgba capped(Rgba a)
     float channel(Rgba a, int index)
     float dot(Rgba a, Rgba b)
