@@ -12,19 +12,25 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from bonesmith.author.fit.keying.channels import Channel, candidates
 from bonesmith.author.fit.keying.marks import MARKS, Marks, sizes
+from bonesmith.engine.layout import BLOCK
 from bonesmith.engine.model import Model
-from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.geometry.arrays import Floats, Indices, Mask
 
 TURN = 360.0
 # A channel is kept if holding it still would cost about twice this share of the tolerance.
 _WORTH = 0.08
 # Pixels of noise in a tracked frame, which smoothing may take out.
 _NOISE = 0.03
+# In the first round a wild guess pays this much more for roughness. The later priors, being lenient to
+# what is large, would leave it. It is wild if it takes a bone this many pixels from its usual place.
+_CALMING, _LEAP = 1e-3, 5.0
 # How much a hidden part minds speed, beside acceleration. Without it, one would coast away for ever.
 _DRAG = 0.1
 # In each round the priors count channels up to this size, in tolerances, by their size instead. Starting
 # wide lets a parent take over what its children share before any channel is given up.
 _SOFTNESS = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 0.01, 0.01)
+# Rounds are taken again, this many times in all, while a wild guess is still being walked back.
+_SPARE_STEPS = 20
 # In tolerances: a channel that moves less than this has been given up.
 _IDLE = 0.03
 # A channel is a guess in a frame where it moves what is seen by less than this share of its most.
@@ -66,10 +72,10 @@ class _Priors(NamedTuple):
 def solve_paths(model: Model, marks: Marks, timing: Timing, tolerance: float) -> Paths:
     """`tolerance` is in pixels."""
     solver = _Solver(model, marks, timing, tolerance)
+    spare = _SPARE_STEPS
     for softness in _SOFTNESS:
-        if not len(solver.channels):
-            break
-        solver.improve(softness * tolerance)
+        while len(solver.channels) and solver.improve(softness * tolerance) and spare:
+            spare -= 1
     solver.settle()
     channels = [solver.keyable[at] for at in solver.channels.tolist()]
     return Paths(solver.values(solver.moves), channels, solver.turns)
@@ -95,6 +101,7 @@ class _Solver:
         self._units = reach.max(axis=0)
         self.moves = (start - self._rest)[:, self.channels] * self._units
         self._prices = np.array([self.keyable[at].price for at in self.channels.tolist()])
+        self._is_wild = self._wild(model)
         self._slopes = self._curvature = np.empty((self._count, len(self.channels), 0))
 
     def values(self, moves: Floats) -> Floats:
@@ -102,23 +109,28 @@ class _Solver:
         values[:, self.channels] += moves / self._units
         return values
 
-    def improve(self, softness: float) -> None:
-        """One step, under priors weighted for the present moves."""
+    def improve(self, softness: float) -> bool:
+        """One step, under priors weighted for the present moves. True if there is still far to go."""
         self._linearise()
         priors, misses = self._priors(softness), self._misses(self.moves)
         downhill = -(self._slopes @ misses[..., None])[..., 0] - self._pull(priors, self.moves)
         step, cost = self._step(priors, downhill), self._cost(priors, self.moves)
         menders = np.linalg.inv(self._curvature + _MENDING * np.eye(len(self.channels)))
-        for _ in range(_HALVINGS):
+        is_far = False
+        for halvings in range(_HALVINGS):
             moves, expected = self.moves + step, misses + (step[:, None] @ self._slopes)[:, 0]
             # Handing a turn from one bone to another follows an arc, which a straight step leaves.
             for _ in range(_MENDS):
                 moves -= (menders @ (self._slopes @ (self._misses(moves) - expected)[..., None]))[..., 0]
             if self._cost(priors, moves) < cost:
-                self.moves = moves
+                self.moves, is_far = (
+                    moves,
+                    halvings > 0 or np.abs(step[:, self._is_wild]).max(initial=0) > _LEAP,
+                )
                 break
             step /= 2
         self._drop_idle()
+        return bool(is_far and np.abs(step).max() > softness / 10)
 
     def settle(self) -> None:
         """Makes exact what the priors have all but done."""
@@ -132,11 +144,20 @@ class _Solver:
         reach: Floats = (sizes(slopes) * self._weights[frame]).max(axis=1, initial=0)
         return reach
 
+    def _wild(self, model: Model) -> Mask:
+        """[channel]: those of bones that leap from their joints in a frame where their art is unseen."""
+        bones, owners = self.channels // BLOCK, np.array([model.slots[at].bone for at in self._marks.slots])
+        is_unseen = self._weights @ (owners[:, None] == np.arange(len(model.bones))) == 0
+        is_unseen &= ~is_unseen.all(axis=0)
+        is_slide = np.array([self.keyable[at].property == "translate" for at in self.channels.tolist()], bool)
+        leaps = np.abs(self.moves - np.median(self.moves, axis=0))[:, is_slide] > _LEAP
+        return np.isin(bones, bones[is_slide][(leaps & is_unseen[:, bones[is_slide]]).any(axis=0)])
+
     def _drop_idle(self) -> None:
         kept = np.abs(self.moves).max(axis=0) >= _IDLE * self._tolerance
         kept |= self.turns[self.channels] != 0
         self.channels, self.moves = self.channels[kept], self.moves[:, kept]
-        self._units, self._prices = self._units[kept], self._prices[kept]
+        self._units, self._prices, self._is_wild = self._units[kept], self._prices[kept], self._is_wild[kept]
 
     def _linearise(self) -> None:
         rows = []
@@ -166,7 +187,8 @@ class _Solver:
 
         # A channel that is keyed anyway may sit anywhere.
         offset = counted(np.abs(mean) + 2 * motion) / 2
-        return _Priors(counted(motion), offset, _NOISE**2 / (shake + (2 * _NOISE) ** 2))
+        calming = _CALMING * self._is_wild * (softness >= _SOFTNESS[0] * self._tolerance)
+        return _Priors(counted(motion), offset, calming + _NOISE**2 / (shake + (2 * _NOISE) ** 2))
 
     def _pull(self, priors: _Priors, moves: Floats) -> Floats:
         mean = moves.mean(axis=0)
