@@ -28,7 +28,7 @@ from bonesmith.geometry.arrays import Floats
 Grid = NDArray[np.float32]
 
 FIGURE_AREA = 4500
-ANGLES = np.arange(60) * (math.tau / 60)
+ANGLES: Floats = np.linspace(0, math.tau, 60, endpoint=False)
 BLUR = 0.7
 """In pixels: enough to forgive the rounding of positions and angles."""
 KNEE = 0.16

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from bonesmith.author.fit.posing import copied
-from bonesmith.author.fit.refine import SHARP, Frame, refine
+from bonesmith.author.fit.refine import SHARP, SOFT, Frame, Level, refine
 from bonesmith.author.fit.refine_reach import with_ik, without_ik
 from bonesmith.author.fit.repair import Moves, Solver
 from bonesmith.author.fit.search import figure_in, part_of
@@ -30,9 +30,10 @@ from bonesmith.geometry.arrays import Floats
 
 _Advance = Callable[[int, int], None]
 
+_FINE = Level(0.4, 1, 0.08)
 _RUN = 4
 _WORKING_AREA = 16_000
-"""About how many of the figure's pixels are used, until the last few steps."""
+"""About how many of the figure's pixels are used, until the last few steps use up to four times as many."""
 _MARGIN = 0.25
 """The background kept around the figure, as a share of its longer side."""
 
@@ -100,11 +101,12 @@ class _Tracker:
             hints = [self._found[each][0] for each in (index - 1, index + 1) if each in self._found]
             solver.mend([*hints, self._between(hints[0], hints[1], 0.5)] if hints[1:] else hints)
         solver.repaint()
-        fit = solver.fit
-        if step > 1:
-            picture, view = self._cropped(index, 1)
-            frame = Frame(self._anatomy.subject, picture, self._shot.background, view)
-            fit = refine(frame, fit.stance, levels=[SHARP], steps=3)
+        picture, view = self._cropped(index, math.ceil(step / 2))
+        frame = Frame(self._anatomy.subject, picture, self._shot.background, view)
+        # A sharp picture has small pits at hard edges, and the way through softer ones leads out of them.
+        ways = [SHARP], [SOFT, _FINE, SHARP, SHARP] if step == 1 else [_FINE, SHARP]
+        fits = (refine(frame, solver.fit.stance, levels=levels, steps=5) for levels in ways)
+        fit = min(fits, key=lambda each: each.energy)
         self._report()
         return fit.stance, fit.survey.visibility
 
