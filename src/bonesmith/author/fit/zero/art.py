@@ -19,6 +19,8 @@ Colours = NDArray[np.float32]
 
 BLUR = 0.7
 """In pixels, on frames and art alike. It hides how differently two renderers sample a texture."""
+ROUND = 12
+"""How many symmetries round art is said to have."""
 _SAMPLES = 64
 # Two pictures of one thing differ by less than this mean colour distance, as a share of their paint.
 _SAME = 0.06
@@ -77,7 +79,7 @@ class Art:
             turned = ndimage.affine_transform(cells, spin, shift, order=1)
             return bool(np.abs(turned - cells).max() < _SAME * 2 * cells.max())
 
-        order = 72 if holds(7) else next((order for order in (8, 6, 5, 4, 3, 2) if holds(order)), 1)
+        order = ROUND if holds(7) else next((order for order in (8, 6, 5, 4, 3, 2) if holds(order)), 1)
         return [about(turn(math.tau * step / order), self.centre, self.centre) for step in range(order)]
 
     def sprite(self, scale: float) -> Sprite:

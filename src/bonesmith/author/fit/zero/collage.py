@@ -1,7 +1,7 @@
 """Improving one frame's stack of layers: adding, moving, exchanging and dropping them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,25 +10,32 @@ from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
 from bonesmith.author.fit.zero.scanning import Scanner, coincide
 from bonesmith.author.fit.zero.sizing import merit
 
+STRAINED = 0.03
+"""A layer with more `strain` than this is stretched."""
 # What a layer must save, in pixels and as a share of its own area: little for an image known to be in
 # these frames, and more for a stranger or a further copy, which can always find something to half match.
-_KNOWN, _STRANGE = (1.5, 0.0), (8.0, 0.08)
+_REGULAR, _KNOWN, _STRANGE, _COPY = (1.5, 0.0), (6.0, 0.0), (6.0, 0.02), (10.0, 0.15)
 # What a layer must save by stretching, likewise.
 _STRETCHED = (3.0, 0.02)
 # Layers are laid from the purest down, since what lies on top shows whole.
 _PURITIES = (0.7, 0.55, 0.4)
+_PUREST = 0.8
 _ROUNDS = 4
+# Art that is this much longer than it is wide has ends.
+_SLIM = 1.4
 
 
 class Cast:
     """What is believed of the images in all the frames. Sizes are relative to a frame's common scale.
 
     `arts` are those still looked for; `copies` says how many of each a frame is known to hold.
+    `regulars` are in most frames, and the `supple` often stretch.
     """
 
     def __init__(self, arts: list[Art]) -> None:
         self.arts = list(arts)
         self.copies: dict[Art, int] = {}
+        self.regulars: set[Art] = set()
         self.sizes: dict[Art, float] = {}
         self.supple: set[Art] = set()
 
@@ -37,7 +44,9 @@ class Cast:
         return [
             other
             for other in self.arts
-            if 0.6 < other.area / art.area < 1 / 0.6 and np.minimum(other.palette, art.palette).sum() > 0.6
+            if 0.6 < other.area / art.area < 1 / 0.6
+            and 0.6 < other.slimness / art.slimness < 1 / 0.6
+            and np.minimum(other.palette, art.palette).sum() > 0.6
         ]
 
 
@@ -52,23 +61,22 @@ class Collage:
         layers = self.canvas.layers
         return self.canvas.loss() + sum(self._cost(each, layers[:depth]) for depth, each in enumerate(layers))
 
-    def search(self, arts: list[Art]) -> None:
-        """Looks for these wherever the frame is unexplained, until no more are found."""
+    def search(self) -> None:
+        """Looks for the cast wherever the frame is unexplained, until no more are found."""
         for _ in range(_ROUNDS):
-            scanner = Scanner(self.canvas)
-            found = [each for art in arts for each in scanner.find(art, self._size(art), self._give(art))[:3]]
-            if not self.grow(each for each in found if each.saved > self._cost(each, self.canvas.layers) / 2):
+            before = list(self.canvas.layers)
+            if not self.grow(self._scanned()):
                 return
-            self.settle()
+            self.settle(before)
 
-    def grow(self, proposals: Iterable[Layer]) -> bool:
-        """Lays those that pay for themselves. True if any did."""
+    def grow(self, proposals: Iterable[Layer], *, purest: bool = False) -> bool:
+        """Lays those that pay for themselves, or with `purest` only the clear matches. True if any did."""
         canvas, count = self.canvas, len(self.canvas.layers)
         waiting: list[Layer] = []
         for proposal in proposals:
             if not any(coincide(proposal, each, 0.5) for each in (*canvas.layers, *waiting)):
                 waiting.append(canvas.weighed(self._fitted(proposal, -1, stretch=False))[0])
-        for purity in _PURITIES:
+        for purity in (_PUREST, _PUREST) if purest else _PURITIES:
             queue, waiting = sorted(waiting, key=merit), []
             while queue:
                 layer, depth = canvas.weighed(queue.pop())
@@ -85,16 +93,19 @@ class Collage:
                     waiting.append(layer)
         return len(canvas.layers) > count
 
-    def settle(self, *, exchange: bool = False) -> None:
+    def settle(self, settled: Sequence[Layer] = (), *, exchange: bool = False) -> None:
         """Refits each layer among the rest, and drops those that no longer pay.
 
-        With `exchange`, each is also tried end for end, and as each image that is like it.
+        Those in `settled` are only weighed again. With `exchange`, each is also tried end for end, and as each image that is like it.
         """
         canvas = self.canvas
         for old in sorted(canvas.layers, key=lambda layer: layer.purity):
             depth = next(index for index, each in enumerate(canvas.layers) if each is old)
             canvas.lift(depth)
-            _, depth = canvas.weighed(old, depth)
+            layer, depth = canvas.weighed(old, depth)
+            if any(old is each for each in settled) and layer.saved > 0.8 * old.saved:
+                canvas.insert(depth, layer)
+                continue
             layer = self._fitted(old, depth)
             if exchange:
                 rivals = [self._fitted(each, depth, stretch=False) for each in self._stand_ins(layer)]
@@ -108,24 +119,34 @@ class Collage:
         """Lifts some layers and fills the gap afresh, if that ends better."""
         before, energy = self.canvas, self.energy()
         self.canvas = Canvas(before.frame, [a for a in before.layers if not any(a is b for b in doubted)])
-        scanner = Scanner(self.canvas)
-        for art in self.cast.arts:
-            proposals = proposals + scanner.find(art, self._size(art), self._give(art))[:3]
-        self.grow(proposals)
+        kept = list(self.canvas.layers)
+        self.grow(proposals + self._scanned())
         self.grow(doubted)
-        self.settle()
+        self.settle(kept)
         if self.energy() >= energy:
             self.canvas = before
+
+    def _scanned(self) -> list[Layer]:
+        scanner, found = Scanner(self.canvas), []
+        for art in self.cast.arts:
+            size = self._size(art)
+            cost = self._cost(Layer(art, np.diag([size, size, 1])), self.canvas.layers)
+            found += [
+                each
+                for each in scanner.find(art, size, self._give(art), least=cost)[:3]
+                if each.saved > cost / 2
+            ]
+        return found
 
     def _stand_ins(self, layer: Layer) -> list[Layer]:
         art, found = layer.art, []
         centre = moved(layer.matrix, art.centre)
         for other in self.cast.look_alikes(art):
             lean = 0.0
-            if min(art.slimness, other.slimness) > 1.4:
+            if min(art.slimness, other.slimness) > _SLIM:
                 lean = math.atan2(*art.axis[::-1]) - math.atan2(*other.axis[::-1])
             linear = layer.matrix[:2, :2] * self._size(other) / self._size(art)
-            for angle in (lean, lean + math.pi)[other is art :]:
+            for angle in (lean, lean + math.pi)[other is art : 1 + (art.slimness > _SLIM)]:
                 found.append(Layer(other, about(linear @ turn(angle), other.centre, centre)))
         return found
 
@@ -144,16 +165,19 @@ class Collage:
         return supple if supple.saved > rigid.saved + _STRETCHED[0] + _STRETCHED[1] * rigid.area else rigid
 
     def _is_stretched(self, layer: Layer) -> bool:
-        return strain(layer, self._size(layer.art)) > 0.03
+        return strain(layer, self._size(layer.art)) > STRAINED
 
     def _profit(self, layer: Layer) -> float:
         return layer.saved - self._cost(layer, self.canvas.layers)
 
     def _cost(self, layer: Layer, others: list[Layer]) -> float:
         known = sum(each.art is layer.art for each in others) < self.cast.copies.get(layer.art, 0)
-        pixels, share = _KNOWN if known else _STRANGE
-        if not known and (layer.art.mirrored or any(each.art is layer.art for each in others)):
-            share *= 1.5
+        pixels, share = _STRANGE
+        if known:
+            pixels, share = _REGULAR if layer.art in self.cast.regulars else _KNOWN
+        is_copy = not known and any(each.art is layer.art for each in others)
+        if is_copy or (layer.art.mirrored and layer.art not in self.cast.regulars):
+            pixels, share = _COPY
         if layer.art not in self.cast.supple and self._is_stretched(layer):
             pixels, share = (
                 pixels + _STRETCHED[0],

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from bonesmith.author.fit.zero.art import Art, about, moved, scale_of, turn
+from bonesmith.author.fit.zero.art import ROUND, Art, about, moved, scale_of, turn
 from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
-from bonesmith.author.fit.zero.collage import strain
-from bonesmith.author.fit.zero.parts import angles_of, wrapped
+from bonesmith.author.fit.zero.collage import STRAINED, strain
+from bonesmith.author.fit.zero.parts import angles_of, mean_angle, wrapped
 from bonesmith.author.fit.zero.survey import Survey
 from bonesmith.geometry.arrays import Floats
 
@@ -18,7 +18,9 @@ Trail = dict[int, int]
 """One copy of one image: for each frame that has it, its depth there."""
 
 # In pixels of loss: a half turn from one frame to the next, and being upside down in one frame.
-_SPIN, _UPENDED = 12.0, 0.05
+_SPIN, _UPENDED = 12.0, 1.0
+# Two fits that are as good differ by up to this share of what they save.
+_CHANCE = 0.025
 # Sizes within this share of each other are the same size.
 _SAME_SIZE = 0.015
 
@@ -60,23 +62,30 @@ def steady(survey: Survey, trails: list[Trail]) -> None:
                 layer = canvas.lift(trail[index])
                 found[index] = _ways_round(canvas, layer, survey.scales[index] * survey.cast.sizes[layer.art])
                 canvas.insert(trail[index], layer)
-    for trail, found in zip(trails, options, strict=True):
-        totals, paths, before = np.zeros(1), [list[int]()], None
+    # The surest go first, and the rest lean towards lying the same way up as those that they touch.
+    settled: list[Trail] = []
+    for trail, found in sorted(zip(trails, options, strict=True), key=lambda pair: -_sureness(pair[1])):
+        totals, paths, before = np.zeros(1), [list[Layer]()], None
         for index, layers in found.items():
+            others = [survey.frames[index].layers[each[index]] for each in settled if index in each]
+            lean = _lean(layers[0], others)
+            if len(layers[0].art.symmetries) == ROUND:
+                layers = [_turned_to(layers[0], lean)]  # noqa: PLW2901
             angles = angles_of(np.array([each.matrix for each in layers]))
-            own = _UPENDED * np.abs(angles) / math.pi - np.array([each.saved for each in layers])
+            own = _UPENDED * np.abs(wrapped(angles - lean)) / math.pi + _shortfalls(layers)
             steps = totals[:, None] + np.zeros(len(layers))
             if before is not None:
                 steps += _SPIN * (wrapped(angles - before[:, None]) / math.pi) ** 2
-            paths = [[*paths[row], column] for column, row in enumerate(steps.argmin(axis=0))]
+            paths = [[*paths[row], layer] for layer, row in zip(layers, steps.argmin(axis=0), strict=True)]
             totals, before = steps.min(axis=0) + own, angles
-        for (index, layers), choice in zip(found.items(), paths[int(totals.argmin())], strict=True):
-            survey.frames[index].layers[trail[index]] = layers[choice]
+        for index, layer in zip(found, paths[int(totals.argmin())], strict=True):
+            survey.frames[index].layers[trail[index]] = layer
+        settled.append(trail)
 
 
 def sizes_of(survey: Survey, trails: list[Trail]) -> list[float]:
     """Each trail's size, relative to its shots' scales. Those that nearly agree are made to agree."""
-    sizes, weights = [], []
+    sizes, weights, slack = [], [], []
     for trail in trails:
         measured = []
         clearest = sorted(trail, key=lambda index: -survey.frames[index].layers[trail[index]].saved)
@@ -87,10 +96,11 @@ def sizes_of(survey: Survey, trails: list[Trail]) -> list[float]:
             free = canvas.fitted(layer, trail[index], scale_of(layer.matrix), SUPPLE)
             measured.append(scale_of(free.matrix) / survey.scales[index])
         sizes.append(float(np.median(measured)))
-        weights.append(survey.frames[clearest[0]].layers[trail[clearest[0]]].saved)
+        saved, supple = survey.frames[clearest[0]].layers[trail[clearest[0]]].saved, art in survey.cast.supple
+        weights.append(saved * (0.1 if supple else 1))
+        # A part's size is known to about a third of a pixel over its width, unless it keeps changing.
+        slack.append(_SAME_SIZE * (5 if supple else 1) + 0.3 / math.sqrt(max(saved, 1)))
     common = float(np.quantile(sizes, 0.5, weights=weights, method="inverted_cdf"))
-    # A part's size is known to about a third of a pixel over its width.
-    slack = [_SAME_SIZE + 0.3 / math.sqrt(weight) for weight in weights]
     return [
         common if abs(size / common - 1) < play else size for size, play in zip(sizes, slack, strict=True)
     ]
@@ -128,6 +138,36 @@ def _ways_round(canvas: Canvas, layer: Layer, scale: float) -> list[Layer]:
     art, ways = layer.art, [canvas.weighed(layer)[0]]
     if len(art.symmetries) % 2:
         flipped = Layer(art, layer.matrix @ about(turn(math.pi), art.centre, art.centre))
-        stiffness = SUPPLE if strain(layer, scale) > 0.03 else RIGID
-        ways.append(canvas.weighed(canvas.fitted(flipped, -1, scale, stiffness))[0])
+        flipped, depth = canvas.weighed(flipped)
+        if flipped.saved > ways[0].saved / 3:
+            stiffness = SUPPLE if strain(layer, scale) > STRAINED else RIGID
+            flipped = canvas.weighed(canvas.fitted(flipped, depth, scale, stiffness))[0]
+        ways.append(flipped)
     return [way._replace(matrix=way.matrix @ spin) for way in ways for spin in art.symmetries]
+
+
+def _shortfalls(ways: list[Layer]) -> Floats:
+    """How much less each saves than the best, beyond what chance would give."""
+    saved = np.array([each.saved for each in ways])
+    return np.asarray(np.maximum(saved.max() - saved - 1 - _CHANCE * saved.max(), 0))
+
+
+def _sureness(found: dict[int, list[Layer]]) -> float:
+    return float(np.mean([np.sort(_shortfalls(ways))[1] for ways in found.values()]))
+
+
+def _lean(layer: Layer, others: list[Layer]) -> float:
+    """The mean angle of the layers that this one overlaps, in radians. It is upright if there are none."""
+    own = moved(layer.matrix, layer.art.points[::4])
+    weights = [1.0]
+    for other in others:
+        spacing = math.sqrt(other.area / len(other.art.points))
+        weights.append(
+            float((cdist(own, moved(other.matrix, other.art.points)).min(axis=1) < spacing + 1).sum()) * 10
+        )
+    return mean_angle(angles_of(np.array([np.eye(3), *(each.matrix for each in others)])), np.array(weights))
+
+
+def _turned_to(layer: Layer, angle: float) -> Layer:
+    spin = turn(angle - float(angles_of(layer.matrix)))
+    return layer._replace(matrix=layer.matrix @ about(spin, layer.art.centre, layer.art.centre))

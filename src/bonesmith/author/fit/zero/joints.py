@@ -1,6 +1,7 @@
 """The point that two parts keep in common, and the tree that such points make."""
 
 import math
+import re
 from itertools import combinations
 from typing import NamedTuple
 
@@ -23,21 +24,30 @@ TIGHT = 1.5
 _NOISE = 0.1
 # Parts that stay within this many pixels of one pose, one to the other, are fixed together.
 _FIXED = 0.5
+# Motion cannot show which part of a free figure is its root. It is the most central, or one so named near that.
+_TRUNK = re.compile(r"(?<![a-z])(torso|body|hips?|pelvis)(?![a-z])[^/]*$", re.IGNORECASE)
 
 
 class Joint(NamedTuple):
     """`on_parent` is in the parent's space, and `on_child` has the same point for each of the child's looks.
 
-    The rest are pixels: `slack` is how far apart the two usually are, `sway` how far turning about the joint
+    The rest are pixels: `slack` is how far apart the two usually are, `core` how far in the better
+    frames, `sway` how far turning about the joint
     takes the child's art, and `gap` how far the joint is from both arts. The lower `cost`, the likelier.
     """
 
     on_parent: Floats
     on_child: Floats
     slack: float
+    core: float
     sway: float
     gap: float
     cost: float
+
+    @property
+    def hinged(self) -> bool:
+        """Whether it holds, but for frames in which a part may be misplaced."""
+        return self.slack < TIGHT or self.core < _FIXED
 
     @property
     def fixed(self) -> bool:
@@ -76,23 +86,26 @@ def joint_of(parent: Part, child: Part, timeline: Timeline, *, by_look: bool = F
         design[groups == k, :, 2 + 2 * k : 4 + 2 * k] = -relative[groups == k, :2, :2]
     design, wanted = design * scales[:, None, None], relative[:, :2, 2] * scales[:, None]
     prior = np.concatenate([np.zeros(2), meeting.ravel()])
-    weights, slack = trust, _NOISE
-    for _ in range(6):
+    weights, slack, core = trust, _NOISE, _NOISE
+    for _ in range(8):
         # Errors in neighbouring frames are alike, so many frames count for only a few.
-        pull = weights.sum() / 4 * (slack / (child.radius / 3 + 1e-6)) ** 2
+        pull = weights.sum() / 4 * (core / (child.radius / 3 + 1e-6)) ** 2
         ridge = np.concatenate([np.zeros(2), np.full(2 * count, pull)])
         normal = np.einsum("f,fij,fik->jk", weights, design, design) + np.diag(ridge)
         found = np.linalg.solve(normal, np.einsum("f,fij,fi->j", weights, design, wanted) + ridge * prior)
         errors = np.linalg.norm(design @ found - wanted, axis=1)
-        slack = max(_usual(errors, trust), _NOISE)
-        weights = trust / (1 + (errors / (1.5 * slack)) ** 2)
+        # Quantiles, so that a few wrong placements do not count.
+        core, slack = (
+            np.quantile(errors, (0.5, 0.75), weights=trust, method="inverted_cdf").clip(_NOISE).tolist()
+        )
+        weights = trust / (1 + (errors / (1.5 * core)) ** 2)
     on_parent, on_child, scale = found[:2], found[2:].reshape(-1, 2), float(scales.mean())
     angles = angles_of(relative)
     turns = np.abs(wrapped(angles - mean_angle(angles, weights)))
     sway = float(np.quantile(turns * scales, 0.9, weights=trust, method="inverted_cdf")) * child.radius
     gap = scale * (_distance(parent.usual.points, on_parent) + _distance(clouds[0], on_child[0]))
     cost = math.log(slack + 0.25) + 0.6 * math.log1p(gap / 2) + 3 * count / len(both)
-    return Joint(on_parent, on_child, slack, sway, gap, cost)
+    return Joint(on_parent, on_child, slack, core, sway, gap, cost)
 
 
 def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
@@ -109,8 +122,9 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
         joint = joint_of(parts[big], parts[small], timeline)
         # To hang loosely from what stays put is no better than to hang from the world.
         if joint and (joint.slack < TIGHT or not (pinned[one] or pinned[other])):
-            # Where several parts meet at one point, they hang from the largest.
-            costs[one, other] = lift + joint.cost - 0.15 * math.log(parts[big].usual.area / _largest(parts))
+            # Where several parts meet at one point, or at none, they hang from the largest.
+            heft = 0.15 if joint.slack < TIGHT else 0.6
+            costs[one, other] = lift + joint.cost - heft * math.log(parts[big].usual.area / _largest(parts))
     for index, joint in enumerate(grounded):
         if pinned[index]:
             costs[index, count] = lift + joint.cost + (0.3 if joint.fixed else 1.5)
@@ -120,9 +134,11 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
     for group in sorted(set(groups) - {groups[count]}):
         members = np.flatnonzero(groups == group)
         areas = np.array([parts[index].usual.area for index in members])
-        tree[
-            members[np.argmin(hops[np.ix_(members, members)].sum(axis=1) - areas / areas.max() / 2)], count
-        ] = 1
+        named = np.array([bool(_TRUNK.search(parts[index].usual.file)) for index in members])
+        remoteness = (
+            hops[np.ix_(members, members)].mean(axis=1) - 0.5 * areas / areas.max() / len(members) - named
+        )
+        tree[members[np.argmin(remoteness)], count] = 1
     order, parents = breadth_first_order(tree, count, directed=False)
     links = []
     for index in order[1:].tolist():
@@ -162,11 +178,6 @@ def _distance(cloud: Floats, point: Floats) -> float:
         return 0.0
     spacing = math.sqrt(np.ptp(cloud, axis=0).prod() / len(cloud))
     return max(float(np.linalg.norm(cloud - point, axis=1).min()) - spacing, 0.0)
-
-
-def _usual(errors: Floats, trust: Floats) -> float:
-    """A size that most stay under, so that a few wrong placements do not count."""
-    return float(np.quantile(errors, 0.75, weights=trust, method="inverted_cdf"))
 
 
 def _largest(parts: list[Part]) -> float:

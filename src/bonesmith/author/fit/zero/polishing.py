@@ -1,7 +1,7 @@
 """Compiling a drafted rig, and refining its pose on the pixels of every frame."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import math
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -13,16 +13,22 @@ from bonesmith.author.fit.refine_trials import faded
 from bonesmith.author.fit.repair import Solver
 from bonesmith.author.fit.search_rig import Anatomy
 from bonesmith.author.fit.shot import Shot, Stance, Subject
+from bonesmith.author.fit.zero.art import moved
+from bonesmith.author.fit.zero.joints import TIGHT, Link
 from bonesmith.author.fit.zero.lifting import trust_of
 from bonesmith.author.fit.zero.parts import Part
-from bonesmith.author.fit.zero.rigging import Rigging
+from bonesmith.author.fit.zero.rigging import Rigging, composed, decomposed
+from bonesmith.author.fit.zero.threads import in_threads
 from bonesmith.author.trial import Json, trial_of
-from bonesmith.base.cores import usable_cores
 from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.viewport import Viewport
 
 # A part that was not found stays on show, as a hidden one would, unless that adds this much loss.
 _HARM = 8.0
+_PLACE = [BoneField.X, BoneField.Y]
+_SHAPE = [BoneField.SCALE_X, BoneField.SCALE_Y, BoneField.SHEAR_Y]
+# A bone that often strays further than this in those fields is meant to.
+_RESHAPED = (0.025, 0.025, 1.5)
 _FIELDS = BoneField.SHEAR_Y + 1
 
 
@@ -51,6 +57,15 @@ class Polisher:
             [filled[model.placeholders.index((slot, name))] for name in rigging.look_names(part)]
             for part, slot in enumerate(self._slots)
         ]
+        rest = np.reshape(model.setup, (-1, BLOCK))
+        moving = np.zeros(rest.shape, np.bool_)
+        for link in rigging.links:
+            bone = self._bones[link.part]
+            gaps = np.abs(rigging.values[link.part] - rest[bone, :_FIELDS])
+            moving[bone, BoneField.ROTATION] = True
+            moving[bone, _PLACE] = link.parent < 0 or link.joint.slack > TIGHT
+            moving[bone, _SHAPE] = np.quantile(gaps[:, _SHAPE], 0.8, axis=0) > _RESHAPED
+        self._moving = moving.ravel()
 
     def polished(self, orders: list[list[int]], tick: Callable[[], None], *, mend: bool) -> list[Fit]:
         """`orders` has each frame's parts, back to front. With `mend`, what stays wrong is searched for."""
@@ -59,7 +74,7 @@ class Polisher:
 
         def polish(index: int) -> Fit:
             frame = Frame(self.subject, *self._scenes[index])
-            stance = self._completed(frame, starts[index], index)
+            stance = self._completed(frame, self._plainly_ordered(frame, starts[index]), index)
             fit = refine(frame, stance, prior=self._expected(stance), levels=[SOFT, SHARP], steps=6)
             if not mend:
                 return faded(frame, fit, self._expected(stance))
@@ -73,12 +88,7 @@ class Polisher:
                 solver.mend([starts[each] for each in near])
             return solver.fit
 
-        fits = []
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            for fit in pool.map(polish, range(len(starts))):
-                fits.append(fit)
-                tick()
-        return fits
+        return in_threads(polish, range(len(starts)), tick)
 
     def parts(self, fits: list[Fit]) -> list[Part]:
         """The rigging's parts, where these fits have them."""
@@ -102,24 +112,81 @@ class Polisher:
         return stance
 
     def _expected(self, stance: Stance) -> Stance:
-        """The setup pose, turned as in `stance`: joints that hold, and nothing stretched."""
+        """As `stance` in whatever the animator moves, and as the setup pose in the rest."""
         prior = setup_stance(self.subject)
-        rotations = slice(BoneField.ROTATION, BLOCK * len(self.subject.model.bones), BLOCK)
-        prior.values[rotations] = stance.values[rotations]
+        prior.values[self._moving] = stance.values[self._moving]
         return prior
 
+    def _plainly_ordered(self, frame: Frame, stance: Stance) -> Stance:
+        """In the setup's draw order, unless its own is clearly better."""
+        plain = Stance(stance.values, stance.attachments, np.sort(stance.order))
+        if np.array_equal(plain.order, stance.order):
+            return stance
+        return (
+            plain
+            if assess(frame, plain).survey.loss < assess(frame, stance).survey.loss + 3 * _HARM
+            else stance
+        )
+
     def _completed(self, frame: Frame, stance: Stance, index: int) -> Stance:
-        """With each part that was not found put back, if the picture allows it."""
-        for number, (part, slot) in enumerate(zip(self._rigging.parts, self._slots, strict=True)):
-            if part.seen[index]:
+        """With each part that is missing, or out of joint, put on its joint if the picture allows it."""
+        rigging, loss = self._rigging, assess(frame, stance).survey.loss
+        links = {link.part: link for link in rigging.links}
+        for number in dict.fromkeys([*links, *range(len(rigging.parts))]):
+            part, link = rigging.parts[number], links.get(number)
+            if part.seen[index] and not (link and self._is_dislocated(link, stance, frame.viewport.scale)):
                 continue
-            seen = np.flatnonzero(part.seen)
-            trial = copied(stance)
-            trial.attachments[slot] = self._attachments[number][
+            seen, trial = np.flatnonzero(part.seen), copied(stance)
+            trial.attachments[self._slots[number]] = self._attachments[number][
                 part.shows[seen[np.abs(seen - index).argmin()]]
             ]
-            bones = [self._bones[number]] if number in self._bones else []
-            fit = refine(frame, trial, bones=bones, prior=trial, steps=4) if bones else assess(frame, trial)
-            if fit.survey.loss < assess(frame, stance).survey.loss + _HARM:
-                stance = fit.stance
+            fit = assess(frame, trial)
+            if link:
+                trial = min(
+                    self._reseated(link, trial, index), key=lambda each: assess(frame, each).survey.loss
+                )
+                bones = [
+                    self._bones[each.part] for each in rigging.links if number in (each.part, each.parent)
+                ]
+                fit = refine(frame, trial, bones=bones, prior=self._expected(trial), steps=4)
+                loss = min(
+                    loss,
+                    refine(
+                        frame, stance, bones=bones, prior=self._expected(stance), levels=[SHARP], steps=2
+                    ).survey.loss,
+                )
+            if fit.survey.loss < loss + _HARM:
+                stance, loss = fit.stance, fit.survey.loss
         return stance
+
+    def _is_dislocated(self, link: Link, stance: Stance, scale: float) -> bool:
+        gaps = (stance.values - self.subject.model.setup).reshape(-1, BLOCK)[self._bones[link.part]]
+        apart = math.hypot(gaps[BoneField.X], gaps[BoneField.Y]) * scale
+        return link.parent >= 0 and link.joint.hinged and apart > 1 + 3 * link.joint.core
+
+    def _reseated(self, link: Link, stance: Stance, index: int) -> Iterator[Stance]:
+        """The bone on its joint, at a few likely angles. Those of its children that were seen stay put."""
+        rigging, bone = self._rigging, self._bones[link.part]
+        blocks, rest = (
+            np.reshape(each, (-1, BLOCK))[:, :_FIELDS] for each in (stance.values, self.subject.model.setup)
+        )
+        old, home = composed(blocks[[bone]])[0], rest[bone].copy()
+        if link.parent < 0 or not link.joint.hinged:
+            home[_PLACE] = blocks[bone, _PLACE]
+        children = [
+            self._bones[each.part]
+            for each in rigging.links
+            if each.parent == link.part and rigging.parts[each.part].seen[index]
+        ]
+        angles = list(rigging.values[link.part][max(index - 1, 0) : index + 2, BoneField.ROTATION])
+        for child in children:
+            wanted = moved(old, blocks[child, _PLACE]) - home[_PLACE]
+            angles.append(math.degrees(math.atan2(*wanted[::-1]) - math.atan2(*rest[child, _PLACE][::-1])))
+        for angle in [*angles, home[BoneField.ROTATION]]:
+            trial = copied(stance)
+            values = trial.values.reshape(-1, BLOCK)[:, :_FIELDS]
+            values[bone], values[bone, BoneField.ROTATION] = home, angle
+            values[children] = decomposed(
+                np.linalg.inv(composed(values[[bone]])) @ old @ composed(blocks[children])
+            )
+            yield trial

@@ -52,8 +52,8 @@ class Rigging:
             bone = about(turn(angle), np.zeros(2), link.pivot)
             self._seats[link.part] = np.linalg.inv(bone)
             local = np.linalg.solve(worlds[link.parent], parts[link.part].worlds @ bone)
-            self.values[link.part] = self._filled(_decomposed(local), parts[link.part])
-            worlds[link.part] = worlds[link.parent] @ _composed(self.values[link.part])
+            self.values[link.part] = self._filled(decomposed(local), parts[link.part])
+            worlds[link.part] = worlds[link.parent] @ composed(self.values[link.part])
         for link in riders:
             part = parts[link.part]
             local = np.linalg.solve(worlds[link.parent], part.worlds)[part.seen]
@@ -69,9 +69,9 @@ class Rigging:
         slots, skin = [], {}
         for index in order:
             part, slot = self.parts[index], self.names[index]
-            slots.append({"name": slot, "bone": self.names[self.bones[index]]})
-            if part.seen[self.rest] or part.seen.mean() > 0.5:
-                slots[-1]["attachment"] = self.look_names(index)[self.usual_look(index)]
+            usual = self.look_names(index)[self.usual_look(index)]
+            at_rest = usual if part.seen[self.rest] or part.seen.mean() > 0.5 else None
+            slots.append({"name": slot, "bone": self.names[self.bones[index]], "attachment": at_rest})
             skin[slot] = {}
             for look, look_name in zip(part.looks, self.look_names(index), strict=True):
                 place = self._seats[index] @ look.place
@@ -95,7 +95,7 @@ class Rigging:
         """Each part's `worlds`, were its bones to take these values."""
         bones = {-1: np.eye(3)}
         for link in self.links:
-            bones[link.part] = bones[link.parent] @ _composed(values[link.part])
+            bones[link.part] = bones[link.parent] @ composed(values[link.part])
         return [bones[self.bones[index]] @ self._seats[index] for index in range(len(self.parts))]
 
     def look_names(self, index: int) -> list[str]:
@@ -108,7 +108,7 @@ class Rigging:
     def _bone(self, link: Link) -> Json:
         values = self.values[link.part]
         x, y = values[self.rest, [BoneField.X, BoneField.Y]]
-        if link.parent >= 0 and link.joint.slack < TIGHT:
+        if link.parent >= 0 and link.joint.hinged:
             x, y = moved(self._seats[link.parent], link.joint.on_parent)
         fields = {
             "x": x,
@@ -167,14 +167,14 @@ class Rigging:
         return int(np.argmin(costs))
 
 
-def _decomposed(local: Floats) -> Floats:
+def decomposed(local: Floats) -> Floats:
     (a, b, x), (c, d, y) = local[:, :2].transpose(1, 2, 0)
     rotation = np.arctan2(c, a)
     shear = wrapped(np.arctan2(d, b) - rotation - math.pi / 2)
     return np.column_stack([np.degrees(rotation), x, y, np.hypot(a, c), np.hypot(b, d), np.degrees(shear)])
 
 
-def _composed(values: Floats) -> Floats:
+def composed(values: Floats) -> Floats:
     rotation, x, y, scale_x, scale_y, shear = values.T
     first, second = np.radians(rotation), np.radians(rotation + 90 + shear)
     rows = [

@@ -24,6 +24,7 @@ from bonesmith.author.fit.zero.rigging import Rigging
 from bonesmith.author.fit.zero.sizing import common_scale
 from bonesmith.author.fit.zero.slots import merged, slots_of
 from bonesmith.author.fit.zero.survey import PASSES, Survey
+from bonesmith.author.fit.zero.untangling import untangled
 from bonesmith.author.trial import Json
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place, Refused
@@ -50,7 +51,7 @@ def draft_rig(
     """Raises `Refused` if there are no images, or the frames show none of them."""
     arts, blank = read_art(images)
     reels, done = [reel_of(shot) for shot in shots], count(1)
-    total = (PASSES + 3) * sum(len(shot.pictures) for shot in shots)
+    total = (PASSES + 2) * sum(len(shot.pictures) for shot in shots)
 
     def tick() -> None:
         if advance:
@@ -86,6 +87,7 @@ def _rigged(
     folder, shots = images.resolve(), [reel.shot for reel in reels]
     name = shown((folder.parent if folder.name.lower() == "images" else folder).name) or "rig"
     size = max(view.width for view in viewports), max(view.height for view in viewports)
+    parts = untangled(parts, tree_of(parts, timeline), timeline)
     for last in (False, True):
         rigging = Rigging(parts, tree_of(parts, timeline), timeline, share=last)
         spec = rigging.spec(name, shown(folder), order, size)

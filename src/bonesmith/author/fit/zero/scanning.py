@@ -25,15 +25,22 @@ class Scanner:
         self._grounds = [canvas.ground().copy()]
         self.unexplained = int((self._grounds[0][..., LOSS] > _WRONG).sum())
 
-    def find(self, art: Art, scale: float, stiffness: float, squash: float = 1.0) -> list[Layer]:
-        """A few likely places, best first, at about `scale` pixels a texel and `squash` times as wide."""
+    def find(
+        self, art: Art, scale: float, stiffness: float, squash: float = 1.0, least: float = 0.0
+    ) -> list[Layer]:
+        """A few likely places, best first, at about `scale` pixels a texel and `squash` times as wide.
+
+        Places with fewer than `least` unexplained pixels around them are passed over.
+        """
+        if self.unexplained <= least:
+            return []
         area = art.area * scale**2
         level = max(0, math.floor(math.log(area / _LEAST_AREA, 4)))
         ground, shrink = self._ground(level), 2**level
         small = scale / shrink
         sprite, box = art.sprite(small), (0, 0, ground.shape[1], ground.shape[0])
         found: list[Layer] = []
-        for matrix in self._peaks(art, ground, np.diag([small * squash, small / squash])):
+        for matrix in self._peaks(art, ground, np.diag([small * squash, small / squash]), least / shrink**2):
             weight = stiffness * area / shrink**2
             saved = _collage.fit(sprite.cells, sprite.grid, ground, box, matrix, small, weight, _STEPS)
             matrix[:2] *= shrink
@@ -50,14 +57,14 @@ class Scanner:
             self._grounds.append(half)
         return self._grounds[level]
 
-    def _peaks(self, art: Art, ground: Colours, shape: Floats) -> list[Floats]:
+    def _peaks(self, art: Art, ground: Colours, shape: Floats, least: float) -> list[Floats]:
         sprite, radius = art.sprite(scale_of(shape)), art.radius * shape.max()
         points = (sprite.points - art.centre) @ shape
         pad = math.ceil(np.linalg.norm(points, axis=1).max()) + 1
         wrong = (ground[..., LOSS] > _WRONG).astype(np.float32)
         side = 2 * math.ceil(radius * 0.7) + 1
         near = ndimage.uniform_filter(wrong, side, mode="constant") * side**2
-        wanted = near > 0.06 * art.area * scale_of(shape) ** 2
+        wanted = near > max(least, 0.04 * art.area * scale_of(shape) ** 2)
         rows = np.flatnonzero(wanted.any(axis=1))
         if not len(rows):
             return []

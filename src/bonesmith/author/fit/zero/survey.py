@@ -1,24 +1,26 @@
 """Placing the loose images in every frame, each frame learning from the others."""
 
 from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from bonesmith.author.fit.zero.art import Art, moved, scale_of
 from bonesmith.author.fit.zero.canvas import Canvas, Frame, Layer
-from bonesmith.author.fit.zero.collage import Cast, Collage, strain
+from bonesmith.author.fit.zero.collage import STRAINED, Cast, Collage, strain
 from bonesmith.author.fit.zero.scanning import Scanner
 from bonesmith.author.fit.zero.sizing import best_sizes
-from bonesmith.base.cores import usable_cores
+from bonesmith.author.fit.zero.threads import in_threads
 
 PASSES = 4
-"""Over all the frames, after the first."""
+"""Over all the frames."""
+# About this many frames are searched first, with nothing to go on, and lend what they find to the rest.
+_SCOUTS = 8
 # A frame with no more than this share of its figure unexplained needs no further search.
 _DONE = 0.002
 # How many of the worst frames are searched for images that are mirrored, or of another size or shape.
-_ODD_FRAMES = 3
+_ODD_FRAMES = 2
 _ODD_SIZES = (0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0)
 _ODD_SQUASHES = (1.0, 0.75, 1.33)
 # A layer vouches for its image if it saves this many pixels, and is within this of the best purities.
@@ -39,13 +41,18 @@ class Survey:
         self.pure = 0.8
 
     def run(self, tick: Callable[[], None]) -> None:
-        """Fills in each frame's layers. `tick` is called for each frame of each pass."""
-        self._each(self._first, tick)
-        for step in range(PASSES):
+        """Fills in each frame's layers. `tick` is called `PASSES` times for each frame."""
+        every = range(len(self.frames))
+        scouts = every[:: max(2, len(every) // _SCOUTS)]
+        self._each(self._first, scouts, tick)
+        self._census(final=False)
+        self._oddities(scouts)
+        self._each(self._first, [index for index in every if index not in scouts], tick)
+        for step in range(1, PASSES):
             self._census(final=step > 1)
-            if step < 2:
-                self._oddities()
-            self._each(self._again, tick)
+            if step == 1:
+                self._oddities(every)
+            self._each(partial(self._again, margin=_IMPURE * 2 / 3 * (step % 2)), every, tick)
         self._census(final=True)
 
     def collage(self, index: int) -> Collage:
@@ -53,36 +60,47 @@ class Survey:
         layers = [each for each in frame.layers if each.art in self.cast.arts]
         return Collage(Canvas(frame, layers), self.cast, self.scales[index])
 
-    def _each(self, improve: Callable[[int], list[Layer]], tick: Callable[[], None]) -> None:
-        results = []
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            for layers in pool.map(improve, range(len(self.frames))):
-                results.append(layers)
-                tick()
-        for frame, layers in zip(self.frames, results, strict=True):
-            frame.layers = layers
+    def _each(
+        self, improve: Callable[[int], list[Layer]], indices: Sequence[int], tick: Callable[[], None]
+    ) -> None:
+        for index, layers in zip(indices, in_threads(improve, indices, tick), strict=True):
+            self.frames[index].layers = layers
 
     def _first(self, index: int) -> list[Layer]:
         collage = self.collage(index)
-        collage.search(self.cast.arts)
+        collage.grow(self._borrowed(index, []), purest=True)
+        collage.search()
         collage.settle(exchange=True)
         return collage.canvas.layers
 
-    def _again(self, index: int) -> list[Layer]:
+    def _again(self, index: int, margin: float) -> list[Layer]:
+        """Layers are doubted unless they are sure by `margin` of purity."""
         collage = self.collage(index)
-        collage.grow(self._borrowed(index, collage.canvas.layers))
-        collage.settle(exchange=True)
+        layers = collage.canvas.layers
+        settled = [
+            each
+            for each in layers
+            if self._is_sure(each, _IMPURE * 2 / 3) and len(self.cast.look_alikes(each.art)) == 1
+        ]
+        collage.grow(self._borrowed(index, layers))
+        collage.settle(settled, exchange=True)
         if self._unexplained(collage) > _DONE:
-            sure = [each for each in collage.canvas.layers if self._is_sure(each)]
-            doubted = [each for each in collage.canvas.layers if not self._is_sure(each)]
+            counts = Counter(each.art for each in layers)
+            sure = [
+                each
+                for each in layers
+                if self._is_sure(each, margin) and counts[each.art] <= self.cast.copies.get(each.art, 0)
+            ]
+            doubted = [each for each in layers if not any(each is other for other in sure)]
             collage.rebuild(doubted, self._borrowed(index, sure))
         return collage.canvas.layers
 
     def _unexplained(self, collage: Collage) -> float:
         return Scanner(collage.canvas).unexplained / max(collage.canvas.frame.area, 1)
 
-    def _is_sure(self, layer: Layer) -> bool:
-        return layer.purity > self.pure and layer.saved > max(_VOUCHING, 0.1 * layer.area)
+    def _is_sure(self, layer: Layer, margin: float = 0.0) -> bool:
+        telling = layer.saved > max(_VOUCHING, min(0.1 * layer.area, 1.5 * layer.left))
+        return telling and layer.purity > self.pure + margin
 
     def _census(self, *, final: bool) -> None:
         """Learns which images are there, how many of each, at what size, and which of them stretch."""
@@ -92,28 +110,38 @@ class Survey:
         purities, weights = [each.purity for each in layers], [each.saved for each in layers]
         self.pure = float(np.quantile(purities, 0.6, weights=weights, method="inverted_cdf")) - _IMPURE
         cast, sure = self.cast, dict[Art, list[tuple[Layer, float]]]()
-        counts = []
+        counts, surveyed = [], sum(bool(frame.layers) for frame in self.frames)
         for frame, scale in zip(self.frames, self.scales, strict=True):
             vouching = [each for each in frame.layers if self._is_sure(each)]
-            counts.append(Counter(each.art for each in vouching))
+            # A second copy is a likely way to patch over a miss, so it must be surer than a first.
+            clear = Counter(each.art for each in vouching if self._is_sure(each, _IMPURE / 2))
+            counts.append(Counter({each.art for each in vouching}) | clear)
             for each in vouching:
                 sure.setdefault(each.art, []).append((each, scale))
         cast.copies, cast.supple = {}, set()
+        for art in [art for art in sure if art.mirrored]:
+            # Art that is much like its mirror image is only mirrored if it is so as a rule, or beside itself.
+            if len(sure[art]) < len(sure.get(art.original, ())) / 2:
+                del sure[art]
         for art, seen in sure.items():
-            # A further copy must be there in a good share of the frames that have the first.
+            # A further copy must be there in half of the frames that have the first.
             ranked = sorted((count[art] for count in counts if count[art]), reverse=True)
-            cast.copies[art] = ranked[len(ranked) // 3]
+            cast.copies[art] = ranked[len(ranked) // 2]
             cast.sizes[art] = float(np.median([scale_of(each.matrix) / scale for each, scale in seen]))
             strains = [strain(each, scale * cast.sizes[art]) for each, scale in seen]
-            if len(seen) > 2 and np.quantile(strains, 0.6) > 0.03:
+            if len(seen) > 2 and np.quantile(strains, 0.6) > STRAINED:
                 cast.supple.add(art)
+        cast.regulars = {art for art, seen in sure.items() if len(seen) > 0.6 * surveyed}
+        # An image that is seldom seen is taken to stretch if those like it do.
+        rare = [art for art in cast.arts if len(sure.get(art, ())) <= 2]
+        cast.supple |= {art for art in rare if cast.supple.intersection(cast.look_alikes(art))}
         every = [*self.arts, *(art for art in sure if art.mirrored)]
         cast.arts = [art for art in every if art in sure or not final]
 
-    def _oddities(self) -> None:
+    def _oddities(self, indices: Sequence[int]) -> None:
         """Looks in the worst frames for images that are mirrored, or not at the common scale."""
-        shares = [self._unexplained(self.collage(index)) for index in range(len(self.frames))]
-        for index in np.argsort(shares, kind="stable")[::-1][:_ODD_FRAMES]:
+        shares = {index: self._unexplained(self.collage(index)) for index in indices}
+        for index in sorted(shares, key=lambda index: -shares[index])[:_ODD_FRAMES]:
             if shares[index] <= 5 * _DONE:
                 return
             before = self.collage(index)

@@ -457,25 +457,42 @@ def score_samples(
 
     `maps` has a margin of `pad` pixels.
     """
-    error = cython.declare(cython.float[4])
-    x: cython.int
+    width: cython.Py_ssize_t = ground.shape[1]
+    # One row, a channel after another, so that the loop along it can be vectorised.
+    room: cython.float[::1] = memoryview(bytearray(4 * 12 * width)).cast("f")
+    row: cython.p_float = cython.address(room[0])
+    saved: cython.p_float = row + 11 * width
+    whole: cython.float = 127
+    one: cython.float = 1
+    knee: cython.float = SCAN
+    x: cython.Py_ssize_t
     y: cython.int
     k: cython.int
     c: cython.int
     with cython.nogil:
         for y in range(ground.shape[0]):
-            for x in range(ground.shape[1]):
+            for x in range(width):
                 at: cython.p_float = cython.address(ground[y, x, 0])
-                square: cython.float = _square(at)
-                before: cython.float = square / (square + SCAN)
-                for k in range(colours.shape[0]):
-                    own: cython.p_float = cython.address(colours[k, 0])
-                    for c in range(4):
-                        error[c] = at[c] - own[c] + own[3] * at[UNDER + c]
-                    square = _square(error)
-                    saved: cython.float = before - square / (square + SCAN)
-                    saved *= 127 if saved > 0 else 127 * (1 - at[COVER])
-                    maps[k, y + pad, x + pad] = cython.cast(uint8_t, saved + 128)
+                for c in range(8):
+                    row[c * width + x] = at[c]
+                row[8 * width + x] = whole * knee / (_square(at) + knee)
+                row[9 * width + x] = one - at[COVER]
+            for k in range(colours.shape[0]):
+                alpha: cython.float = colours[k, 3]
+                for x in range(width):
+                    saved[x] = knee
+                for c in range(4):
+                    own: cython.float = colours[k, c]
+                    want: cython.p_float = row + c * width
+                    under: cython.p_float = row + (UNDER + c) * width
+                    for x in range(width):
+                        error: cython.float = want[x] - own + alpha * under[x]
+                        saved[x] += error * error
+                out: cython.pointer[uint8_t] = cython.address(maps[k, y + pad, pad])
+                for x in range(width):
+                    gain: cython.float = whole * knee / saved[x] - row[8 * width + x]
+                    spared: cython.float = gain * row[9 * width + x]
+                    out[x] = cython.cast(uint8_t, cython.cast(int32_t, max(gain, spared) + whole + one))
 
 
 def scan(
