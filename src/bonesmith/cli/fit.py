@@ -55,8 +55,9 @@ def command(
         raise click.UsageError("give either --rig or --images")
     if images and flags["skin"]:
         raise click.UsageError("--skin needs --rig")
-    lists = {name: numbers_in(flags[name], f"--{name}") for name in ("times", "viewport")}
-    options = Options(**flags | lists | {"grid": grid_in(flags["grid"])})
+    flags.update({name: numbers_in(flags[name], f"--{name}") for name in ("times", "viewport")})
+    flags["grid"] = grid_in(flags["grid"])
+    options = Options(**flags)
     from bonesmith.author.fit.run import fit_motion, fit_rig
 
     with progress("fitting") as advance:

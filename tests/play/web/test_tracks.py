@@ -90,6 +90,8 @@ def test_a_game_s_fades_match_with_nothing_tidied(tmp_path):
 @pytest.mark.parametrize("name", ["spineboy/spineboy-pro", "celestial-circus/celestial-circus-pro"])
 def test_advancing_allocates_nothing(name, tmp_path):
     model = write_model(shared_data(f"spine/4.3/{name}.json"), tmp_path, images=False)
-    allocated = node(GARBAGE, model, flags=["--expose-gc", "--min-semi-space-size=64"])
+    # With the optimiser on a thread of its own, the result would depend on how busy the machine is.
+    flags = ["--expose-gc", "--min-semi-space-size=64", "--no-concurrent-recompilation"]
+    allocated = node(GARBAGE, model, flags=flags)
     # Measuring takes a few bytes a frame; the smallest object is 12.
     assert max(allocated.values()) < 8, allocated

@@ -17,13 +17,13 @@ from bonesmith.author.fit.track import track
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Viewport, framing
-from bonesmith.geometry.arrays import Floats, areas
+from bonesmith.geometry.arrays import Floats, Mask, areas
 
 _SAMPLES = 3
 # A pose hides more or less of its own art than setup does, so the area drawn is only a first guess.
 _GUESSES = (1.0, 1.12, 0.89, 1.3, 0.77)
-_GOOD_GUESS = 0.05  # The share of a frame left unexplained that ends the guessing.
-_ROUNDS, _SETTLED = 3, 0.002
+# Shares of a frame left unexplained: one that ends the guessing, and one that is not worth refining.
+_GOOD_GUESS, _HOPELESS = 0.1, 0.4
 _WELL_SEEN = 0.5
 _SETUP_SIZE = 256
 
@@ -31,27 +31,30 @@ _SETUP_SIZE = 256
 def solved_viewport(subject: Subject, shot: Shot, origin: tuple[float, float] | None) -> Viewport:
     """`origin` is the pixel of the rig's origin, if that much is known."""
     stand = _Stand(subject, shot, origin)
-    count = min(_SAMPLES, len(shot.pictures))
-    chosen = [(2 * at + 1) * len(shot.pictures) // (2 * count) for at in range(count)]
-    few = replace(
-        shot, times=[shot.times[at] for at in chosen], pictures=[shot.pictures[at] for at in chosen]
-    )
 
-    def tried(scale: float) -> tuple[float, Tracked]:
-        tracked = track(subject, replace(few, viewport=stand.viewport(scale), fps=None))
+    def tried(scale: float, count: int) -> tuple[float, Tracked]:
+        few = _sampled(shot, count, stand.viewport(scale))
+        tracked = track(subject, few)
         return _unexplained(subject, few, tracked), tracked
 
     tries = []
     for guess in _GUESSES:
-        tries.append(tried(stand.scale * guess))
+        tries.append(tried(stand.scale * guess, 1))
         if tries[-1][0] <= _GOOD_GUESS:
             break
-    tracked = min(tries, key=lambda each: each[0])[1]
-    for _ in range(_ROUNDS - 1):
-        if abs((growth := _growth(subject, tracked)) - 1) <= _SETTLED:
-            break
-        tracked = tried(tracked.viewport.scale * growth)[1]
+    left, tracked = min(tries, key=lambda each: each[0])
+    if left > _HOPELESS:
+        return tracked.viewport
+    tracked = tried(tracked.viewport.scale * _growth(subject, tracked), _SAMPLES)[1]
     return stand.viewport(tracked.viewport.scale * _growth(subject, tracked))
+
+
+def _sampled(shot: Shot, most: int, viewport: Viewport) -> Shot:
+    """A few of its pictures, evenly through it, as key poses."""
+    count = min(most, len(shot.pictures))
+    chosen = [(2 * at + 1) * len(shot.pictures) // (2 * count) for at in range(count)]
+    times, pictures = [shot.times[at] for at in chosen], [shot.pictures[at] for at in chosen]
+    return replace(shot, times=times, pictures=pictures, viewport=viewport, fps=None)
 
 
 class _Stand:
@@ -83,7 +86,7 @@ class _Stand:
         )
 
 
-def _footing(figure: np.ndarray) -> tuple[float, float]:
+def _footing(figure: Mask) -> tuple[float, float]:
     """The pixel under a silhouette's centre, level with its lowest point."""
     rows, columns = np.nonzero(figure)
     return float(columns.mean()) + 0.5, float(rows.max()) + 1

@@ -15,6 +15,7 @@ from bonesmith.base.shapes import shape
 from bonesmith.formats.pictures.animated import Animated
 from bonesmith.formats.pictures.codes import FRAMES_UNFIT
 from bonesmith.formats.pictures.pixels import runs_in, words
+from bonesmith.geometry.arrays import Mask
 
 _Size = Annotated[int, Meta(ge=1)]
 _Offset = Annotated[int, Meta(ge=0)]
@@ -137,14 +138,14 @@ def cut_grid(sheet: Pixels, columns: int, rows: int, at: Place) -> list[Pixels]:
 def guess_grid(sheet: Pixels) -> tuple[int, int]:
     """Columns and rows: the most equal cells whose borders cross no art, with no row or column empty."""
     drawn = _is_drawn(sheet)
-    return _most_cells(drawn.any(axis=0)), _most_cells(drawn.any(axis=1))
+    return _most_cells(drawn.max(axis=0)), _most_cells(drawn.max(axis=1))
 
 
-def _is_drawn(picture: Pixels) -> np.ndarray:
+def _is_drawn(picture: Pixels) -> Mask:
     return picture[..., 3] > 0 if picture[0, 0, 3] == 0 else words(picture) != words(picture)[0, 0]
 
 
-def _most_cells(drawn: np.ndarray) -> int:
+def _most_cells(drawn: Mask) -> int:
     for count in range(len(runs_in(drawn)), 1, -1):
         if len(drawn) % count == 0:
             cells = drawn.reshape(count, -1)
