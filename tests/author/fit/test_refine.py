@@ -8,6 +8,7 @@ from PIL import Image
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance, vertices_of, visibility
 from bonesmith.author.fit.refine import COARSE, SHARP, Frame, assess, refine
+from bonesmith.author.fit.refine_limbs import mended
 from bonesmith.author.fit.refine_reach import BEND, with_ik, without_ik
 from bonesmith.author.fit.refine_trials import faded, reordered
 from bonesmith.author.fit.refine_unknowns import constraint_start
@@ -238,3 +239,13 @@ def test_ik_comes_off_and_goes_back_on_bending_either_way(bend):
     ).stances
     assert np.array_equal(found.values[at - BEND :], still.truth.values[at - BEND :])
     assert still.error(found) < 0.1
+
+
+def test_a_lost_ik_limb_is_mended_from_another_frame():
+    still = Still("robot")
+    frame, lost = still.frame(), copied(still.truth)
+    lost.values[BLOCK * still.bone("foot_l") + BoneField.Y] += 30
+    lost.values[constraint_start(still.model, 1) + BEND] *= -1
+    before = assess(frame, lost)
+    assert before.survey.bad.max() > 0.2
+    assert still.error(mended(frame, before, [0, 1], [still.shaken()]).stance) < 0.1

@@ -112,7 +112,9 @@ class _Descent:
         self._damping = DAMPING * blocks[np.isin(carriers, self._unknowns.carriers)]
         carriers = self._unknowns.carriers
         self._box = (
-            None if bones is None else _around(self._view, poses, carriers, ROOM * (1 + level.blur) / scale)
+            None
+            if bones is None
+            else box_around(self._view, poses, carriers, ROOM * (1 + level.blur) / scale)
         )
         self._tether = TETHERS[self._unknowns.fields] * level.blur**2
         self._weight = 1.0 + level.blur
@@ -155,7 +157,7 @@ class _Descent:
         return float(loss + self._weight * np.log1p(strays**2).sum() + self._tether @ drift**2)
 
 
-def _around(view: View, poses: Poses, bones: Collection[int], margin: float) -> Box | None:
+def box_around(view: View, poses: Poses, bones: Collection[int], margin: float) -> Box | None:
     """The box around the vertices that these bones move."""
     moves = np.zeros(len(poses.model.bones))
     moves[list(bones)] = 1

@@ -16,7 +16,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance
-from bonesmith.author.fit.refine import SHARP, SOFT, Frame, descend
+from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, descend
+from bonesmith.author.fit.refine_limbs import mended
 from bonesmith.author.fit.refine_unknowns import Unknowns, constraint_start, is_on, moment_blocks
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.engine.arrays import world_transforms
@@ -54,24 +55,36 @@ def without_ik(subject: Subject) -> Subject:
 
 def with_ik(subject: Subject, shot: Shot, tracked: Tracked) -> Tracked:
     """Turns a tracking of `without_ik(subject)` into one of `subject`."""
-    if not _chains(subject):
+    if not (chains := _chains(subject)):
         return tracked
-    setup = np.asarray(subject.model.setup)
-    bends = [constraint_start(subject.model, index) + BEND for index in _chains(subject)]
+    setup, count = setup_stance(subject), len(tracked.stances)
+    bends = [constraint_start(subject.model, index) + BEND for index in chains]
+    stances: list[Stance] = []
+    visibility = tracked.visibility.copy()
 
-    def solved(index: int, like: Floats) -> Stance:
+    def framed(index: int) -> Frame:
+        return Frame(subject, shot.pictures[index], shot.background, tracked.viewport)
+
+    def solved(frame: Frame, index: int, like: Stance) -> Fit:
         loose = copied(tracked.stances[index])
-        loose.values[bends] = like[bends]
-        return retargeted(Frame(subject, shot.pictures[index], shot.background, tracked.viewport), loose)
+        loose.values[bends] = like.values[bends]
+        return assess(frame, retargeted(frame, loose))
 
     # Where a picture does not say which way a limb bends, it bends as in the one before, or else after.
-    stances: list[Stance] = []
-    for index in range(len(tracked.stances)):
-        stances.append(solved(index, stances[-1].values if stances else setup))
-    for index in reversed(range(len(stances) - 1)):
-        if (stances[index].values[bends] != stances[index + 1].values[bends]).any():
-            stances[index] = solved(index, stances[index + 1].values)
-    return replace(tracked, stances=stances)
+    for index in range(count):
+        frame, donors = framed(index), [*stances[-1:], setup]
+        fit = mended(frame, solved(frame, index, donors[0]), chains, donors)
+        stances.append(fit.stance)
+        visibility[index] = fit.survey.visibility
+    for index in reversed(range(count - 1)):
+        frame, after = framed(index), stances[index + 1]
+        fit = assess(frame, stances[index])
+        if (fit.stance.values[bends] != after.values[bends]).any():
+            steady = solved(frame, index, after)
+            fit = steady if steady.energy < fit.energy + OVERRULE else fit
+        fit = mended(frame, fit, chains, [after])
+        stances[index], visibility[index] = fit.stance, fit.survey.visibility
+    return Tracked(stances, visibility, tracked.viewport)
 
 
 def retargeted(frame: Frame, loose: Stance) -> Stance:
