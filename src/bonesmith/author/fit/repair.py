@@ -36,6 +36,8 @@ _MOST_TRIALS = 150
 _SEARCHES = 3
 _MOST_PAIRS = 3
 _MOST_TWINS = 6
+_GLOW_PATIENCE = 10
+"""Added light has a soft rim and a burnt-out middle, so it settles this many times more slowly."""
 _DRAGGED = 0.15
 """A parent with this share of bad pixels is lifted with its child, which it may be holding back."""
 _SLIGHT = 0.02
@@ -157,7 +159,7 @@ class Solver:
             in_doubt = self.faults.is_noisy or not self.faults.blame.keys().isdisjoint(first + second)
             if in_doubt and self._is_fresh("twins", *pair):
                 self._try([exchanged(anatomy.subject, self.fit.stance, first, second)], first + second)
-                if any(len(anatomy.choices[slot]) > 1 for slot in anatomy.slots_of(first + second)):
+                if self.faults.is_noisy:
                     self._lift_pair(first, second)
 
     def _lift_pair(self, first: list[int], second: list[int]) -> None:
@@ -218,15 +220,17 @@ class Solver:
         return True
 
     def _try(self, stances: Iterable[Stance], bones: list[int]) -> None:
-        frame = self._frame
+        frame, slots = self._frame, self._anatomy.subject.model.slots
+        glows = all(slots[slot].blend for slot in self._anatomy.slots_of(bones))
+        patience = _GLOW_PATIENCE if glows else 1
         for start in stances:
             self._trials += 1
-            stance = descend(frame, start, COARSE, bones=bones, steps=6)
+            stance = descend(frame, start, COARSE, bones=bones, steps=6 * patience)
             if not self._is_promising(stance, COARSE):
                 continue
-            stance = descend(frame, stance, SOFT, bones=bones, steps=4)
+            stance = descend(frame, stance, SOFT, bones=bones, steps=4 * patience)
             if self._is_promising(stance, SOFT):
-                self._keep(refine(frame, stance, bones=bones, levels=[SHARP], steps=3))
+                self._keep(refine(frame, stance, bones=bones, levels=[SHARP], steps=3 * patience))
 
     def _loss(self, stance: Stance, level: Level) -> float:
         return self._frame.at(level).draw(posed(self._anatomy.subject, [stance]))
