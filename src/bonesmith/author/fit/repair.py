@@ -23,36 +23,37 @@ from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.pictures.pixels import Colour
 from bonesmith.formats.viewport import Viewport
 
-# Shares of the figure that are blots.
 _LOST = 0.06
-"""Above this, a search for the whole rig is cheaper than mending limb by limb."""
+"""With this share of the figure in blots, one search for the whole rig is cheaper than many for limbs."""
 _HOPELESS = 0.5
-"""Above this after a search, the picture is of something else."""
-_ROUNDS = 5
+"""With this share left after a search, the picture is of something else."""
 _SPECKS = 8
 """So few blots can wait for the `repaint` that every picture ends with."""
-_MOST_TRIALS = 150
-"""For one picture, which bounds the time that a hard one takes."""
-_SEARCHES = 3
-_MOST_PAIRS = 3
-_MOST_TWINS = 6
-_GLOW_PATIENCE = 10
-"""Added light has a soft rim and a burnt-out middle, so it settles this many times more slowly."""
 _DRAGGED = 0.15
 """A parent with this share of bad pixels is lifted with its child, which it may be holding back."""
 _SLIGHT = 0.02
 """With this share of bad pixels, a slot may be showing an attachment that only resembles the right one."""
 _CHANGED = 0.25
 """A move is worth repeating once the blots within its reach have changed by this share."""
-# In units of the loss, where one quite wrong pixel costs about 4.
+_GLOW_PATIENCE = 10
+"""Added light has a soft rim and a burnt-out middle, so it settles this many times more slowly."""
+
+# These bound the time that a hard picture takes.
+_ROUNDS = 5
+_SEARCHES = 3
+_MOST_TRIALS = 150
+_MOST_PAIRS = 3
+_MOST_TWINS = 6
+
+# These are in units of the loss, where one quite wrong pixel costs about 4.
 _GAIN = 2.0
+"""A round that gains less is the last."""
 _STALLED = 1.0
 """A round that gains less than this for each blot left is not going to place what is missing."""
 _PROMISING = 10.0
 """How much worse than the best a trial may look when blurred, and still be followed up."""
 _SWAP_COST = 2.0
 _HIDE_COST = 6.0
-
 
 Moves = dict[tuple[object, ...], int]
 """The moves made on a picture, each with the number of blots that it was made among."""
