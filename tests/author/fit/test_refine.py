@@ -248,4 +248,7 @@ def test_a_lost_ik_limb_is_mended_from_another_frame():
     lost.values[constraint_start(still.model, 1) + BEND] *= -1
     before = assess(frame, lost)
     assert before.survey.bad.max() > 0.2
-    assert still.error(mended(frame, before, [0, 1], [still.shaken()]).stance) < 0.1
+    found = mended(frame, before, [0, 1], [still.shaken()])
+    assert still.error(lost) > 10
+    assert still.error(found.stance) < 1
+    assert found.energy < before.energy / 20

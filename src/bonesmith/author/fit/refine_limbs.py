@@ -13,13 +13,15 @@ from bonesmith.author.fit.posing import copied, posed
 from bonesmith.author.fit.refine import LEVELS, SHARP, WIDE, Fit, Frame, box_around, refine
 from bonesmith.author.fit.refine_unknowns import constraint_start
 from bonesmith.author.fit.shot import Stance
-from bonesmith.engine.layout import BLOCK
+from bonesmith.engine.layout import BLOCK, Step
 from bonesmith.engine.model import Model
 
 FEW = 3
 """Fewer bad pixels than this are not a lost limb."""
 LOST = 0.35
 """With this share of the figure bad, more than a limb is wrong."""
+RIGHT = 0.02
+"""A slot with a smaller share of bad pixels is in its place."""
 PLAY = 3.0
 """Pixels around a limb in which a bad pixel may be its doing."""
 GAIN = 2.0
@@ -32,7 +34,7 @@ def mended(frame: Frame, fit: Fit, chains: list[int], donors: Iterable[Stance]) 
     That is with the donor's targets, and then with the fit's own, which smooths out a crumpled limb.
     """
     model = frame.subject.model
-    targets = {model.constraints[index].source for index in chains}
+    targets = {each.source for each in model.constraints if each.kind == Step.IK}
     for donor, index, keeps_targets in product(donors, chains, (False, True)):
         if not FEW <= (fit.survey.errors > fit.survey.limit).sum() <= LOST * fit.survey.shown.sum():
             break
@@ -47,6 +49,17 @@ def mended(frame: Frame, fit: Fit, chains: list[int], donors: Iterable[Stance]) 
     return fit
 
 
+def clarities(model: Model, fit: Fit, chains: list[int]) -> list[float]:
+    """For each IK constraint, how much of its limb is seen to be right, in whole slots."""
+    marks = fit.survey.visibility * (fit.survey.bad < RIGHT)
+    worn = [(slot, each) for slot, each in enumerate(fit.stance.attachments.tolist()) if each >= 0]
+    bones = {slot: set(model.bones_of(slot, each)) for slot, each in worn}
+    return [
+        float(sum(marks[slot] for slot in bones if bones[slot].intersection(model.moved_by(index))))
+        for index in chains
+    ]
+
+
 def _limb(model: Model, index: int) -> list[int]:
     """A constraint's bones and target, all that hangs from them, and the targets of those in turn."""
     bones = {*model.moved_by(index), model.constraints[index].source}
@@ -54,7 +67,7 @@ def _limb(model: Model, index: int) -> list[int]:
         if each.parent in bones:
             bones.add(bone)
     others = (each for at, each in enumerate(model.constraints) if bones.intersection(model.moved_by(at)))
-    return sorted(bones | {each.source for each in others if each.kind == model.constraints[index].kind})
+    return sorted(bones | {each.source for each in others if each.kind == Step.IK})
 
 
 def _bad_near(frame: Frame, fit: Fit, stance: Stance, bones: list[int]) -> int:

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance
 from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, descend
-from bonesmith.author.fit.refine_limbs import mended
+from bonesmith.author.fit.refine_limbs import clarities, mended
 from bonesmith.author.fit.refine_unknowns import Unknowns, constraint_start, is_on, moment_blocks
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.engine.arrays import world_transforms
@@ -60,7 +60,7 @@ def with_ik(subject: Subject, shot: Shot, tracked: Tracked) -> Tracked:
     setup, count = setup_stance(subject), len(tracked.stances)
     bends = [constraint_start(subject.model, index) + BEND for index in chains]
     stances: list[Stance] = []
-    visibility = tracked.visibility.copy()
+    visibility, clarity = tracked.visibility.copy(), np.zeros((count, len(chains)))
 
     def framed(index: int) -> Frame:
         return Frame(subject, shot.pictures[index], shot.background, tracked.viewport)
@@ -75,14 +75,18 @@ def with_ik(subject: Subject, shot: Shot, tracked: Tracked) -> Tracked:
         frame, donors = framed(index), [*stances[-1:], setup]
         fit = mended(frame, solved(frame, index, donors[0]), chains, donors)
         stances.append(fit.stance)
-        visibility[index] = fit.survey.visibility
-    for index in reversed(range(count - 1)):
-        frame, after = framed(index), stances[index + 1]
+        visibility[index], clarity[index] = fit.survey.visibility, clarities(subject.model, fit, chains)
+    # Neighbours may all have lost a limb that is plain to see elsewhere.
+    clearest = [stances[index] for index in clarity.argmax(axis=0)] if count else []
+    for index in reversed(range(count)):
+        frame, after = framed(index), stances[min(index + 1, count - 1)]
         fit = assess(frame, stances[index])
         if (fit.stance.values[bends] != after.values[bends]).any():
             steady = solved(frame, index, after)
             fit = steady if steady.energy < fit.energy + OVERRULE else fit
-        fit = mended(frame, fit, chains, [after])
+        fit = mended(frame, fit, chains, stances[index + 1 : index + 2])
+        for chain, donor in zip(chains, clearest, strict=True):
+            fit = mended(frame, fit, [chain], [donor])
         stances[index], visibility[index] = fit.stance, fit.survey.visibility
     return Tracked(stances, visibility, tracked.viewport)
 
