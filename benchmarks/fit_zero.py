@@ -26,7 +26,7 @@ from bonesmith.engine.pose.poser import Poser
 from bonesmith.formats.frames import read_frames
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.fitting import RIGS, SEEN, case, views
+from support.fitting import RIGS, SEEN, Seen, case, views
 from support.needs import shared_data
 from support.oracle import oracle
 
@@ -66,7 +66,7 @@ class Side:
         self.origins, self.angles = np.array(origins), np.array(angles)
         self.bones = {slot.name: slot.bone for slot in self.model.slots}
 
-    def corners(self, seen) -> np.ndarray:
+    def corners(self, seen: Seen) -> np.ndarray:
         """Of the whole image, though the atlas may have trimmed it."""
         region, (corner, up, _, right) = self.regions[seen.region], seen.vertices
         left, bottom = -region.offset_x / region.width, -region.offset_y / region.height
@@ -140,7 +140,8 @@ def measure(name: str, work: Path) -> str:
         return f"refused: {outcome['findings'][-1]['message']}"
     bonesmith("build", "--rig", out / "rig.json", "--motion", out / "motion.json", "--out", out / "build")
     truth = Side(original, frames, measure=True)
-    text = f"{compare(truth, Side(out / 'build', frames, measure=False))}; {seconds / len(truth.frames):.1f} s a frame"
+    text = compare(truth, Side(out / "build", frames, measure=False))
+    text += f"; {seconds / len(truth.frames):.1f} s a frame"
     if name in RUNGS:
         graded = bonesmith("bench", rung, "--candidate", out / "build")
         text += f"; bench {'passes' if graded['ok'] else 'fails'}, drift {graded['result']['drift']:.2f}"

@@ -93,9 +93,9 @@ class Canvas:
         self._packed = None
         return self.layers.pop(depth)
 
-    def ground(self) -> Colours:
-        """What a new layer at any depth would meet. It lasts until the next fit."""
-        self._split(-1, (0, 0, self.width, self.height))
+    def ground(self, depth: int = -1) -> Colours:
+        """What a new layer would meet at `depth`, or at any if that is -1. It lasts until the next fit."""
+        self._split(depth, (0, 0, self.width, self.height))
         return self._ground
 
     def loss(self) -> float:

@@ -21,6 +21,7 @@ _STRETCHED = (3.0, 0.02)
 _PURITIES = (0.7, 0.55, 0.4)
 _PUREST = 0.8
 _ROUNDS = 4
+_SWAP_ANGLES = 12
 # Art that is this much longer than it is wide has ends.
 _SLIM = 1.4
 
@@ -29,11 +30,11 @@ class Cast:
     """What is believed of the images in all the frames. Sizes are relative to a frame's common scale.
 
     `arts` are those still looked for; `copies` says how many of each a frame is known to hold.
-    `regulars` are in most frames, and the `supple` often stretch.
+    `regulars` are in most frames, and the `supple` often stretch. Costs in pixels are scaled by `fineness`.
     """
 
-    def __init__(self, arts: list[Art]) -> None:
-        self.arts = list(arts)
+    def __init__(self, arts: list[Art], fineness: float) -> None:
+        self.arts, self.fineness = list(arts), fineness
         self.copies: dict[Art, int] = {}
         self.regulars: set[Art] = set()
         self.sizes: dict[Art, float] = {}
@@ -75,7 +76,10 @@ class Collage:
         waiting: list[Layer] = []
         for proposal in proposals:
             if not any(coincide(proposal, each, 0.5) for each in (*canvas.layers, *waiting)):
-                waiting.append(canvas.weighed(self._fitted(proposal, -1, stretch=False))[0])
+                # One that already matches at some depth stays there: it may be seen through another.
+                layer, depth = canvas.weighed(proposal)
+                depth = depth if layer.purity > _PUREST and layer.saved > 0 else -1
+                waiting.append(canvas.weighed(self._fitted(proposal, depth, stretch=False))[0])
         for purity in (_PUREST, _PUREST) if purest else _PURITIES:
             queue, waiting = sorted(waiting, key=merit), []
             while queue:
@@ -96,7 +100,8 @@ class Collage:
     def settle(self, settled: Sequence[Layer] = (), *, exchange: bool = False) -> None:
         """Refits each layer among the rest, and drops those that no longer pay.
 
-        Those in `settled` are only weighed again. With `exchange`, each is also tried end for end, and as each image that is like it.
+        Those in `settled` are only weighed again. With `exchange`, each is also tried end for end,
+        and as each image that is like it.
         """
         canvas = self.canvas
         for old in sorted(canvas.layers, key=lambda layer: layer.purity):
@@ -114,6 +119,26 @@ class Collage:
             layer, depth = canvas.weighed(layer, depth)
             if self._profit(layer) > 0:
                 canvas.insert(depth, layer)
+
+    def swap(self, one: Layer, other: Layer) -> None:
+        """Tries two look-alikes in each other's places, which neither could reach alone."""
+        before = self.canvas
+        rest = [each for each in before.layers if each is not one and each is not other]
+        if len(rest) != len(before.layers) - 2:
+            return
+        energy, self.canvas = self.energy(), Canvas(before.frame, rest)
+        for art, place in (one.art, other), (other.art, one):
+            centre, depth = moved(place.matrix, place.art.centre), self.canvas.weighed(place)[1]
+            angles = np.arange(_SWAP_ANGLES) * math.tau / _SWAP_ANGLES
+            starts = [
+                Layer(art, about(place.matrix[:2, :2] @ turn(angle), art.centre, centre)) for angle in angles
+            ]
+            starts = sorted(starts, key=lambda each: -self.canvas.weighed(each)[0].saved)[:3]
+            best = max((self._fitted(each, depth, stretch=False) for each in starts), key=self._profit)
+            best, depth = self.canvas.weighed(best, depth)
+            self.canvas.insert(depth, best)
+        if self.energy() >= energy:
+            self.canvas = before
 
     def rebuild(self, doubted: list[Layer], proposals: list[Layer]) -> None:
         """Lifts some layers and fills the gap afresh, if that ends better."""
@@ -183,7 +208,7 @@ class Collage:
                 pixels + _STRETCHED[0],
                 share + _STRETCHED[1] + strain(layer, self._size(layer.art)) / 5,
             )
-        return pixels + share * layer.area
+        return pixels * self.cast.fineness + share * layer.area
 
     def _size(self, art: Art) -> float:
         return self.scale * self.cast.sizes.get(art, 1.0)

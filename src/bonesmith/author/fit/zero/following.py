@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -11,6 +12,7 @@ from bonesmith.author.fit.zero.art import ROUND, Art, about, moved, scale_of, tu
 from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
 from bonesmith.author.fit.zero.collage import STRAINED, strain
 from bonesmith.author.fit.zero.parts import angles_of, mean_angle, wrapped
+from bonesmith.author.fit.zero.slots import kinship
 from bonesmith.author.fit.zero.survey import Survey
 from bonesmith.geometry.arrays import Floats
 
@@ -21,6 +23,8 @@ Trail = dict[int, int]
 _SPIN, _UPENDED = 12.0, 1.0
 # Two fits that are as good differ by up to this share of what they save.
 _CHANCE = 0.025
+# Shares: of two images' frames that show both, of their names that agree, and of its area that a patch saves.
+_SELDOM, _AKIN, _PATCH = 0.3, 0.45, 0.35
 # Sizes within this share of each other are the same size.
 _SAME_SIZE = 0.015
 
@@ -49,7 +53,27 @@ def trails_of(survey: Survey) -> list[Trail]:
                 for row, column in zip(*pairs, strict=True):
                     known[row][index] = depths[column]
             known += [{index: depth} for depth in depths if all(trail.get(index) != depth for trail in known)]
-    return [trail for known in trails.values() for trail in known]
+    return _without_patches(survey, [trail for known in trails.values() for trail in known])
+
+
+def _without_patches(survey: Survey, trails: list[Trail]) -> list[Trail]:
+    """Drops a layer that only touches up a stronger one of like name, if the two are seldom seen together."""
+    for weak, strong in permutations(trails, 2):
+        both = weak.keys() & strong.keys()
+        if len(both) > _SELDOM * len(weak.keys() | strong.keys()):
+            continue
+        for index in both:
+            patch, main = (survey.frames[index].layers[each[index]] for each in (weak, strong))
+            apart = math.dist(*(moved(each.matrix, each.art.centre) for each in (patch, main)))
+            alike = kinship(patch.art.file, main.art.file) > _AKIN
+            if (
+                alike
+                and patch.saved < main.saved
+                and apart < main.art.radius * survey.scales[index]
+                and patch.saved < _PATCH * patch.area
+            ):
+                del weak[index]
+    return [trail for trail in trails if trail]
 
 
 def steady(survey: Survey, trails: list[Trail]) -> None:
@@ -70,7 +94,7 @@ def steady(survey: Survey, trails: list[Trail]) -> None:
             others = [survey.frames[index].layers[each[index]] for each in settled if index in each]
             lean = _lean(layers[0], others)
             if len(layers[0].art.symmetries) == ROUND:
-                layers = [_turned_to(layers[0], lean)]  # noqa: PLW2901
+                layers = [_turned_to(layers[0], lean)]
             angles = angles_of(np.array([each.matrix for each in layers]))
             own = _UPENDED * np.abs(wrapped(angles - lean)) / math.pi + _shortfalls(layers)
             steps = totals[:, None] + np.zeros(len(layers))

@@ -24,7 +24,7 @@ TIGHT = 1.5
 _NOISE = 0.1
 # Parts that stay within this many pixels of one pose, one to the other, are fixed together.
 _FIXED = 0.5
-# Motion cannot show which part of a free figure is its root. It is the most central, or one so named near that.
+# Motion cannot show which part of a free figure is its root. It is a central one, best if so named.
 _TRUNK = re.compile(r"(?<![a-z])(torso|body|hips?|pelvis)(?![a-z])[^/]*$", re.IGNORECASE)
 
 

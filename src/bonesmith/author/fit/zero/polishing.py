@@ -10,8 +10,6 @@ import numpy as np
 from bonesmith.author.fit.posing import copied, setup_stance
 from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, refine
 from bonesmith.author.fit.refine_trials import faded
-from bonesmith.author.fit.repair import Solver
-from bonesmith.author.fit.search_rig import Anatomy
 from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.zero.art import moved
 from bonesmith.author.fit.zero.joints import TIGHT, Link
@@ -67,26 +65,15 @@ class Polisher:
             moving[bone, _SHAPE] = np.quantile(gaps[:, _SHAPE], 0.8, axis=0) > _RESHAPED
         self._moving = moving.ravel()
 
-    def polished(self, orders: list[list[int]], tick: Callable[[], None], *, mend: bool) -> list[Fit]:
-        """`orders` has each frame's parts, back to front. With `mend`, what stays wrong is searched for."""
+    def polished(self, orders: list[list[int]], tick: Callable[[], None], *, fade: bool) -> list[Fit]:
+        """`orders` has each frame's parts, back to front. With `fade`, slots may fade too."""
         starts = [self._stance(index, order) for index, order in enumerate(orders)]
-        anatomy, shots = Anatomy(self.subject), self._rigging.timeline.shots
 
         def polish(index: int) -> Fit:
             frame = Frame(self.subject, *self._scenes[index])
             stance = self._completed(frame, self._plainly_ordered(frame, starts[index]), index)
             fit = refine(frame, stance, prior=self._expected(stance), levels=[SOFT, SHARP], steps=6)
-            if not mend:
-                return faded(frame, fit, self._expected(stance))
-            solver = Solver(anatomy, *self._scenes[index], fit.stance)
-            if solver.faults.blame:
-                near = [
-                    each
-                    for each in (index - 1, index + 1)
-                    if 0 <= each < len(shots) and shots[each] == shots[index]
-                ]
-                solver.mend([starts[each] for each in near])
-            return solver.fit
+            return faded(frame, fit, self._expected(stance)) if fade else fit
 
         return in_threads(polish, range(len(starts)), tick)
 

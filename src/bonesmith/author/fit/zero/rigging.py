@@ -1,7 +1,6 @@
 """From parts and their tree to a rig spec, and to its bones' values in each frame."""
 
 import math
-import os
 import re
 from pathlib import PurePosixPath
 
@@ -10,6 +9,7 @@ import numpy as np
 from bonesmith.author.fit.zero.art import about, moved, turn
 from bonesmith.author.fit.zero.joints import TIGHT, Link
 from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, wrapped
+from bonesmith.author.fit.zero.slots import common_start
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import BoneField
 from bonesmith.geometry.arrays import Floats
@@ -156,7 +156,7 @@ class Rigging:
         return values
 
     def _most_usual_frame(self) -> int:
-        """The frame to take the setup pose from: whole, unsquashed, and in the middle of each joint's range."""
+        """The frame to take the setup pose from: whole, unsquashed, and mid-way in each joint's range."""
         costs = np.sum([~part.seen * part.seen.mean() for part in self.parts], axis=0)
         for link in self.links:
             values = self.values[link.part]
@@ -194,7 +194,7 @@ def _names(parts: list[Part]) -> list[str]:
     names = []
     for part in parts:
         stems = [PurePosixPath(look.file).stem for look in part.looks]
-        shared = os.path.commonprefix(stems)
+        shared = common_start(stems)
         # "foot-side" and "foot-slant" share "foot", where "end1a" and "end1b" share "end1".
         if (
             shared not in stems

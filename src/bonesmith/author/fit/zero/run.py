@@ -92,7 +92,7 @@ def _rigged(
         rigging = Rigging(parts, tree_of(parts, timeline), timeline, share=last)
         spec = rigging.spec(name, shown(folder), order, size)
         polisher = Polisher(rigging, spec, shots, viewports, scratch)
-        fits = polisher.polished(orders, tick, mend=not last)
+        fits = polisher.polished(orders, tick, fade=last)
         parts = polisher.parts(fits)
     tracked = []
     for index, view in enumerate(viewports):

@@ -19,11 +19,15 @@ _STEPS = 8
 
 
 class Scanner:
-    """It works on the canvas as it was when the scanner was made."""
+    """It works on the canvas as it was when the scanner was made.
 
-    def __init__(self, canvas: Canvas) -> None:
-        self._grounds = [canvas.ground().copy()]
-        self.unexplained = int((self._grounds[0][..., LOSS] > _WRONG).sum())
+    It looks for art that shows plainly. Given a `depth`, it looks for art there, seen through what is above.
+    """
+
+    def __init__(self, canvas: Canvas, depth: int = -1) -> None:
+        self._grounds = [canvas.ground(depth).copy()]
+        self._wrong = _WRONG if depth < 0 else _WRONG / 2
+        self.unexplained = int((self._grounds[0][..., LOSS] > self._wrong).sum())
 
     def find(
         self, art: Art, scale: float, stiffness: float, squash: float = 1.0, least: float = 0.0
@@ -61,7 +65,7 @@ class Scanner:
         sprite, radius = art.sprite(scale_of(shape)), art.radius * shape.max()
         points = (sprite.points - art.centre) @ shape
         pad = math.ceil(np.linalg.norm(points, axis=1).max()) + 1
-        wrong = (ground[..., LOSS] > _WRONG).astype(np.float32)
+        wrong = (ground[..., LOSS] > self._wrong).astype(np.float32)
         side = 2 * math.ceil(radius * 0.7) + 1
         near = ndimage.uniform_filter(wrong, side, mode="constant") * side**2
         wanted = near > max(least, 0.04 * art.area * scale_of(shape) ** 2)

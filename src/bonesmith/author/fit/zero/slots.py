@@ -1,7 +1,7 @@
 """Which images take turns in one slot."""
 
-import os
-from itertools import combinations
+from itertools import combinations, takewhile
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def slots_of(parts: list[Part], timeline: Timeline) -> list[list[int]]:
 
 
 def merged(members: list[Part], others: list[Part], timeline: Timeline) -> Part:
-    """One part with all their looks, laid so that they turn about one point on whichever of `others` holds them."""
+    """One part with all their looks, laid to turn about one point on whichever of `others` holds them."""
     if len(members) == 1:
         return members[0]
     shows = np.max([np.where(each.seen, index, -1) for index, each in enumerate(members)], axis=0)
@@ -87,9 +87,21 @@ def _unlikeness(one: Part, other: Part, anchors: list[Part], timeline: Timeline)
             [*(a[follows] - b[follows + 1]), *(b[follows] - a[follows + 1])] or [[np.nan]], axis=1
         )
         gaps += [] if np.isnan(handed).all() else [np.nanmean(handed)]
-    names = [each.usual.file.rsplit(".", 1)[0] for each in (one, other)]
-    shared = len(os.path.commonprefix(names)) / max(map(len, names))
-    return float(min(gaps)) / max(one.radius, other.radius) - _NAMED * shared**2
+    return (
+        float(min(gaps)) / max(one.radius, other.radius)
+        - _NAMED * kinship(one.usual.file, other.usual.file) ** 2
+    )
+
+
+def kinship(one: str, other: str) -> float:
+    """The share of two files' names that they begin with in common."""
+    names = [PurePosixPath(each).stem for each in (one, other)]
+    return len(common_start(names)) / max(map(len, names))
+
+
+def common_start(names: list[str]) -> str:
+    agreed = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return "".join(letters[0] for letters in agreed)
 
 
 def _centres(part: Part, anchor: Part) -> Floats:

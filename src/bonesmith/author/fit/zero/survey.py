@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 
 from bonesmith.author.fit.zero.art import Art, moved, scale_of
-from bonesmith.author.fit.zero.canvas import Canvas, Frame, Layer
+from bonesmith.author.fit.zero.canvas import RIGID, Canvas, Frame, Layer
 from bonesmith.author.fit.zero.collage import STRAINED, Cast, Collage, strain
 from bonesmith.author.fit.zero.scanning import Scanner
 from bonesmith.author.fit.zero.sizing import best_sizes
@@ -21,8 +22,11 @@ _SCOUTS = 8
 _DONE = 0.002
 # How many of the worst frames are searched for images that are mirrored, or of another size or shape.
 _ODD_FRAMES = 2
+_VEILS = 3
 _ODD_SIZES = (0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0)
 _ODD_SQUASHES = (1.0, 0.75, 1.33)
+# In a figure of fewer pixels than this, less is asked of each layer.
+_FULL_FIGURE = 7000
 # A layer vouches for its image if it saves this many pixels, and is within this of the best purities.
 _VOUCHING, _IMPURE = 10.0, 0.15
 
@@ -34,8 +38,9 @@ class Survey:
     """
 
     def __init__(self, arts: list[Art], shots: list[list[Frame]], scales: list[float]) -> None:
-        self.arts, self.cast = arts, Cast(arts)
         self.frames = [frame for frames in shots for frame in frames]
+        fineness = min(max(max(frame.area for frame in self.frames) / _FULL_FIGURE, 0.4), 1.0)
+        self.arts, self.cast = arts, Cast(arts, fineness)
         self.shot = [index for index, frames in enumerate(shots) for _ in frames]
         self.scales = [scales[index] for index in self.shot]
         self.pure = 0.8
@@ -52,6 +57,7 @@ class Survey:
             self._census(final=step > 1)
             if step == 1:
                 self._oddities(every)
+                self._strangers()
             self._each(partial(self._again, margin=_IMPURE * 2 / 3 * (step % 2)), every, tick)
         self._census(final=True)
 
@@ -93,13 +99,17 @@ class Survey:
             ]
             doubted = [each for each in layers if not any(each is other for other in sure)]
             collage.rebuild(doubted, self._borrowed(index, sure))
+        for one, other in combinations(list(collage.canvas.layers), 2):
+            doubtful = max(one.purity, other.purity) < self.pure + _IMPURE * 0.8
+            if doubtful and one.art is not other.art and other.art in self.cast.look_alikes(one.art):
+                collage.swap(one, other)
         return collage.canvas.layers
 
     def _unexplained(self, collage: Collage) -> float:
         return Scanner(collage.canvas).unexplained / max(collage.canvas.frame.area, 1)
 
     def _is_sure(self, layer: Layer, margin: float = 0.0) -> bool:
-        telling = layer.saved > max(_VOUCHING, min(0.1 * layer.area, 1.5 * layer.left))
+        telling = layer.saved > max(_VOUCHING * self.cast.fineness, min(0.1 * layer.area, 1.5 * layer.left))
         return telling and layer.purity > self.pure + margin
 
     def _census(self, *, final: bool) -> None:
@@ -158,6 +168,21 @@ class Survey:
             collage.settle()
             if collage.energy() < before.energy():
                 self.frames[index].layers = collage.canvas.layers
+        self._census(final=False)
+
+    def _strangers(self) -> None:
+        """Looks for images not yet seen beneath the layers that match worst, which may be see-through."""
+        for index in sorted(range(len(self.frames)), key=lambda index: -self.frames[index].area)[
+            :_ODD_FRAMES
+        ]:
+            collage = self.collage(index)
+            layers, found = collage.canvas.layers, []
+            unseen = [art for art in self.arts if art not in self.cast.copies]
+            for depth in np.argsort([-each.left for each in layers], kind="stable")[:_VEILS].tolist():
+                scanner = Scanner(collage.canvas, depth)
+                found += [each for art in unseen for each in scanner.find(art, collage.scale, RIGID)[:2]]
+            collage.grow(found)
+            self.frames[index].layers = collage.canvas.layers
         self._census(final=False)
 
     def _borrowed(self, index: int, present: list[Layer]) -> list[Layer]:

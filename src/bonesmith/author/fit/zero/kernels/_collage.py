@@ -476,7 +476,7 @@ def score_samples(
                 for c in range(8):
                     row[c * width + x] = at[c]
                 row[8 * width + x] = whole * knee / (_square(at) + knee)
-                row[9 * width + x] = one - at[COVER]
+                row[9 * width + x], row[10 * width + x] = one - at[COVER], at[THROUGH]
             for k in range(colours.shape[0]):
                 alpha: cython.float = colours[k, 3]
                 for x in range(width):
@@ -486,7 +486,7 @@ def score_samples(
                     want: cython.p_float = row + c * width
                     under: cython.p_float = row + (UNDER + c) * width
                     for x in range(width):
-                        error: cython.float = want[x] - own + alpha * under[x]
+                        error: cython.float = want[x] - row[10 * width + x] * (own - alpha * under[x])
                         saved[x] += error * error
                 out: cython.pointer[uint8_t] = cython.address(maps[k, y + pad, pad])
                 for x in range(width):
