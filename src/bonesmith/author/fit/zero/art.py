@@ -145,4 +145,7 @@ def scale_of(matrix: Floats) -> float:
 
 def _spread(points: NDArray[Any], count: int) -> NDArray[Any]:
     """`count` of the points, by the golden ratio so that they fall in no pattern."""
-    return points[np.sort((np.arange(count) * (math.sqrt(5) - 1) / 2 % 1 * len(points)).astype(int))]
+    picks: NDArray[np.intp] = np.sort(
+        (np.arange(count) * (math.sqrt(5) - 1) / 2 % 1 * len(points)).astype(int)
+    )
+    return points[picks]

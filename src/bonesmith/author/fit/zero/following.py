@@ -38,9 +38,8 @@ def trails_of(survey: Survey) -> list[Trail]:
     def place(index: int, depth: int) -> Floats:
         frame = survey.frames[index]
         layer = frame.layers[depth]
-        return (
-            moved(layer.matrix, layer.art.centre) - np.array(frame.colours.shape[1::-1]) / 2
-        ) / survey.scales[index]
+        middle = np.array(frame.colours.shape[1::-1]) / 2
+        return np.asarray((moved(layer.matrix, layer.art.centre) - middle) / survey.scales[index])
 
     for index, frame in enumerate(survey.frames):
         for art in Counter(each.art for each in frame.layers):
@@ -89,7 +88,7 @@ def steady(survey: Survey, trails: list[Trail]) -> None:
     # The surest go first, and the rest lean towards lying the same way up as those that they touch.
     settled: list[Trail] = []
     for trail, found in sorted(zip(trails, options, strict=True), key=lambda pair: -_sureness(pair[1])):
-        totals, paths, before = np.zeros(1), [list[Layer]()], None
+        totals, paths, before, leant = np.zeros(1), [list[Layer]()], None, 0.0
         for index, layers in found.items():
             others = [survey.frames[index].layers[each[index]] for each in settled if index in each]
             lean = _lean(layers[0], others)
@@ -99,9 +98,11 @@ def steady(survey: Survey, trails: list[Trail]) -> None:
             own = _UPENDED * np.abs(wrapped(angles - lean)) / math.pi + _shortfalls(layers)
             steps = totals[:, None] + np.zeros(len(layers))
             if before is not None:
-                steps += _SPIN * (wrapped(angles - before[:, None]) / math.pi) ** 2
+                # It may keep still in the world, or go round with what it touches.
+                spins = np.abs(wrapped(angles - before[:, None] - np.array([0, lean - leant])[:, None, None]))
+                steps += _SPIN * (spins.min(axis=0) / math.pi) ** 2
             paths = [[*paths[row], layer] for layer, row in zip(layers, steps.argmin(axis=0), strict=True)]
-            totals, before = steps.min(axis=0) + own, angles
+            totals, before, leant = steps.min(axis=0) + own, angles, lean
         for index, layer in zip(found, paths[int(totals.argmin())], strict=True):
             survey.frames[index].layers[trail[index]] = layer
         settled.append(trail)

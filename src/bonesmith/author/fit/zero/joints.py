@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import (
 from scipy.spatial.distance import cdist
 
 from bonesmith.author.fit.zero.art import moved
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, world_part, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part, wrapped
 from bonesmith.geometry.arrays import Floats
 
 TIGHT = 1.5
@@ -76,7 +76,7 @@ def joint_of(parent: Part, child: Part, timeline: Timeline, *, by_look: bool = F
     if len(set(groups)) < count:
         return None
     scales, trust = timeline.scales[both], np.minimum(parent.trust[both], child.trust[both])
-    relative = np.linalg.solve(parent.worlds[both], child.worlds[both])
+    relative = within(parent.worlds[both], child.worlds[both])
     clouds = [look.points for look in child.looks] if by_look else [child.usual.points]
     meeting = np.array([_meeting(parent, cloud, relative[groups == k]) for k, cloud in enumerate(clouds)])
     # Unknowns: the point on the parent, then on the child for each group.

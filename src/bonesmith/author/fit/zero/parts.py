@@ -65,6 +65,11 @@ def world_part(frames: int) -> Part:
     return Part([look], np.zeros(frames, np.intp), np.tile(np.eye(3), (frames, 1, 1)), np.ones(frames))
 
 
+def within(outer: Floats, inner: Floats) -> Floats:
+    """`inner`'s matrices in the space of `outer`'s."""
+    return np.asarray(np.linalg.solve(outer, inner), np.float64)
+
+
 def angles_of(matrices: Floats) -> Floats:
     """Radians of the turn nearest to each."""
     m = matrices

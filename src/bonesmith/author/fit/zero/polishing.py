@@ -91,8 +91,8 @@ class Polisher:
 
     def _stance(self, index: int, order: list[int]) -> Stance:
         stance = setup_stance(self.subject)
-        for part, bone in self._bones.items():
-            stance.values.reshape(-1, BLOCK)[bone, :_FIELDS] = self._rigging.values[part][index]
+        for number, bone in self._bones.items():
+            stance.values.reshape(-1, BLOCK)[bone, :_FIELDS] = self._rigging.values[number][index]
         for part, slot, attachments in zip(self._rigging.parts, self._slots, self._attachments, strict=True):
             stance.attachments[slot] = attachments[part.shows[index]] if part.seen[index] else -1
         stance.order[:] = [self._slots[part] for part in order]

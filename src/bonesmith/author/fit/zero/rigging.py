@@ -8,7 +8,7 @@ import numpy as np
 
 from bonesmith.author.fit.zero.art import about, moved, turn
 from bonesmith.author.fit.zero.joints import TIGHT, Link
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, wrapped
 from bonesmith.author.fit.zero.slots import common_start
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import BoneField
@@ -50,13 +50,13 @@ class Rigging:
         for link in self.links:
             angle, self._lengths[link.part] = self._pointing(link)
             bone = about(turn(angle), np.zeros(2), link.pivot)
-            self._seats[link.part] = np.linalg.inv(bone)
-            local = np.linalg.solve(worlds[link.parent], parts[link.part].worlds @ bone)
+            self._seats[link.part] = within(bone, np.eye(3))
+            local = within(worlds[link.parent], parts[link.part].worlds @ bone)
             self.values[link.part] = self._filled(decomposed(local), parts[link.part])
             worlds[link.part] = worlds[link.parent] @ composed(self.values[link.part])
         for link in riders:
             part = parts[link.part]
-            local = np.linalg.solve(worlds[link.parent], part.worlds)[part.seen]
+            local = within(worlds[link.parent], part.worlds)[part.seen]
             trust = part.trust[part.seen]
             centre = np.average(local[:, :2] @ np.append(part.centre, 1), axis=0, weights=trust)
             self._seats[link.part] = about(turn(mean_angle(angles_of(local), trust)), part.centre, centre)
@@ -66,7 +66,7 @@ class Rigging:
 
     def spec(self, name: str, images: str, order: list[int], size: tuple[float, float]) -> Json:
         """`order` has the parts, back to front."""
-        slots, skin = [], {}
+        slots, skin = [], dict[str, Json]()
         for index in order:
             part, slot = self.parts[index], self.names[index]
             usual = self.look_names(index)[self.usual_look(index)]

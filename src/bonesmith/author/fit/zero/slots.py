@@ -7,7 +7,7 @@ import numpy as np
 
 from bonesmith.author.fit.zero.art import about, moved, turn
 from bonesmith.author.fit.zero.joints import joint_of
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, world_part, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part, wrapped
 from bonesmith.geometry.arrays import Floats
 
 # Alternatives are within this many of their own radii of each other; names that begin alike buy more.
@@ -53,7 +53,7 @@ def merged(members: list[Part], others: list[Part], timeline: Timeline) -> Part:
         (joint, each) for each in (*others, world) if (joint := joint_of(each, part, timeline, by_look=True))
     ]
     joint, holder = min(held, key=lambda pair: pair[0].cost + 2 * (pair[1] is world))
-    relative = angles_of(np.linalg.solve(holder.worlds, worlds))
+    relative = angles_of(within(holder.worlds, worlds))
     leans, steady = [], True
     for member in members:
         both = member.seen & holder.seen
@@ -106,5 +106,5 @@ def common_start(names: list[str]) -> str:
 
 def _centres(part: Part, anchor: Part) -> Floats:
     """[frame, 2] in the anchor's space, or NaN."""
-    relative = np.linalg.solve(anchor.worlds, part.worlds)
+    relative = within(anchor.worlds, part.worlds)
     return np.where((part.seen & anchor.seen)[:, None], relative[:, :2] @ np.append(part.centre, 1), np.nan)
