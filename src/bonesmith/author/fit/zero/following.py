@@ -25,6 +25,7 @@ _SPIN, _UPENDED = 12.0, 1.0
 _CHANCE = 0.025
 # Shares: of two images' frames that show both, of their names that agree, and of its area that a patch saves.
 _SELDOM, _AKIN, _PATCH = 0.3, 0.45, 0.35
+_GLIMPSE = 0.12
 # Sizes within this share of each other are the same size.
 _SAME_SIZE = 0.015
 
@@ -72,7 +73,10 @@ def _without_patches(survey: Survey, trails: list[Trail]) -> list[Trail]:
                 and patch.saved < _PATCH * patch.area
             ):
                 del weak[index]
-    return [trail for trail in trails if trail]
+    # What is only glimpsed, once, is more likely a patch than a part.
+    firsts = [(trail, survey.frames[min(trail)].layers[trail[min(trail)]]) for trail in trails if trail]
+    kept = [trail for trail, first in firsts if len(trail) > 1 or first.saved > _GLIMPSE * first.area]
+    return kept or [trail for trail, _ in firsts]
 
 
 def steady(survey: Survey, trails: list[Trail]) -> None:

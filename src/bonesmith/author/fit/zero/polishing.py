@@ -23,6 +23,8 @@ from bonesmith.formats.viewport import Viewport
 
 # A part that was not found stays on show, as a hidden one would, unless that adds this much loss.
 _HARM = 8.0
+# One found in less than this share of the frames is taken to come and go.
+_FLEETING = 0.25
 _PLACE = [BoneField.X, BoneField.Y]
 _SHAPE = [BoneField.SCALE_X, BoneField.SCALE_Y, BoneField.SHEAR_Y]
 # A bone that often strays further than this in those fields is meant to.
@@ -122,6 +124,8 @@ class Polisher:
         for number in dict.fromkeys([*links, *range(len(rigging.parts))]):
             part, link = rigging.parts[number], links.get(number)
             if part.seen[index] and not (link and self._is_dislocated(link, stance, frame.viewport.scale)):
+                continue
+            if not part.seen[index] and part.seen.mean() < _FLEETING:
                 continue
             seen, trial = np.flatnonzero(part.seen), copied(stance)
             trial.attachments[self._slots[number]] = self._attachments[number][

@@ -129,8 +129,8 @@ class Survey:
             for each in vouching:
                 sure.setdefault(each.art, []).append((each, scale))
         cast.copies, cast.supple = {}, set()
-        for art in [art for art in sure if art.mirrored]:
-            # Art that is much like its mirror image is only mirrored if it is so as a rule, or beside itself.
+        for art in [art for art in sure if final and art.mirrored]:
+            # Art that is much like its mirror image is only mirrored if it is so in many frames.
             if len(sure[art]) < len(sure.get(art.original, ())) / 2:
                 del sure[art]
         for art, seen in sure.items():
