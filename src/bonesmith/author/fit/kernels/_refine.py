@@ -31,6 +31,7 @@ from cython.cimports.bonesmith.author.fit.kernels.rgba import (
     rgba,
     scaled,
     times,
+    unsaturated,
 )
 from cython.cimports.libc.math import fabs, logf, sqrt
 from cython.cimports.libc.stdlib import free, realloc
@@ -307,8 +308,9 @@ class Canvas:
             found = min(found, MOST_LEVERS - 1)
             layer, lever = self.layers + patch.layer, levers + found
             art = sampled(layer, patch, x, y)
-            du = times(effect_of(layer.blend, tinted(layer, art.du), under), fragment.clear)
-            dv = times(effect_of(layer.blend, tinted(layer, art.dv), under), fragment.clear)
+            clear = times(fragment.clear, unsaturated(self.pixels[at].colour))
+            du = times(effect_of(layer.blend, tinted(layer, art.du), under), clear)
+            dv = times(effect_of(layer.blend, tinted(layer, art.dv), under), clear)
             lever.dx = plus(scaled(du, -patch.u.across), scaled(dv, -patch.v.across))
             lever.dy = plus(scaled(du, -patch.u.down), scaled(dv, -patch.v.down))
             if dot(lever.dx, lever.dx) + dot(lever.dy, lever.dy) > FLAT:

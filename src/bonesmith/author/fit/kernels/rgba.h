@@ -32,6 +32,9 @@ static inline Rgba capped(Rgba a) {
     return rgba(red < 1 ? red : 1, green < 1 ? green : 1, blue < 1 ? blue : 1, channel(a, 3));
 }
 
+/* 0 in the channels that added light has filled: there, the picture no longer follows what is drawn. */
+static inline Rgba unsaturated(Rgba a) { return rgba(channel(a, 0) < 1, channel(a, 1) < 1, channel(a, 2) < 1, 1); }
+
 static inline float dot(Rgba a, Rgba b) {
     Rgba each = times(a, b);
     return (channel(each, 0) + channel(each, 2)) + (channel(each, 1) + channel(each, 3));

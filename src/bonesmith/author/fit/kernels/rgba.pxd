@@ -11,5 +11,6 @@ cdef extern from "rgba.h" nogil:
     Rgba alphas(Rgba a)
     Rgba with_alpha(Rgba a, float alpha)
     Rgba capped(Rgba a)
+    Rgba unsaturated(Rgba a)
     float channel(Rgba a, int index)
     float dot(Rgba a, Rgba b)

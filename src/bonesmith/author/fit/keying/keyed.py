@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
+from bonesmith.author.fit.keying.bends import with_bends
 from bonesmith.author.fit.keying.cycle import period_of
 from bonesmith.author.fit.keying.marks import FAINT, Marks, sizes, trust_in
 from bonesmith.author.fit.keying.paths import Paths, Timing, solve_paths
@@ -52,6 +53,7 @@ def keyed(subject: Subject, shot: Shot, tracked: Tracked, tolerance: float | Non
     orders = order_keys(subject, stances, times)
     _fill(tracks, duration, model.bones[0].name)
     iks = [each for each in tracks if "constraint" in each]
+    iks = with_bends(model, iks, np.array([each.values for each in stances]), times)
     others = {name: each for name, each in (("ik", iks), ("drawOrder", orders)) if each}
     tracks = [each for each in tracks if "constraint" not in each]
     return {"duration": duration, "loop": period is not None, "tracks": tracks} | others

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from bonesmith.author.fit.keying.channels import Channel, candidates
 from bonesmith.author.fit.keying.marks import MARKS, Marks, sizes
-from bonesmith.engine.layout import BLOCK
+from bonesmith.engine.layout import BLOCK, CONSTRAINT_FIELDS, Step
 from bonesmith.engine.model import Model
 from bonesmith.geometry.arrays import Floats, Indices, Mask
 
@@ -98,6 +98,10 @@ class _Solver:
             rest = setup[at] if self.keyable[at].property == "rotate" else None
             start[:, at], self.turns[at] = _joined(start[:, at], sway, rest, timing)
         self._rest = setup + np.outer(timing.times / (timing.period or 1), self.turns)
+        # The way that a limb bends is switched, and not solved for.
+        first = BLOCK * (len(model.bones) + len(model.slots)) + CONSTRAINT_FIELDS["ik"].index("bend")
+        bends = [first + BLOCK * at for at, each in enumerate(model.constraints) if each.kind == Step.IK]
+        self._rest[:, bends] = start[:, bends]
         self._units = reach.max(axis=0)
         self.moves = (start - self._rest)[:, self.channels] * self._units
         self._prices = np.array([self.keyable[at].price for at in self.channels.tolist()])
