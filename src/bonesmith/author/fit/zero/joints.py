@@ -32,7 +32,8 @@ class Joint(NamedTuple):
     """`on_parent` is in the parent's space, and `on_child` has the same point for each of the child's looks.
 
     The rest are pixels: `slack` is how far apart the two usually are, `core` how far in the better
-    frames, `sway` how far turning about the joint
+    frames and `worst` in the worse,
+    `sway` how far turning about the joint
     takes the child's art, and `gap` how far the joint is from both arts. The lower `cost`, the likelier.
     """
 
@@ -40,6 +41,7 @@ class Joint(NamedTuple):
     on_child: Floats
     slack: float
     core: float
+    worst: float
     sway: float
     gap: float
     cost: float
@@ -51,7 +53,7 @@ class Joint(NamedTuple):
 
     @property
     def fixed(self) -> bool:
-        return self.slack + self.sway < _FIXED
+        return self.slack + self.sway < _FIXED and self.worst < TIGHT
 
 
 class Link(NamedTuple):
@@ -100,12 +102,13 @@ def joint_of(parent: Part, child: Part, timeline: Timeline, *, by_look: bool = F
         )
         weights = trust / (1 + (errors / (1.5 * core)) ** 2)
     on_parent, on_child, scale = found[:2], found[2:].reshape(-1, 2), float(scales.mean())
+    worst = float(np.quantile(errors, 0.95, weights=trust, method="inverted_cdf"))
     angles = angles_of(relative)
     turns = np.abs(wrapped(angles - mean_angle(angles, weights)))
     sway = float(np.quantile(turns * scales, 0.9, weights=trust, method="inverted_cdf")) * child.radius
     gap = scale * (_distance(parent.usual.points, on_parent) + _distance(clouds[0], on_child[0]))
     cost = math.log(slack + 0.25) + 0.6 * math.log1p(gap / 2) + 3 * count / len(both)
-    return Joint(on_parent, on_child, slack, core, sway, gap, cost)
+    return Joint(on_parent, on_child, slack, core, worst, sway, gap, cost)
 
 
 def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
@@ -113,7 +116,8 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
     count, world = len(parts), world_part(len(timeline.shots))
     grounded = [joint for part in parts if (joint := joint_of(world, part, timeline))]
     pinned = [
-        joint.slack < _FIXED and part.seen.mean() > 0.5 for joint, part in zip(grounded, parts, strict=True)
+        joint.slack < _FIXED and joint.worst < TIGHT and part.seen.mean() > 0.5
+        for joint, part in zip(grounded, parts, strict=True)
     ]
     # The last node is the world. Costs are lifted above zero, which would mean no edge.
     costs, lift = np.zeros((count + 1, count + 1)), 20.0
@@ -121,7 +125,7 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
         big, small = sorted((one, other), key=lambda index: -parts[index].usual.area)
         joint = joint_of(parts[big], parts[small], timeline)
         # To hang loosely from what stays put is no better than to hang from the world.
-        if joint and (joint.slack < TIGHT or not (pinned[one] or pinned[other])):
+        if joint and (joint.worst < TIGHT or not (pinned[one] or pinned[other])):
             # Where several parts meet at one point, or at none, they hang from the largest.
             heft = 0.15 if joint.slack < TIGHT else 0.6
             costs[one, other] = lift + joint.cost - heft * math.log(parts[big].usual.area / _largest(parts))
