@@ -20,7 +20,7 @@ from bonesmith.judge.comparison import compared, stacked
 SEEN = 0.25
 """The share of a slot's art that must show for its pose to count as measured."""
 # Shares of the figure left unexplained: in one frame to be worth a warning, and in most to be a failure.
-NOTABLE, FOREIGN = 0.015, 0.2
+NOTABLE, FOREIGN = 0.01, 0.2
 _BLAMED = 0.2  # The share of a frame's unexplained pixels that gets a slot named.
 _ROWS = 3
 
