@@ -138,3 +138,31 @@ def test_a_thing_that_is_not_in_the_rig_is_named_by_frame(cli, robot, tmp_path):
 def test_a_wrong_flag_is_refused_before_any_work(cli, robot, tmp_path, flags):
     outcome = fit(cli, robot / "frames", tmp_path / "motion.json", *flags)
     assert (outcome.code, outcome.codes, list(tmp_path.iterdir())) == (2, ["USAGE"], [])
+
+
+def test_from_zero_it_lists_unseen_images_and_keeps_an_edited_draft(cli, tmp_path):
+    ball, out = LADDER / "ball", tmp_path / "out"
+    cli("build", "--rig", ball / "rig.json", "--motion", ball / "motion.json", "--out", tmp_path / "ball")
+    cli("render", tmp_path / "ball", "--out", tmp_path / "frames", "--fps", 4, "--size", 160)
+    shutil.copytree(ball / "images", tmp_path / "images")
+    shutil.copyfile(LADDER / "owl" / "images" / "head.png", tmp_path / "images" / "spare.png")
+    command = (
+        "fit",
+        "--images",
+        tmp_path / "images",
+        "--frames",
+        tmp_path / "frames",
+        "--out",
+        out,
+        "--json",
+    )
+    outcome = cli(*command)
+    assert (outcome.code, outcome.json["result"]["unseen"]) == (0, ["spare.png"])
+    assert "FIT_IMAGE_UNSEEN" in outcome.codes
+    assert (
+        cli("build", "--rig", out / "rig.json", "--motion", out / "motion.json", "--out", out / "build").code
+        == 0
+    )
+    (out / "rig.json").write_text(edited := "// mine\n" + (out / "rig.json").read_text())
+    assert cli(*command).codes == ["OUTPUT_NOT_OURS"]
+    assert (out / "rig.json").read_text() == edited
