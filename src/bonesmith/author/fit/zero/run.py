@@ -15,6 +15,7 @@ from msgspec import Struct
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.zero.art import Art, read_art
 from bonesmith.author.fit.zero.codes import FIT_IMAGES_ABSENT
+from bonesmith.author.fit.zero.effects_rigging import with_effects
 from bonesmith.author.fit.zero.following import ordered, stacking, steady, trails_of
 from bonesmith.author.fit.zero.joints import tree_of
 from bonesmith.author.fit.zero.lifting import Reel, lifted, reel_of
@@ -62,6 +63,7 @@ def draft_rig(
     if not survey.cast.arts:
         raise _absent(images)
     rig, subject, tracked = _rigged(survey, reels, images, scratch, tick)
+    rig, subject, tracked = with_effects(rig, subject, tracked, arts, shots, scratch)
     used = {look["image"] for slot in rig["skins"]["default"].values() for look in slot.values()}
     return Drafted(rig, subject, tracked, sorted({*blank, *(art.file for art in arts)} - used))
 
