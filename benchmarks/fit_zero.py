@@ -5,6 +5,9 @@
 The command gets loose images and frames. Its result is built and scored against the original, matching
 slots by image. A slot's error is the mean distance of its whole image's corners, in pixels, where a quarter
 of it shows. A joint's is the mean distance of its bone's origin, if it turns through 20 degrees or more.
+Beside each joint that misses is how far the original's slides on its parent: parts that slide keep no point
+in common, so pictures cannot show that joint. A slot is extra if no slot of the original needs it: it is
+never matched, or it only takes turns with another at being the same one.
 The rungs of the ladder are also put through `bench`.
 """
 
@@ -16,6 +19,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -51,20 +55,26 @@ class Side:
     def __init__(self, build: Path, frames: Path, *, measure: bool) -> None:
         self.model, export = load(build)
         self.regions = {region.name: region for region in export.atlas.regions}
-        self.frames, origins, angles = [], [], []
+        self.frames, matrices = [], []
         index, _ = read_frames(frames)
         for shot in index.sets:
             times = [frame / shot.fps for frame in range(shot.sampled)]
             self.frames += views(build, shot.animation, None, index.viewport, times, measure=measure)
             for poses in Poser(self.model, None).at(shot.animation, times):
                 for row in range(poses.count):
-                    a, _, c, _, x, y = np.transpose(
-                        [poses.bone(row, bone) for bone in range(len(self.model.bones))]
-                    )
-                    origins.append(np.column_stack(index.viewport.to_pixel(x, y)))
-                    angles.append(np.arctan2(c, a))
-        self.origins, self.angles = np.array(origins), np.array(angles)
+                    matrices.append([poses.bone(row, bone) for bone in range(len(self.model.bones))])
+        a, b, c, d, x, y = np.moveaxis(np.array(matrices), 2, 0)
+        self.origins, self.angles = np.stack(index.viewport.to_pixel(x, y), axis=2), np.arctan2(c, a)
+        # From each bone's space to pixels, which run downwards.
+        self.axes = np.stack([a, b, -c, -d], axis=2).reshape(*a.shape, 2, 2)
         self.bones = {slot.name: slot.bone for slot in self.model.slots}
+
+    def slide(self, bone: int) -> float:
+        """The mean distance in pixels of a bone's origin from its mean place on its parent."""
+        parent = self.model.bones[bone].parent
+        axes, offsets = self.axes[:, parent], (self.origins[:, bone] - self.origins[:, parent])[..., None]
+        usual = (np.linalg.pinv(axes) @ offsets).mean(axis=0)
+        return float(np.linalg.norm(offsets - axes @ usual, axis=1).mean())
 
     def corners(self, seen: Seen) -> np.ndarray:
         """Of the whole image, though the atlas may have trimmed it."""
@@ -77,6 +87,7 @@ class Side:
 
 def compare(truth: Side, ours: Side) -> str:
     errors, missed, paired = {}, defaultdict(int), defaultdict(list)
+    matches = np.zeros((len(truth.bones), len(ours.bones)))
     for index, (theirs, mine) in enumerate(zip(truth.frames, ours.frames, strict=True)):
         for region in sorted({seen.region for seen in theirs.values()}):
             wanted = [
@@ -91,6 +102,13 @@ def compare(truth: Side, ours: Side) -> str:
                 errors[f"{wanted[row]}@{index}"] = gaps[row, column]
                 paired[truth.bones[wanted[row]]].append((index, ours.bones[shown[column]]))
             missed[region] += max(len(wanted) - len(shown), 0)
+        for (row, one), (column, other) in product(enumerate(truth.bones), enumerate(ours.bones)):
+            if one in theirs and other in mine:
+                matches[row, column] += theirs[one].region == mine[other].region
+    needed = {
+        column for row, column in zip(*linear_sum_assignment(-matches), strict=True) if matches[row, column]
+    }
+    extra = [slot for column, slot in enumerate(ours.bones) if column not in needed]
     joints = {}
     for bone, pairs in paired.items():
         parent = truth.model.bones[bone].parent
@@ -98,12 +116,17 @@ def compare(truth: Side, ours: Side) -> str:
         if parent > 0 and np.degrees(np.ptp(turns)) >= LEAST_TURN:
             frames, bones = np.transpose(pairs)
             apart = truth.origins[frames, bone] - ours.origins[frames, bones]
-            joints[truth.model.bones[bone].name] = np.linalg.norm(apart, axis=1).mean()
+            joints[bone] = np.linalg.norm(apart, axis=1).mean()
     worst = max(errors, key=errors.get)
     text = f"median {np.median(list(errors.values())):.2f}, worst {errors[worst]:.2f} ({worst})"
     text += f", {sum(error > 6 for error in errors.values())} of {len(errors)} over 6"
     text += "".join(f", {region} missed {count} times" for region, count in missed.items() if count)
-    far = ", ".join(f"{name} {gap:.1f}" for name, gap in joints.items() if gap > 3)
+    text += f"; {len(extra)} extra slots" + (f" ({', '.join(extra)})" if extra else "")
+    far = ", ".join(
+        f"{truth.model.bones[bone].name} {gap:.1f} slides {truth.slide(bone):.1f}"
+        for bone, gap in joints.items()
+        if gap > 3
+    )
     if joints:
         text += f"; {len(joints)} joints, worst {max(joints.values()):.1f}" + (f" ({far})" if far else "")
     return text

@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from itertools import permutations
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -12,7 +11,7 @@ from bonesmith.author.fit.zero.art import ROUND, Art, about, moved, scale_of, tu
 from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
 from bonesmith.author.fit.zero.collage import STRAINED, strain
 from bonesmith.author.fit.zero.parts import angles_of, mean_angle, wrapped
-from bonesmith.author.fit.zero.slots import kinship
+from bonesmith.author.fit.zero.patches import without_patches
 from bonesmith.author.fit.zero.survey import Survey
 from bonesmith.geometry.arrays import Floats
 
@@ -23,9 +22,6 @@ Trail = dict[int, int]
 _SPIN, _UPENDED = 12.0, 1.0
 # Two fits that are as good differ by up to this share of what they save.
 _CHANCE = 0.025
-# Shares: of two images' frames that show both, of their names that agree, and of its area that a patch saves.
-_SELDOM, _AKIN, _PATCH = 0.3, 0.45, 0.35
-_GLIMPSE = 0.12
 # Sizes within this share of each other are the same size.
 _SAME_SIZE = 0.015
 
@@ -53,30 +49,10 @@ def trails_of(survey: Survey) -> list[Trail]:
                 for row, column in zip(*pairs, strict=True):
                     known[row][index] = depths[column]
             known += [{index: depth} for depth in depths if all(trail.get(index) != depth for trail in known)]
-    return _without_patches(survey, [trail for known in trails.values() for trail in known])
-
-
-def _without_patches(survey: Survey, trails: list[Trail]) -> list[Trail]:
-    """Drops a layer that only touches up a stronger one of like name, if the two are seldom seen together."""
-    for weak, strong in permutations(trails, 2):
-        both = weak.keys() & strong.keys()
-        if len(both) > _SELDOM * len(weak.keys() | strong.keys()):
-            continue
-        for index in both:
-            patch, main = (survey.frames[index].layers[each[index]] for each in (weak, strong))
-            apart = math.dist(*(moved(each.matrix, each.art.centre) for each in (patch, main)))
-            alike = kinship(patch.art.file, main.art.file) > _AKIN
-            if (
-                alike
-                and patch.saved < main.saved
-                and apart < main.art.radius * survey.scales[index]
-                and patch.saved < _PATCH * patch.area
-            ):
-                del weak[index]
-    # What is only glimpsed, once, is more likely a patch than a part.
-    firsts = [(trail, survey.frames[min(trail)].layers[trail[min(trail)]]) for trail in trails if trail]
-    kept = [trail for trail, first in firsts if len(trail) > 1 or first.saved > _GLIMPSE * first.area]
-    return kept or [trail for trail, _ in firsts]
+    found = [trail for known in trails.values() for trail in known]
+    layers = [{index: survey.frames[index].layers[depth] for index, depth in each.items()} for each in found]
+    kept = without_patches(layers, len(survey.frames))
+    return [{index: trail[index] for index in own} for trail, own in zip(found, kept, strict=True) if own]
 
 
 def steady(survey: Survey, trails: list[Trail]) -> None:

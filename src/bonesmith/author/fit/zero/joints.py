@@ -24,6 +24,12 @@ TIGHT = 1.5
 _NOISE = 0.1
 # Parts that stay within this many pixels of one pose, one to the other, are fixed together.
 _FIXED = 0.5
+# A joint that holds within this share of the child's radius may be a hinge whose child is badly seen.
+_PLAY = 0.2
+# The cost of a link between parts that are hardly ever there together. It outweighs any slack.
+_ABSENCE = 6.0
+# It begins below this share of the frames.
+_RARE = 0.4
 # Motion cannot show which part of a free figure is its root. It is a central one, best if so named.
 _TRUNK = re.compile(r"(?<![a-z])(torso|body|hips?|pelvis)(?![a-z])[^/]*$", re.IGNORECASE)
 
@@ -32,9 +38,8 @@ class Joint(NamedTuple):
     """`on_parent` is in the parent's space, and `on_child` has the same point for each of the child's looks.
 
     The rest are pixels: `slack` is how far apart the two usually are, `core` how far in the better
-    frames and `worst` in the worse,
-    `sway` how far turning about the joint
-    takes the child's art, and `gap` how far the joint is from both arts. The lower `cost`, the likelier.
+    frames and `worst` in the worse, `sway` how far turning about the joint takes the child's art, `gap` how
+    far the joint is from both arts, and `reach` the child's radius. The lower `cost`, the likelier.
     """
 
     on_parent: Floats
@@ -45,11 +50,17 @@ class Joint(NamedTuple):
     sway: float
     gap: float
     cost: float
+    reach: float
 
     @property
     def hinged(self) -> bool:
         """Whether it holds, but for frames in which a part may be misplaced."""
         return self.slack < TIGHT or self.core < _FIXED
+
+    @property
+    def snug(self) -> bool:
+        """Whether it is worth trying as a hinge: a part whose ends are hidden slides along itself."""
+        return self.hinged or self.core < _PLAY * self.reach
 
     @property
     def fixed(self) -> bool:
@@ -108,7 +119,7 @@ def joint_of(parent: Part, child: Part, timeline: Timeline, *, by_look: bool = F
     sway = float(np.quantile(turns * scales, 0.9, weights=trust, method="inverted_cdf")) * child.radius
     gap = scale * (_distance(parent.usual.points, on_parent) + _distance(clouds[0], on_child[0]))
     cost = math.log(slack + 0.25) + 0.6 * math.log1p(gap / 2) + 3 * count / len(both)
-    return Joint(on_parent, on_child, slack, core, worst, sway, gap, cost)
+    return Joint(on_parent, on_child, slack, core, worst, sway, gap, cost, scale * child.radius)
 
 
 def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
@@ -129,6 +140,9 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
             # Where several parts meet at one point, or at none, they hang from the largest.
             heft = 0.15 if joint.slack < TIGHT else 0.6
             costs[one, other] = lift + joint.cost - heft * math.log(parts[big].usual.area / _largest(parts))
+            # A few frames fit any joint, so what comes and goes must not carry what stays.
+            seen = parts[one].seen, parts[other].seen
+            costs[one, other] += _absence(np.logical_and(*seen).sum() / np.logical_or(*seen).sum())
     for index, joint in enumerate(grounded):
         if pinned[index]:
             costs[index, count] = lift + joint.cost + (0.3 if joint.fixed else 1.5)
@@ -142,6 +156,7 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
         remoteness = (
             hops[np.ix_(members, members)].mean(axis=1) - 0.5 * areas / areas.max() / len(members) - named
         )
+        remoteness += [_absence(parts[index].seen.mean()) for index in members]
         tree[members[np.argmin(remoteness)], count] = 1
     order, parents = breadth_first_order(tree, count, directed=False)
     links = []
@@ -182,6 +197,11 @@ def _distance(cloud: Floats, point: Floats) -> float:
         return 0.0
     spacing = math.sqrt(np.ptp(cloud, axis=0).prod() / len(cloud))
     return max(float(np.linalg.norm(cloud - point, axis=1).min()) - spacing, 0.0)
+
+
+def _absence(share: float) -> float:
+    """The cost of relying on what is there in only this share of the frames."""
+    return _ABSENCE * max(1 - share / _RARE, 0.0)
 
 
 def _largest(parts: list[Part]) -> float:

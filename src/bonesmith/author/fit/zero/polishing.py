@@ -12,9 +12,9 @@ from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, refine
 from bonesmith.author.fit.refine_trials import faded
 from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.zero.art import moved
-from bonesmith.author.fit.zero.joints import TIGHT, Link
+from bonesmith.author.fit.zero.joints import Link
 from bonesmith.author.fit.zero.lifting import trust_of
-from bonesmith.author.fit.zero.parts import Part
+from bonesmith.author.fit.zero.parts import Part, mean_angle, wrapped
 from bonesmith.author.fit.zero.rigging import Rigging, composed, decomposed
 from bonesmith.author.fit.zero.threads import in_threads
 from bonesmith.author.trial import Json, trial_of
@@ -25,6 +25,9 @@ from bonesmith.formats.viewport import Viewport
 _HARM = 8.0
 # One found in less than this share of the frames is taken to come and go.
 _FLEETING = 0.25
+# A part with less trust than this shows too little to vouch for an angle so far from its usual one,
+# unless that saves this much loss.
+_FAINT, _ODD, _DOUBT = 0.4, math.radians(30), 2.0
 _PLACE = [BoneField.X, BoneField.Y]
 _SHAPE = [BoneField.SCALE_X, BoneField.SCALE_Y, BoneField.SHEAR_Y]
 # A bone that often strays further than this in those fields is meant to.
@@ -63,7 +66,7 @@ class Polisher:
             bone = self._bones[link.part]
             gaps = np.abs(rigging.values[link.part] - rest[bone, :_FIELDS])
             moving[bone, BoneField.ROTATION] = True
-            moving[bone, _PLACE] = link.parent < 0 or link.joint.slack > TIGHT
+            moving[bone, _PLACE] = link.parent < 0 or not link.joint.snug
             moving[bone, _SHAPE] = np.quantile(gaps[:, _SHAPE], 0.8, axis=0) > _RESHAPED
         self._moving = moving.ravel()
 
@@ -74,6 +77,7 @@ class Polisher:
         def polish(index: int) -> Fit:
             frame = Frame(self.subject, *self._scenes[index])
             stance = self._completed(frame, self._plainly_ordered(frame, starts[index]), index)
+            stance = self._calmed(frame, stance, index)
             fit = refine(frame, stance, prior=self._expected(stance), levels=[SOFT, SHARP], steps=6)
             return faded(frame, fit, self._expected(stance)) if fade else fit
 
@@ -127,10 +131,9 @@ class Polisher:
                 continue
             if not part.seen[index] and part.seen.mean() < _FLEETING:
                 continue
-            seen, trial = np.flatnonzero(part.seen), copied(stance)
-            trial.attachments[self._slots[number]] = self._attachments[number][
-                part.shows[seen[np.abs(seen - index).argmin()]]
-            ]
+            seen, trial, shots = np.flatnonzero(part.seen), copied(stance), rigging.timeline.shots
+            nearest = seen[np.lexsort((np.abs(seen - index), shots[seen] != shots[index]))[0]]
+            trial.attachments[self._slots[number]] = self._attachments[number][part.shows[nearest]]
             fit = assess(frame, trial)
             if link:
                 trial = min(
@@ -150,19 +153,41 @@ class Polisher:
                 stance, loss = fit.stance, fit.survey.loss
         return stance
 
+    def _calmed(self, frame: Frame, stance: Stance, index: int) -> Stance:
+        """With each faint part that is far from its usual angle turned back, unless the picture objects."""
+        for link in self._rigging.links:
+            part, angles = (
+                self._rigging.parts[link.part],
+                self._rigging.values[link.part][:, BoneField.ROTATION],
+            )
+            if link.parent < 0 or not link.joint.snug or not part.seen[index] or part.trust[index] > _FAINT:
+                continue
+            usual = mean_angle(np.radians(angles), part.trust * part.seen)
+            if abs(wrapped(np.radians(angles) - usual)[index]) < _ODD:
+                continue
+            bones = [self._bones[link.part]]
+            trial = next(self._reseated(link, stance, index, math.degrees(usual)))
+            calm, odd = (
+                refine(frame, each, bones=bones, prior=self._expected(each), levels=[SHARP], steps=2)
+                for each in (trial, stance)
+            )
+            if calm.survey.loss < odd.survey.loss + _DOUBT:
+                stance = calm.stance
+        return stance
+
     def _is_dislocated(self, link: Link, stance: Stance, scale: float) -> bool:
         gaps = (stance.values - self.subject.model.setup).reshape(-1, BLOCK)[self._bones[link.part]]
         apart = math.hypot(gaps[BoneField.X], gaps[BoneField.Y]) * scale
-        return link.parent >= 0 and link.joint.hinged and apart > 1 + 3 * link.joint.core
+        return link.parent >= 0 and link.joint.snug and apart > 1 + 3 * link.joint.core * link.joint.hinged
 
-    def _reseated(self, link: Link, stance: Stance, index: int) -> Iterator[Stance]:
-        """The bone on its joint, at a few likely angles. Those of its children that were seen stay put."""
+    def _reseated(self, link: Link, stance: Stance, index: int, *first: float) -> Iterator[Stance]:
+        """The bone on its joint, at the angles in `first` and a few likely ones. Children that were seen stay put."""
         rigging, bone = self._rigging, self._bones[link.part]
         blocks, rest = (
             np.reshape(each, (-1, BLOCK))[:, :_FIELDS] for each in (stance.values, self.subject.model.setup)
         )
         old, home = composed(blocks[[bone]])[0], rest[bone].copy()
-        if link.parent < 0 or not link.joint.hinged:
+        if link.parent < 0 or not link.joint.snug:
             home[_PLACE] = blocks[bone, _PLACE]
         children = [
             self._bones[each.part]
@@ -173,7 +198,7 @@ class Polisher:
         for child in children:
             wanted = moved(old, blocks[child, _PLACE]) - home[_PLACE]
             angles.append(math.degrees(math.atan2(*wanted[::-1]) - math.atan2(*rest[child, _PLACE][::-1])))
-        for angle in [*angles, home[BoneField.ROTATION]]:
+        for angle in [*first, *angles, home[BoneField.ROTATION]]:
             trial = copied(stance)
             values = trial.values.reshape(-1, BLOCK)[:, :_FIELDS]
             values[bone], values[bone, BoneField.ROTATION] = home, angle

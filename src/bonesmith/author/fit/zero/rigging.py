@@ -108,7 +108,7 @@ class Rigging:
     def _bone(self, link: Link) -> Json:
         values = self.values[link.part]
         x, y = values[self.rest, [BoneField.X, BoneField.Y]]
-        if link.parent >= 0 and link.joint.hinged:
+        if link.parent >= 0 and link.joint.snug:
             x, y = moved(self._seats[link.parent], link.joint.on_parent)
         fields = {
             "x": x,
