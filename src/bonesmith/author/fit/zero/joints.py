@@ -138,7 +138,7 @@ def tree_of(parts: list[Part], timeline: Timeline) -> list[Link]:
         # To hang loosely from what stays put is no better than to hang from the world.
         if joint and (joint.worst < TIGHT or not (pinned[one] or pinned[other])):
             # Where several parts meet at one point, or at none, they hang from the largest.
-            heft = 0.15 if joint.slack < TIGHT else 0.6
+            heft = 0.15 if joint.snug else 0.6
             costs[one, other] = lift + joint.cost - heft * math.log(parts[big].usual.area / _largest(parts))
             # A few frames fit any joint, so what comes and goes must not carry what stays.
             seen = parts[one].seen, parts[other].seen

@@ -25,7 +25,7 @@ _MOSTLY = 0.75
 _GLIMPSE, _FAINT = 0.12, 10.0
 # A layer that saves less than this share of its area could be a likeness in some other part.
 _WEAK = 0.2
-# An image has a home if this share of all that it saves is within so many radii of one place, over some frames.
+# An image's home has this share of all that it saves, within so many radii, and takes so many frames to tell.
 _AT_HOME, _HOME, _FEWEST = 0.6, 0.3, 4
 
 

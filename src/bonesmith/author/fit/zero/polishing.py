@@ -181,7 +181,7 @@ class Polisher:
         return link.parent >= 0 and link.joint.snug and apart > 1 + 3 * link.joint.core * link.joint.hinged
 
     def _reseated(self, link: Link, stance: Stance, index: int, *first: float) -> Iterator[Stance]:
-        """The bone on its joint, at the angles in `first` and a few likely ones. Children that were seen stay put."""
+        """The bone on its joint, at the angles in `first` and a few likely ones. Seen children stay put."""
         rigging, bone = self._rigging, self._bones[link.part]
         blocks, rest = (
             np.reshape(each, (-1, BLOCK))[:, :_FIELDS] for each in (stance.values, self.subject.model.setup)
