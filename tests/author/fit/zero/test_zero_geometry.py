@@ -83,3 +83,9 @@ def test_slots_move_in_the_order_only_on_enough_evidence():
     evidence = np.array([[0, 0, 9], [0, 0, -1], [-9, 1, 0.0]])
     assert ordered(evidence, [0, 1, 2], 2) == [1, 2, 0]
     assert ordered(evidence, [0, 1, 2], 10) == [0, 1, 2]
+
+
+def test_a_part_that_is_seldom_seen_carries_nothing():
+    drifting = TRUNK @ np.array([about(np.eye(2), np.zeros(2), 25 * turn(t)[0] + [0, -70]) for t in PHASES])
+    parts = [bar("body", 50, 80, TRUNK), bar("foot", 30, 20, drifting), bar("spark", 60, 60, TRUNK, [3, 4])]
+    assert {link.part: link.parent for link in tree_of(parts, TIMELINE)}[1] == 0

@@ -27,7 +27,7 @@ _FIXED = 0.5
 # A joint that holds within this share of the child's radius may be a hinge whose child is badly seen.
 _PLAY = 0.2
 # The cost of a link between parts that are hardly ever there together. It outweighs any slack.
-_ABSENCE = 6.0
+_ABSENCE = 20.0
 # It begins below this share of the frames.
 _RARE = 0.4
 # Motion cannot show which part of a free figure is its root. It is a central one, best if so named.
