@@ -69,7 +69,8 @@ def streaks_of(arts: list[Art], shots: list[list[Scene]]) -> list[list[Streak]]:
                 _extend(streak, shot)
             for scene, kind in product([] if last else shot, kinds):
                 _search(scene, kind, FAINTEST / 3, _GLIMPSE)
-        streaks = [each for each in _linked(shot) if len(each) > 1 or _reaches(*each.values(), _GLIMPSE)]
+        streaks = [each for each in _linked(shot) if len(each) > 1 or _reaches(each[min(each)], _GLIMPSE)]
+        streaks = _looped(streaks, len(shot) - 1)
         for streak in streaks:
             _orient(streak, shot)
         found.append(streaks)
@@ -206,7 +207,7 @@ def _linked(shot: list[Scene]) -> list[Streak]:
                 # With one frame to go on, its speed is unknown.
                 costs[row, column] = min(cost if len(streak) > 1 else 0.3 + cost / 2, _STRAY)
         pairs = zip(*linear_sum_assignment(costs), strict=True)
-        taken = {column: live[row] for row, column in pairs if costs[row, column] < _STRAY}
+        taken = {int(column): live[row] for row, column in pairs if costs[row, column] < _STRAY}
         for column, spark in enumerate(scene.sparks):
             if column in taken:
                 taken[column][frame] = spark
@@ -215,27 +216,63 @@ def _linked(shot: list[Scene]) -> list[Streak]:
     return streaks
 
 
+def _looped(streaks: list[Streak], last: int) -> list[Streak]:
+    """One that ends the shot just where another begins it runs on as that one, so that a loop can close."""
+    heads = [each for each in streaks if 0 in each and last not in each]
+    joined = []
+    for tail in (each for each in streaks if last in each or 0 not in each):
+        for index, head in enumerate(heads if last in tail and 0 not in tail else []):
+            one, other = tail[last], head[0]
+            gap = math.dist(one.state[PLACE], other.state[PLACE]) + abs(one.radius - other.radius)
+            if one.kind == other.kind and gap < one.radius / 4 and max(head) < min(tail):
+                tail.update(heads.pop(index))
+                break
+        joined.append(tail)
+    return sorted(heads + joined, key=min)
+
+
 def _extend(streak: Streak, shot: list[Scene]) -> None:
     """Into frames where it is too faint, or too far hidden, to be found alone."""
     for way, last in ((1, max(streak)), (-1, min(streak))):
-        while len(streak) > 1 and 0 <= last + way < len(shot):
+        while 0 <= last + way < len(shot):
             scene, kind, state = shot[last + way], streak[last].kind, _expected(streak, last, way)
             patch = Patch(scene, kind.depth, state[PLACE], 1.2 * kind.stamp.radius(state) + 3)
             faint = state.copy()
             faint[ALPHA] /= 4
-            starts = state, faint, patch.tinted(kind, state)
-            spark = max((patch.fitted(kind, each, hold=0.3) for each in starts), key=lambda each: each.saved)
-            if not _reaches(spark, _FOLLOW):
+            sparks = [
+                patch.fitted(kind, each, hold=0.3) for each in (state, faint, patch.tinted(kind, state))
+            ]
+            if len(streak) == 1:
+                sparks += _strayed(scene, Spark(kind, state))
+            spark = max(sparks, key=lambda each: each.saved)
+            # One frame says nothing of where the next should be, so the picture alone must bear it out.
+            bar = _FOLLOW if len(streak) > 1 else _GLIMPSE
+            if spark.saved >= _FOLLOW[0]:
+                shaken = _shaken(scene, spark)
+                spark = shaken if _reaches(shaken, _GLIMPSE) else spark
+            if not _reaches(spark, bar):
                 break
             last += way
             streak[last] = spark
             scene.sparks.append(spark)
 
 
+def _strayed(scene: Scene, spark: Spark) -> list[Spark]:
+    """The best few fits of a spark that may have moved any way."""
+    reach, kind = _STRAY * spark.radius, spark.kind
+    patch, starts = Patch(scene, kind.depth, spark.state[PLACE], reach + spark.radius + 3), []
+    for shift in product(np.linspace(-reach, reach, 13), repeat=2):
+        state = spark.state.copy()
+        state[PLACE] += shift
+        starts.append(patch.weighed(kind, patch.tinted(kind, state)))
+    starts = sorted(starts, key=lambda each: -each.saved)[:3]
+    return [_refitted(scene, each) for each in starts if each.saved > 1]
+
+
 def _orient(streak: Streak, shot: list[Scene]) -> None:
     """Turns it smoothly, and whichever way up suits all its frames best: one alone may hardly tell."""
     states, angle = {}, 0.0
-    for frame in sorted(streak):
+    for frame in streak:
         states[frame] = _turned_near(streak[frame], angle)
         angle = states[frame][ANGLE]
     folds, ways = streak[min(streak)].kind.stamp.folds, []

@@ -163,7 +163,8 @@ class Patch:
             alpha = (1e-3 - np.vdot(hidden, wanted)) / (1e-3 + np.vdot(hidden, hidden))
             alpha = min(max(alpha, _LEAST_ALPHA), 1)
             light += alpha * shared
-        return np.clip([*state[:ALPHA], alpha, *light / max(alpha, _LEAST_ALPHA)], _LOW, _HIGH)
+        found: Floats = np.clip([*state[:ALPHA], alpha, *light / max(alpha, _LEAST_ALPHA)], _LOW, _HIGH)
+        return found
 
     def fitted(self, kind: Kind, state: Floats, steps: int = 10, hold: float = 0.05) -> Spark:
         """By damped Gauss-Newton steps. Moving its rim by a pixel costs `hold`."""
@@ -211,7 +212,7 @@ class Patch:
         return own
 
     def _laid(self, kind: Kind, state: Floats, own: Colours) -> Colours:
-        light = own * (np.array([*state[TINT], 1]) * state[ALPHA]).astype(np.float32)
+        light: Colours = own * (np.array([*state[TINT], 1]) * state[ALPHA]).astype(np.float32)
         if kind.additive:
             return np.minimum(self.under + light, 1)
         return self.under * (1 - light[..., 3:]) + light
@@ -223,4 +224,5 @@ def _squares(gaps: Colours) -> Colours:
 
 
 def _losses(gaps: Colours) -> Colours:
-    return np.log1p(_squares(gaps) / FAINTEST**2)
+    losses: Colours = np.log1p(_squares(gaps) / FAINTEST**2)
+    return losses

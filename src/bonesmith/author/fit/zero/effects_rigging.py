@@ -16,6 +16,8 @@ from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import Floats
 
+# The frames for which a slot stays empty between two effects, so that neither is seen to fly to the other.
+_REST = 2
 _FIELDS = [BoneField.ROTATION, BoneField.X, BoneField.Y, BoneField.SCALE_X, BoneField.SCALE_Y]
 
 
@@ -49,20 +51,22 @@ def with_effects(
 
 
 def _cast(rig: Json, shots: list[list[Streak]]) -> tuple[dict[str, Kind], list[dict[str, Streak]]]:
-    """Each new slot's kind by name, and what each shot shows in them. Shots share slots."""
+    """Each new slot's kind by name, and what each shot shows in them. Effects take turns in a slot."""
     taken = {each["name"] for each in (*rig["bones"], *rig["slots"])}
     kinds: dict[str, Kind] = {}
     casts: list[dict[str, Streak]] = [{} for _ in shots]
     for cast, streaks in zip(casts, shots, strict=True):
         for streak in streaks:
             kind = streak[min(streak)].kind
-            name = next((name for name in kinds if kinds[name] == kind and name not in cast), None)
+            near = {frame + step for frame in streak for step in range(-_REST, _REST + 1)}
+            free = [name for name in kinds if near.isdisjoint(cast.get(name, {}))]
+            name = next((name for name in free if kinds[name] == kind), None)
             if name is None:
                 stem = PurePosixPath(kind.stamp.art.file).stem
                 names = [stem, *(f"{stem}{number + 2}" for number in range(len(taken)))]
                 name = next(each for each in names if each not in taken)
                 taken.add(name)
-            kinds[name], cast[name] = kind, streak
+            kinds[name], cast[name] = kind, cast.get(name, {}) | streak
     return kinds, casts
 
 
@@ -101,7 +105,7 @@ def _pose(subject: Subject, stances: list[Stance], name: str, streak: Streak, vi
     model = subject.model
     bone, slot = ([each.name for each in named].index(name) for named in (model.bones, model.slots))
     for frame, stance in enumerate(stances):
-        spark, blocks = streak[min(max(frame, min(streak)), max(streak))], stance.values.reshape(-1, BLOCK)
+        spark, blocks = streak[min(streak, key=lambda at: abs(at - frame))], stance.values.reshape(-1, BLOCK)
         blocks[bone, _FIELDS] = _in_world(spark, viewport)
         blocks[len(model.bones) + slot, : SlotField.ALPHA + 1] = *spark.state[TINT], spark.state[ALPHA]
         stance.attachments[slot] = choices(subject)[slot][0] if frame in streak else -1
