@@ -214,7 +214,9 @@ class Patch:
     def _laid(self, kind: Kind, state: Floats, own: Colours) -> Colours:
         light: Colours = own * (np.array([*state[TINT], 1]) * state[ALPHA]).astype(np.float32)
         if kind.additive:
-            return np.minimum(self.under + light, 1)
+            light += self.under
+            np.minimum(light, 1, out=light)
+            return light
         return self.under * (1 - light[..., 3:]) + light
 
 
