@@ -38,6 +38,8 @@ _EXACT, _SHAKES = 0.97, 48
 _THICK = 2.0
 # How many of the largest blots may prove a kind, and how many blots of a frame are tried.
 _AUDITIONS, _BLOTS = 6, 16
+# Any small image, tinted, explains a piece of a flat blot. Proof leaves less than this of its rim wrong.
+_SPILL = 0.1
 _ANGLES = 20
 # A blot that is partly hidden is thinner than its art.
 _SIZES = (0.85, 1.1, 1.45)
@@ -93,7 +95,9 @@ def _kinds(arts: list[Art], scenes: list[Scene]) -> list[Kind]:
         if spark and spark.saved > _PROOF[0]:
             scene.sparks = [spark]
             kind = _at_best_depth(spark.kind, [scene])
-            if _reaches(_refitted(scene, spark, kind=kind), _PROOF):
+            proof = _refitted(scene, spark, kind=kind)
+            around = Patch(scene, kind.depth, proof.state[PLACE], proof.radius + 4, spark)
+            if _reaches(proof, _PROOF) and around.spill(proof) < _SPILL:
                 kinds.setdefault(kind[:2], kind)
             scene.sparks = []
     return list(kinds.values())

@@ -146,6 +146,13 @@ class Patch:
         left = (losses * self._clear[..., 3])[own[..., 3] > _LEAST_ALPHA].sum()
         return Spark(kind, state, float((self._bare - losses).sum()), float(left))
 
+    def spill(self, spark: Spark) -> float:
+        """The share of the pixels just around a spark that stay unexplained."""
+        own = self._painted(spark.kind, spark.state)
+        inside = own[..., 3] > _LEAST_ALPHA
+        rim = ndimage.binary_dilation(inside, iterations=2) & ~inside
+        return float((_squares(self.gaps(self.under))[rim] > FAINTEST**2).sum() / max(rim.sum(), 1))
+
     def tinted(self, kind: Kind, state: Floats) -> Floats:
         """With the alpha and tint of least squares: a pixel is linear in the premultiplied tint."""
         own = (self._painted(kind, state) * self._clear).reshape(-1, 4)
