@@ -1,7 +1,7 @@
 import numpy as np
 
 from bonesmith.author.fit.keying.bends import with_bends
-from bonesmith.author.fit.refine_unknowns import constraint_start
+from bonesmith.author.fit.refine.unknowns import constraint_start
 from bonesmith.engine.layout import CONSTRAINT_FIELDS
 from bonesmith.engine.load import load
 from support.exports import Specimen

@@ -57,7 +57,8 @@ def errors(cli, robot, motion, times, *, is_placed=True):
 def test_it_recovers_a_walk_and_keeps_the_rest_of_the_spec(cli, robot, tmp_path):
     motion = tmp_path / "motion.json"
     archetype = json.loads(RIG.read_text())["name"]
-    mine = f'// mine\n{{"spec": "rigc-motion/1", "archetype": "{archetype}", "animations": {{"rest": {{"duration": 0}}}}}}'
+    spec = {"spec": "rigc-motion/1", "archetype": archetype, "animations": {"rest": {"duration": 0}}}
+    mine = "// mine\n" + json.dumps(spec)
     motion.write_text(mine)
     outcome = fit(cli, robot / "frames", motion)
     assert outcome.code == 0

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance, vertices_of, visibility
-from bonesmith.author.fit.refine import COARSE, SHARP, Frame, assess, refine
-from bonesmith.author.fit.refine_limbs import mended
-from bonesmith.author.fit.refine_reach import BEND, with_ik, without_ik
-from bonesmith.author.fit.refine_trials import faded, reordered
-from bonesmith.author.fit.refine_unknowns import constraint_start
+from bonesmith.author.fit.refine.descent import COARSE, SHARP, Frame, assess, refine
+from bonesmith.author.fit.refine.limbs import mended
+from bonesmith.author.fit.refine.reach import BEND, with_ik, without_ik
+from bonesmith.author.fit.refine.trials import faded, reordered
+from bonesmith.author.fit.refine.unknowns import constraint_start
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.trial import trial_of
 from bonesmith.engine.draw.painter import drawn_bounds

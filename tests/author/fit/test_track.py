@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance, vertices_of, visibility
-from bonesmith.author.fit.search_parts import ANGLES, Window, backdrop, scores, softened, template
-from bonesmith.author.fit.search_tree import Cell, Piece, arrangements
+from bonesmith.author.fit.search.parts import ANGLES, Window, backdrop, scores, softened, template
+from bonesmith.author.fit.search.tree import Cell, Piece, arrangements
 from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.track import track
 from bonesmith.author.trial import trial_of

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 
 from bonesmith.author.fit.posing import copied
-from bonesmith.author.fit.refine import SHARP, SOFT, Frame, Level, refine
-from bonesmith.author.fit.refine_reach import with_ik, without_ik
-from bonesmith.author.fit.repair import Moves, Solver
-from bonesmith.author.fit.search import figure_in, part_of
-from bonesmith.author.fit.search_parts import Window
-from bonesmith.author.fit.search_rig import Anatomy
+from bonesmith.author.fit.refine.descent import SHARP, SOFT, Frame, Level, refine
+from bonesmith.author.fit.refine.reach import with_ik, without_ik
+from bonesmith.author.fit.search.limbs import figure_in, part_of
+from bonesmith.author.fit.search.parts import Window
+from bonesmith.author.fit.search.repair import Moves, Solver
+from bonesmith.author.fit.search.rig import Anatomy
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.base.cores import usable_cores
 from bonesmith.base.pixels import Pixels

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from bonesmith.author.fit.posing import posed, setup_stance
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.zero.art import read_art
-from bonesmith.author.fit.zero.effects_rigging import with_effects
+from bonesmith.author.fit.zero.effects.rigging import with_effects
 from bonesmith.author.trial import trial_of
 from bonesmith.engine.layout import BLOCK
 from bonesmith.formats.viewport import Viewport

@@ -1,4 +1,4 @@
-"""The inner loops of the global search. Grids are [angle, y, x]; `search_parts` and `search_tree` explain."""
+"""The inner loops of the global search. Grids are [angle, y, x]; `search.parts` and `search.tree` explain."""
 
 import cython
 from cython import cast

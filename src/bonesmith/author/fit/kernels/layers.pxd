@@ -1,5 +1,5 @@
 # What the refiner draws, and the arithmetic of one layer at one pixel. Colours are premultiplied, 0..1.
-# Face, Pull and Layer repeat `refine_art.py`.
+# Face, Pull and Layer repeat `refine/art.py`.
 
 from bonesmith.author.fit.kernels.rgba cimport Rgba, alphas, grey, minus, plus, scaled, times, with_alpha
 

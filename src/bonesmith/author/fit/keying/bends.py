@@ -3,7 +3,7 @@
 import numpy as np
 
 from bonesmith.author.fit.keying.tracks import written
-from bonesmith.author.fit.refine_unknowns import constraint_start
+from bonesmith.author.fit.refine.unknowns import constraint_start
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import CONSTRAINT_FIELDS, Step
 from bonesmith.engine.model import Model

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from bonesmith.author.fit.posing import copied, setup_stance
-from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, refine
-from bonesmith.author.fit.refine_trials import faded
+from bonesmith.author.fit.refine.descent import SHARP, SOFT, Fit, Frame, assess, refine
+from bonesmith.author.fit.refine.trials import faded
 from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.zero.art import moved
 from bonesmith.author.fit.zero.joints import Link

@@ -15,7 +15,7 @@ from msgspec import Struct
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.zero.art import Art, read_art
 from bonesmith.author.fit.zero.codes import FIT_IMAGES_ABSENT
-from bonesmith.author.fit.zero.effects_rigging import with_effects
+from bonesmith.author.fit.zero.effects.rigging import with_effects
 from bonesmith.author.fit.zero.following import ordered, stacking, steady, trails_of
 from bonesmith.author.fit.zero.joints import tree_of
 from bonesmith.author.fit.zero.lifting import Reel, lifted, reel_of

@@ -16,9 +16,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed, setup_stance
-from bonesmith.author.fit.refine import SHARP, SOFT, Fit, Frame, assess, descend
-from bonesmith.author.fit.refine_limbs import clarities, mended
-from bonesmith.author.fit.refine_unknowns import Unknowns, constraint_start, is_on, moment_blocks
+from bonesmith.author.fit.refine.descent import SHARP, SOFT, Fit, Frame, assess, descend
+from bonesmith.author.fit.refine.limbs import clarities, mended
+from bonesmith.author.fit.refine.unknowns import Unknowns, constraint_start, is_on, moment_blocks
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import BLOCK, CONSTRAINT_FIELDS, BoneField, Step

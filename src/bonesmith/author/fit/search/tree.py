@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bonesmith.author.fit.kernels._search import add_shifted, spread
-from bonesmith.author.fit.search_parts import ANGLES, Grid, Window, turned
+from bonesmith.author.fit.search.parts import ANGLES, Grid, Window, turned
 from bonesmith.geometry.arrays import Floats
 
 _STEP = math.tau / len(ANGLES)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bonesmith.author.fit.kernels._refine import Canvas
 from bonesmith.author.fit.posing import vertices_of
-from bonesmith.author.fit.refine_art import LAYER, REACH, Art, Colours, blurred
+from bonesmith.author.fit.refine.art import LAYER, REACH, Art, Colours, blurred
 from bonesmith.author.fit.shot import Subject
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.clipping import clip_runs

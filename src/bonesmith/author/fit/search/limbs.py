@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bonesmith.author.fit.posing import copied, posed
-from bonesmith.author.fit.search_parts import (
+from bonesmith.author.fit.search.parts import (
     ANGLES,
     FIGURE_AREA,
     KNEE,
@@ -21,8 +21,8 @@ from bonesmith.author.fit.search_parts import (
     template,
     turned,
 )
-from bonesmith.author.fit.search_rig import Anatomy, placed, worlds
-from bonesmith.author.fit.search_tree import Piece, arrangements, pivot_of
+from bonesmith.author.fit.search.rig import Anatomy, placed, worlds
+from bonesmith.author.fit.search.tree import Piece, arrangements, pivot_of
 from bonesmith.author.fit.shot import Stance
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.pose.poses import Poses

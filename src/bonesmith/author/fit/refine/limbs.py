@@ -10,8 +10,8 @@ from itertools import product
 import numpy as np
 
 from bonesmith.author.fit.posing import copied, posed
-from bonesmith.author.fit.refine import LEVELS, SHARP, WIDE, Fit, Frame, box_around, refine
-from bonesmith.author.fit.refine_unknowns import constraint_start
+from bonesmith.author.fit.refine.descent import LEVELS, SHARP, WIDE, Fit, Frame, box_around, refine
+from bonesmith.author.fit.refine.unknowns import constraint_start
 from bonesmith.author.fit.shot import Stance
 from bonesmith.engine.layout import BLOCK, Step
 from bonesmith.engine.model import Model

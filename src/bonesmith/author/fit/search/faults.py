@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bonesmith.author.fit.posing import posed
-from bonesmith.author.fit.refine import Fit, Frame
-from bonesmith.author.fit.search_rig import Anatomy
+from bonesmith.author.fit.refine.descent import Fit, Frame
+from bonesmith.author.fit.search.rig import Anatomy
 from bonesmith.author.fit.shot import Stance
 from bonesmith.geometry.arrays import Floats
 

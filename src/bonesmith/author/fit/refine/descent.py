@@ -7,8 +7,8 @@
     assess(frame, stance)                                         # the same, moving nothing
 
 Levels are WIDE (reaches about 8 px), COARSE, SOFT and SHARP. `energy` is always that of the whole sharp
-picture, so any two fits of one frame with one prior compare. `refine_trials` tries draw
-orders and fades; `refine_reach` takes a rig's IK off for the search, and puts it back afterwards.
+picture, so any two fits of one frame with one prior compare. `trials` tries draw
+orders and fades; `reach` takes a rig's IK off for the search, and puts it back afterwards.
 
 The kernel gives normal equations in the bones' world transforms, in which every vertex is linear. Finite
 differences through the poser chain those to the keyed values, so constraints need no code here.
@@ -20,8 +20,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bonesmith.author.fit.posing import posed, posed_rows, vertices_of
-from bonesmith.author.fit.refine_frame import COARSE, SHARP, SOFT, WIDE, Frame, Level, Survey, View
-from bonesmith.author.fit.refine_unknowns import Unknowns, moment_blocks, stray_cost
+from bonesmith.author.fit.refine.frame import COARSE, SHARP, SOFT, WIDE, Frame, Level, Survey, View
+from bonesmith.author.fit.refine.unknowns import Unknowns, moment_blocks, stray_cost
 from bonesmith.author.fit.shot import Stance
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Box

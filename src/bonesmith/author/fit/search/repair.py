@@ -12,11 +12,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.author.fit.posing import copied, posed
-from bonesmith.author.fit.refine import COARSE, SHARP, SOFT, WIDE, Fit, Frame, Level, assess, descend, refine
-from bonesmith.author.fit.refine_trials import faded, reordered
-from bonesmith.author.fit.repair_faults import Faults
-from bonesmith.author.fit.search import Search
-from bonesmith.author.fit.search_rig import Anatomy, borrowed, exchanged
+from bonesmith.author.fit.refine.descent import (
+    COARSE,
+    SHARP,
+    SOFT,
+    WIDE,
+    Fit,
+    Frame,
+    Level,
+    assess,
+    descend,
+    refine,
+)
+from bonesmith.author.fit.refine.trials import faded, reordered
+from bonesmith.author.fit.search.faults import Faults
+from bonesmith.author.fit.search.limbs import Search
+from bonesmith.author.fit.search.rig import Anatomy, borrowed, exchanged
 from bonesmith.author.fit.shot import Stance
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.layout import BLOCK, BoneField

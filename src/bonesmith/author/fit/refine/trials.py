@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from bonesmith.author.fit.posing import choices, copied, posed
-from bonesmith.author.fit.refine import SOFT, Fit, Frame, assess
+from bonesmith.author.fit.refine.descent import SOFT, Fit, Frame, assess
 from bonesmith.author.fit.shot import Stance
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.geometry.arrays import Floats

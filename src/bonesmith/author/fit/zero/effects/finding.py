@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from bonesmith.author.fit.zero.art import Art, turn
-from bonesmith.author.fit.zero.effects_fitting import (
+from bonesmith.author.fit.zero.effects.fitting import (
     ALPHA,
     ANGLE,
     FAINTEST,

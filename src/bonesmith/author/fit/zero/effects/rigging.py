@@ -9,8 +9,8 @@ import numpy as np
 from bonesmith.author.fit.posing import choices, setup_stance, visibility
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.fit.zero.art import Art
-from bonesmith.author.fit.zero.effects import Streak, streaks_of
-from bonesmith.author.fit.zero.effects_fitting import ALPHA, ANGLE, SIZE, TINT, Kind, Scene, Spark
+from bonesmith.author.fit.zero.effects.finding import Streak, streaks_of
+from bonesmith.author.fit.zero.effects.fitting import ALPHA, ANGLE, SIZE, TINT, Kind, Scene, Spark
 from bonesmith.author.trial import Json, trial_of
 from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import Viewport

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from bonesmith.author.fit.refine_art import Art
+from bonesmith.author.fit.refine.art import Art
 from bonesmith.author.fit.shot import Stance, Subject
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import BLOCK, BoneField, Kind, Step
