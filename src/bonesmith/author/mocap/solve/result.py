@@ -20,12 +20,14 @@ Ranges = dict[str, tuple[float, float]]
 class Options(Struct, kw_only=True, frozen=True):
     """`tolerance` is how far the keys may turn a bone from where it is wanted, in degrees.
 
-    `mirror` is None to mirror a source that faces the other way from the rig.
+    `mirror` is None to mirror a source that faces the other way from the rig. `facing` is the rig's
+    ("left", "right" or "front"), or None to tell it from its feet.
     """
 
     in_place: bool = False
     tolerance: float = 1.0
     mirror: bool | None = None
+    facing: str | None = None
 
 
 class Retargeted(Struct, kw_only=True):

@@ -1,0 +1,72 @@
+"""Bones that turn as a person's segments do: the trunk, the head, the arms and the hands."""
+
+import numpy as np
+
+from bonesmith.author.mocap.mapping import Chain, setup_aim
+from bonesmith.author.mocap.solve.puppet import Puppet
+from bonesmith.author.mocap.solve.signals import Points, blurred, centred, heading, highest, ramp, turning
+from bonesmith.author.mocap.solve.source import Source
+from bonesmith.geometry.arrays import Floats
+
+# As shares of its length: a segment that is shorter than the first points at the camera, and its angle
+# says nothing. One that is longer than the second is trusted as it is.
+_END_ON, _SQUARE_ON = 0.3, 0.85
+_STEADYING = 2.5  # frames, as a blur's sigma
+# A nose or a knuckle also swings when the head or the hand turns in depth, which a drawing cannot follow.
+_RELATIVE_GAIN, _RELATIVE_MOST = 0.6, 25.0
+# A hinge that is drawn straighter than this, in degrees, does not show which way it bends.
+_STRAIGHT = 3.0
+
+
+def steady_heading(source: Source, start: str, end: str) -> Floats:
+    """A segment's angle in degrees, carried smoothly across the frames in which it is seen end-on."""
+    segment = source.segment(start, end)
+    if source.is_congruent:
+        return heading(segment)
+    shown = np.abs(segment) / (source.length(start, end) or 1)
+    seen = np.flatnonzero(shown >= min(_END_ON, np.median(shown)))
+    bridged = np.interp(np.arange(len(shown)), seen, heading(segment[seen]))
+    doubt = blurred(highest(1 - ramp(shown, _END_ON, _SQUARE_ON), 2), 1.5)
+    return np.asarray(bridged + doubt * (blurred(bridged, _STEADYING) - bridged))
+
+
+class Aimer:
+    """`angles` is the world angle that each bone's aim was given."""
+
+    def __init__(self, puppet: Puppet, source: Source, tolerance: float) -> None:
+        self._puppet, self._source, self._tolerance = puppet, source, tolerance
+        self._headings: dict[int, Floats] = {}
+        self.angles: dict[str, Floats] = {}
+
+    def aim(self, chain: Chain, index: int, bone: int) -> None:
+        """Keys `bone`, which stands for the chain's bone at `index`."""
+        puppet, name = self._puppet, chain.bones[index]
+        angle = self._headings[bone] = steady_heading(self._source, *chain.joints[index : index + 2])
+        drawn = float(np.angle(setup_aim(puppet.rig, chain, name), deg=True))
+        world = self._relative(bone, angle) if chain.relative else centred(angle - drawn)
+        world = puppet.within_range(bone, world, self._hinge(chain, index))
+        puppet.turn(bone, world, self._tolerance)
+        self.angles[puppet.rig.model.bones[bone].name] = world + drawn
+
+    def _relative(self, bone: int, angle: Floats) -> Floats:
+        """It strays from its parent as its segment does from the usual angle to the parent's."""
+        above = [
+            self._headings[each] for each in self._puppet.rig.lineage(bone)[1:] if each in self._headings
+        ]
+        bend: Points = turning(angle - (above[0] if above else 0))
+        own = np.angle(bend * bend.mean().conjugate(), deg=True)
+        if not self._source.is_congruent:
+            swing = _RELATIVE_GAIN * np.degrees(np.sin(np.radians(own)))
+            own = blurred(_RELATIVE_MOST * np.tanh(swing / _RELATIVE_MOST), _STEADYING)
+        return np.asarray(self._puppet.inherited(bone) + own)
+
+    def _hinge(self, chain: Chain, index: int) -> tuple[float, float] | None:
+        """The turns in which a bone bends the way that its chain says."""
+        if index != 1 or len(chain.bones) != 2 or chain.bend == "free" or chain.relative:
+            return None
+        upper, lower = (setup_aim(self._puppet.rig, chain, each) for each in chain.bones)
+        drawn = float(np.angle(lower * upper.conjugate(), deg=True))
+        if chain.bend == "rest" and abs(drawn) < _STRAIGHT:
+            return None
+        is_anticlockwise = drawn > 0 if chain.bend == "rest" else chain.bend == "ccw"
+        return (-drawn, 180 - drawn) if is_anticlockwise else (-180 - drawn, -drawn)

@@ -1,0 +1,139 @@
+"""When a person's feet are on the floor, and ankle paths that are still while they are.
+
+Lengths are in legs, and speeds in legs a frame.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bonesmith.author.mocap.solve.result import FPS, Flags
+from bonesmith.author.mocap.solve.signals import Points, blurred, highest, ramp, runs
+from bonesmith.geometry.arrays import Floats
+
+# A foot is planted while it is this low and this slow. An exact source is held to closer limits.
+_LOW, _SLOW = 0.04, 0.014
+_EXACTLY_LOW, _EXACTLY_SLOW = 0.003, 0.002
+_SHORTEST = 3  # frames
+# A foot that creeps further than this has shuffled, and takes this many frames to catch up.
+_CREEP, _SHUFFLE = 0.1, 5
+# One foot may stand this much higher in the picture than the other by being further off.
+_DEEPER = 0.2
+# The floor is a treadmill if the feet that are on it go this fast, and mostly one way.
+_TREADMILL = 0.004
+_SETTLING = 1.5  # frames in which a foot that is let go takes up the source's speed
+
+
+class Footing(NamedTuple):
+    """`path` is the ankle's x, and its height above where it stands. `floor` is the y of that height."""
+
+    path: Points
+    planted: Flags
+    floor: Floats
+
+
+def footings(ankles: list[Points], *, is_exact: bool) -> tuple[list[Footing], float]:
+    """Also the speed of the floor, which is not 0 under a clip that walks on the spot."""
+    floors = [_floor(each.imag, is_exact) for each in ankles]
+    floors = [np.minimum(each, np.min(floors, axis=0) + _DEEPER) for each in floors]
+    paths = [ankle - 1j * floor for ankle, floor in zip(ankles, floors, strict=True)]
+    low, slow = (_EXACTLY_LOW, _EXACTLY_SLOW) if is_exact else (_LOW, _SLOW)
+    speed = _floor_speed(paths, low)
+    ground, found = speed * np.arange(len(ankles[0])), []
+    for path, floor in zip(paths, floors, strict=True):
+        planted = _planted(path - ground, low, slow + abs(speed) * (0 if is_exact else 0.4))
+        found.append(Footing(path if is_exact else _pinned(path - ground, planted) + ground, planted, floor))
+    return found, speed
+
+
+def _floor(heights: Floats, is_exact: bool) -> Floats:
+    """It follows a person who comes nearer to the camera, but not a step or a jump."""
+    if is_exact:
+        return np.full(len(heights), heights.min())
+    lowest = -highest(-heights, FPS)
+    return blurred(highest(lowest, FPS // 2), FPS / 3)
+
+
+def _floor_speed(paths: list[Points], low: float) -> float:
+    heights = np.array([each.imag for each in paths])
+    is_down = (heights < low) & (heights <= heights.min(axis=0) + _EXACTLY_LOW)
+    speeds = np.array([np.gradient(each.real) for each in paths])[is_down]
+    if not len(speeds):
+        return 0.0
+    slower, usual, faster = np.percentile(speeds, (30, 50, 70))
+    return float(usual) if min(abs(slower), abs(faster)) > _TREADMILL and slower * faster > 0 else 0.0
+
+
+def _planted(path: Points, low: float, slow: float) -> Flags:
+    steps = np.pad(np.abs(np.diff(path)), 1, mode="edge")
+    speeds = (steps[1:] + steps[:-1]) / 2
+    planted: Flags
+    floor: Floats
+
+
+def footings(ankles: list[Points], *, is_exact: bool) -> tuple[list[Footing], float]:
+    """Also the speed of the floor, which is not 0 under a clip that walks on the spot."""
+    floors = [_floor(each.imag, is_exact) for each in ankles]
+    floors = [np.minimum(each, np.min(floors, axis=0) + _DEEPER) for each in floors]
+    paths = [ankle - 1j * floor for ankle, floor in zip(ankles, floors, strict=True)]
+    low, slow = (_EXACTLY_LOW, _EXACTLY_SLOW) if is_exact else (_LOW, _SLOW)
+    speed = _floor_speed(paths, low)
+    ground, found = speed * np.arange(len(ankles[0])), []
+    for path, floor in zip(paths, floors, strict=True):
+        planted = _planted(path - ground, low, slow + abs(speed) * (0 if is_exact else 0.4))
+        found.append(Footing(path if is_exact else _pinned(path - ground, planted) + ground, planted, floor))
+    return found, speed
+
+
+def _floor(heights: Floats, is_exact: bool) -> Floats:
+    """It follows a person who comes nearer to the camera, but not a step or a jump."""
+    if is_exact:
+        return np.full(len(heights), heights.min())
+    lowest = -highest(-heights, FPS)
+    return blurred(highest(lowest, FPS // 2), FPS / 3)
+
+
+def _floor_speed(paths: list[Points], low: float) -> float:
+    heights = np.array([each.imag for each in paths])
+    is_down = (heights < low) & (heights <= heights.min(axis=0) + _EXACTLY_LOW)
+    speeds = np.array([np.gradient(each.real) for each in paths])[is_down]
+    if not len(speeds):
+        return 0.0
+    slower, usual, faster = np.percentile(speeds, (30, 50, 70))
+    return float(usual) if min(abs(slower), abs(faster)) > _TREADMILL and slower * faster > 0 else 0.0
+
+
+def _planted(path: Points, low: float, slow: float) -> Flags:
+    steps = np.abs(np.diff(path))
+    speeds = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps)) if low == _LOW else None
+    speeds = np.abs(np.gradient(path)) if speeds is not None else highest(np.append(steps, steps[-1]), 1)
+    planted: Flags = (path.imag < low) & (speeds < slow)
+    for start, stop in runs(planted):
+        anchor, frame = start, start
+        while frame < stop:
+            if abs(path[frame].real - path[anchor].real) > _CREEP and stop - frame > _SHUFFLE:
+                planted[frame : frame + _SHUFFLE] = False
+                anchor = frame = frame + _SHUFFLE
+            frame += 1
+    for start, stop in runs(planted):
+        planted[start:stop] = stop - start >= _SHORTEST
+    return planted
+
+
+def _pinned(path: Points, planted: Flags) -> Points:
+    """Each correction fades into the next while the foot is in the air, with no jolt at either end."""
+    stances, pinned = runs(planted), path.copy()
+    for start, stop in stances:
+        pinned[start:stop] = path[start:stop].real.mean()
+    change, speeds = pinned - path, np.gradient(path)
+    for start, stop in runs(~planted) if stances else []:
+        frames = np.arange(start, stop, dtype=float)
+        before, after = (start - 1 if start else stop), (stop if stop < len(path) else start - 1)
+        share = ramp(frames, start - 1, stop)
+        ends = change[before] * (1 - share) + change[after] * share
+        for edge, weight in ((before, 1 - share), (after, share)):
+            ends -= weight * speeds[edge] * (frames - edge) * np.exp(-np.abs(frames - edge) / _SETTLING)
+        # The height at a step's peak is the source's own: only its ends are brought to the floor.
+        near = np.maximum(1 - ramp(np.abs(frames - before), 0, 8), 1 - ramp(np.abs(frames - after), 0, 8))
+        pinned[start:stop] += ends.real + 1j * ends.imag * near
+    return np.asarray(pinned.real + 1j * np.maximum(pinned.imag, 0))

@@ -1,0 +1,231 @@
+"""Hips and legs. Ankles go where the source's do, the hip gives way so that they reach, and knees follow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bonesmith.author.animate.figure import Figure, Leg
+from bonesmith.author.mocap.mapping import Chain
+from bonesmith.author.mocap.solve.contacts import Footing, footings
+from bonesmith.author.mocap.solve.puppet import Puppet
+from bonesmith.author.mocap.solve.result import Flags, Options
+from bonesmith.author.mocap.solve.signals import Points, blurred, envelope, heading, nearness, ramp, turning
+from bonesmith.author.mocap.solve.source import Source
+from bonesmith.engine.layout import Step
+from bonesmith.geometry.arrays import Floats
+
+# Of its length. Near full stretch a knee moves without limit for the least move of the hip.
+_LONGEST = 0.992
+# In legs: how far keys may move a planted foot, and the least and most that they may move any other place.
+_PLANTED, _FINEST, _COARSEST = 0.0015, 0.0001, 0.01
+_PLANTED_TURN = 0.1  # degrees, for a leg that has no IK to hold its foot
+_TRAIL = 0.6  # the share of the shin's turn that a foot in the air takes, if the source has no toes
+_PITCHES = np.linspace(0, 90, 91)
+
+
+class Stride(NamedTuple):
+    """A leg of the rig, with its chain. `bend` is 1 if its shin turns anticlockwise from its thigh, else -1."""
+
+    leg: Leg
+    chain: Chain
+    bend: int
+
+
+class Legs:
+    """Solves on being made. `ground` is how far the floor has slid; see `Retargeted` for the rest."""
+
+    def __init__(
+        self,
+        puppet: Puppet,
+        source: Source,
+        figure: Figure,
+        strides: list[Stride],
+        hip: int | None,
+        options: Options,
+    ) -> None:
+        self._puppet, self._source, self._figure, self._strides = puppet, source, figure, strides
+        self._tolerance = options.tolerance
+        self.unit = float(np.mean([each.leg.length for each in strides]))
+        self.angles: dict[str, Floats] = {}
+        self.contacts: dict[str, Flags] = {}
+        found, speed = footings(
+            [source.joint(each.chain.joints[2]) / self.unit for each in strides], is_exact=source.is_congruent
+        )
+        shift, ankles = self._paths(found)
+        frames, across = np.arange(len(source)) - source.kept.start, shift.real[source.kept]
+        is_held = options.in_place or hip is None
+        drift = frames * (across[-1] - across[0]) / (len(across) - 1) * is_held
+        drift = drift + ((shift.real - drift)[source.kept].mean() if is_held else across[0])
+        self.ground: Floats = speed * self.unit * frames - (drift - drift[source.kept][0])
+        shift, ankles = shift - drift, [each - drift for each in ankles]
+        if not source.is_congruent:
+            shift = shift + 1j * self._give(shift, ankles, found)
+        if hip is not None:
+            slacks = [
+                self._slack(each.leg, ankle - self._socket(each.leg) - shift)
+                for each, ankle in zip(strides, ankles, strict=True)
+            ]
+            puppet.move(hip, shift, *(np.min(slacks, axis=0) * 0.7))
+        for stride, ankle, footing in zip(strides, ankles, found, strict=True):
+            self._step(stride, ankle, footing.planted)
+
+    def _socket(self, leg: Leg) -> Points:
+        return self._puppet.placed(leg.bones[0], leg.root)
+
+    def _paths(self, found: list[Footing]) -> tuple[Points, list[Points]]:
+        """The hip's shift, and the place of each ankle. Feet stand as far apart as the rig's hips ask."""
+        shifts, ankles = [], []
+        for (leg, chain, _), footing in zip(self._strides, found, strict=True):
+            standing = float(leg.ankle(*np.zeros((3, 1)))[0].imag)
+            ankles.append(footing.path * self.unit + 1j * standing)
+            socket = self._source.joint(chain.joints[0]) + 1j * (standing - footing.floor * self.unit)
+            shifts.append(socket - self._socket(leg))
+        shift = np.mean(shifts, axis=0)
+        kept = self._source.kept
+        return shift, [a + np.mean((shift - each).real[kept]) for a, each in zip(ankles, shifts, strict=True)]
+
+    def _reaches(self, stride: Stride) -> tuple[float, float]:
+        """The least and the most distance from hip to ankle, given the knee's range."""
+        leg = stride.leg
+        most = max(stride.bend * (leg.bend + each) for each in self._puppet.limits(leg.bones[1]))
+        folded = abs(abs(leg.upper) + abs(leg.lower) * np.exp(1j * np.radians(np.clip(most, 20, 170))))
+        return float(folded), leg.length * (1 if self._source.is_congruent else _LONGEST)
+
+    def _give(self, shift: Points, ankles: list[Points], found: list[Footing]) -> Floats:
+        """How far the hip rises so that no standing knee folds too far, less how far it sinks to reach."""
+        sinks, rises = [self._puppet.still], [self._puppet.still]
+        for stride, ankle, footing in zip(self._strides, ankles, found, strict=True):
+            offset = self._socket(stride.leg) + shift - ankle
+            least, most = (np.sqrt(np.maximum(each**2 - offset.real**2, 0)) for each in self._reaches(stride))
+            standing = nearness(footing.planted, 5)
+            hanging = ramp(offset.imag / stride.leg.length, 0.6, 0.85)
+            sinks.append((offset.imag - most) * np.maximum(standing, hanging))
+            rises.append((least - offset.imag) * standing)
+        rise = envelope(np.max(rises, axis=0), 3)
+        return rise - envelope(np.maximum(np.max(sinks[1:], axis=0) + rise, 0), 3)
+
+    def _slack(self, leg: Leg, offset: Points) -> Floats:
+        """[axis, frame]: how far an end of the leg may be moved before its bones turn by the tolerance."""
+        far = np.clip(np.abs(offset) / leg.length, 0.1, 1)
+        turn, along = np.radians(self._tolerance), np.abs([offset.real, offset.imag]) / (far * leg.length)
+        radial = np.sqrt(1 - far**2) * turn + turn**2 / 2
+        slack = 1 / np.hypot(along / radial, along[::-1] / (far * turn))
+        return np.asarray(leg.length * np.clip(slack, _FINEST, _COARSEST))
+
+    def _step(self, stride: Stride, ankle: Points, planted: Flags) -> None:
+        puppet, leg, names = self._puppet, stride.leg, [each.name for each in self._puppet.rig.model.bones]
+        socket, standing = self._socket(leg), nearness(planted, 4)
+        thigh, shin = _knee(stride, ankle - socket, *self._reaches(stride))
+        thigh += (1 - standing) * _wrapped(puppet.within_range(leg.bones[0], thigh) - thigh)
+        puppet.assume(leg.bones[0], thigh)
+        shin += (1 - standing) * _wrapped(puppet.within_range(leg.bones[1], shin) - shin)
+        reached = socket + leg.upper * turning(thigh) + leg.lower * turning(shin)
+        # A leg that its range holds back must not be pushed through the floor.
+        sunk = np.maximum(float(leg.ankle(*np.zeros((3, 1)))[0].imag) - reached.imag, 0)
+        ankle = np.where(planted, ankle, reached + 1j * sunk)
+        thigh, shin = _knee(stride, ankle - socket, 0, leg.length)
+        for bone, turn, drawn in zip(leg.bones, (thigh, shin), (leg.upper, leg.lower), strict=False):
+            self.angles[names[bone]] = turn + np.angle(drawn, deg=True)
+            if leg.ik is None:
+                puppet.turn(
+                    bone, turn, np.where(planted, min(_PLANTED_TURN, self._tolerance), self._tolerance)
+                )
+            else:
+                puppet.assume(bone, turn)
+        pitch = self._pitch(stride, ankle, shin, standing)
+        pitching = np.where(planted, self._tolerance / 5, self._tolerance)
+        self.contacts[names[leg.bones[2]]] = planted
+        control, is_foot_led = (leg.bones[2], False) if leg.ik is None else self._control(leg, leg.ik)
+        puppet.turn(control if is_foot_led else leg.bones[2], pitch, pitching)
+        for bone in range(len(names)):
+            if puppet.is_detached(bone) and leg.bones[2] in puppet.rig.lineage(bone)[1:]:
+                puppet.turn(bone, pitch, pitching)
+        if leg.ik is not None:
+            slack = self._slack(leg, ankle - socket) * 0.8
+            slack = np.where(planted, np.minimum(slack, _PLANTED * self.unit), slack)
+            self._lead(stride, leg.ik, control, ankle, shin, slack)
+
+    def _lead(
+        self, stride: Stride, ik: int, control: int, ankle: Points, shin: Floats, slack: Floats
+    ) -> None:
+        """IK brings the shin's tip to the target, and the foot need not hang from the very tip."""
+        puppet, leg, model = self._puppet, stride.leg, self._puppet.rig.model
+        axis = complex(*puppet.rig.setup.world[0, leg.bones[1], :2])
+        tip = puppet.origin(leg.bones[1]) + model.bones[leg.bones[1]].length * axis
+        target = model.constraints[ik].source
+        wanted = ankle + (tip - leg.end) * turning(shin)
+        puppet.move(control, wanted - puppet.placed(target, puppet.origin(target)), *slack)
+        is_positive = stride.bend * puppet.handedness(leg.bones[0]) > 0
+        if (leg.ik_setting(ik, "bend") > 0, leg.ik_setting(ik, "mix"), leg.ik_setting(ik, "softness")) != (
+            is_positive,
+            1,
+            0,
+        ):
+            key = {"t": 0, "mix": 1, "softness": 0, "bendPositive": is_positive}
+            puppet.ik.append({"constraint": model.constraints[ik].name, "keys": [key]})
+
+    def _control(self, leg: Leg, ik: int) -> tuple[int, bool]:
+        """The topmost bone that moves this leg's target and no other's, and whether it turns the foot too."""
+        rig, model = self._puppet.rig, self._puppet.rig.model
+        others = [
+            model.constraints[a.ik].source for a, *_ in self._strides if a is not leg and a.ik is not None
+        ]
+        shared = {bone for each in (leg.bones[0], *others) for bone in rig.lineage(each)}
+        target = model.constraints[ik].source
+        control = [target, *(each for each in rig.lineage(target) if each not in shared)][-1]
+        sources = [
+            each.source
+            for at, each in enumerate(model.constraints)
+            if each.kind in (Step.IK, Step.TRANSFORM) and leg.bones[2] in model.moved_by(at)
+        ]
+        return control, any(control in rig.lineage(each) for each in sources)
+
+    def _pitch(self, stride: Stride, ankle: Points, shin: Floats, standing: Floats) -> Floats:
+        """The foot's turn: flat while it stands, and never so steep that its sole is under the floor."""
+        leg, source = stride.leg, self._source
+        ends = stride.chain.joints[2], stride.chain.joints[2].replace("ankle", "toe")
+        if source.has(*ends) and standing.any():
+            foot = source.segment(*ends)
+            # The toe's drop shows a foot's pitch from any side; its angle in the picture does not.
+            drop = np.degrees(np.arcsin(np.clip(foot.imag / (source.length(*ends) or 1), -1, 1)))
+            pitch = heading(foot) if source.is_congruent else drop * self._figure.forward
+            pitch = (pitch - np.median(pitch[standing == 1])) * (1 if source.is_congruent else leg.roll)
+        else:
+            pitch = _TRAIL * (shin - leg.neutral)
+        if not source.is_congruent:
+            pitch = blurred(pitch * (0.3 if self._figure.is_frontal else 1), 1.2)
+        pitch = (self._puppet.within_range(leg.bones[2], pitch + leg.neutral) - leg.neutral) * (1 - standing)
+        level = np.zeros(len(_PITCHES))
+        down, up = (
+            np.interp(
+                ankle.imag,
+                np.maximum.accumulate(leg.ankle(level, level, way * _PITCHES).imag),
+                way * _PITCHES,
+            )
+            for way in (-1, 1)
+        )
+        return np.asarray(np.clip(pitch, down, up) + leg.neutral)
+
+
+def _knee(stride: Stride, offset: Points, least: float, most: float) -> tuple[Floats, Floats]:
+    """The turns of thigh and shin that bring the ankle to `offset` from the hip, or as near as they may."""
+    leg = stride.leg
+    upper, lower = abs(leg.upper), abs(leg.lower)
+    far = np.clip(np.abs(offset), max(least, abs(upper - lower), _FINEST * leg.length), most)
+
+    def corner(side: float, opposite: float) -> Points:
+        return np.asarray(
+            np.exp(
+                1j
+                * stride.bend
+                * np.arccos(np.clip((side**2 + far**2 - opposite**2) / (2 * side * far), -1, 1))
+            )
+        )
+
+    return heading(offset / corner(upper, lower) / leg.upper), heading(
+        offset * corner(lower, upper) / leg.lower
+    )
+
+
+def _wrapped(degrees: Floats) -> Floats:
+    return np.asarray((degrees + 180) % 360 - 180)
