@@ -43,6 +43,7 @@ COMMANDS = {
     "bench": "Grade a build against a rung, or make a rung from an export.",
     "parts": "Turn layered art into a rigged, moving character.",
     "animate": "Write a walk, run, jump, wave, dance, hit or idle for a figure.",
+    "pose": "Put a real person's motion on a rig, from detected joints or BVH.",
     "fit": "Recover an animation, and even the rig, from pictures.",
     "import": "Turn a Spine export into specs and loose images.",
     "diff": "Compare two rigs: structure, values and curves, and posed bones.",

@@ -79,7 +79,7 @@ def automatic_map(rig: Rig) -> PoseMap:
 
 
 def setup_point(rig: Rig, point: str) -> complex:
-    """Where a map's point is in the setup pose, as x + iy. Raises `KeyError` with a bone that is not there."""
+    """Where a map's point is in the setup pose, as x + iy. Raises `KeyError` for an unknown bone."""
     bones = {bone.name: index for index, bone in enumerate(rig.model.bones)}
     if point in bones:
         return complex(*rig.setup.origins[0, bones[point]])
