@@ -32,7 +32,7 @@ class Stride(NamedTuple):
 
 
 class Legs:
-    """Solves on being made. `ground` is how far the floor has slid; see `Retargeted` for the rest."""
+    """Solves on being made. `treadmill` is the source's floor's speed a frame; see `Retargeted` for the rest."""
 
     def __init__(
         self,
@@ -51,6 +51,7 @@ class Legs:
         found, speed = footings(
             [source.joint(each.chain.joints[2]) / self.unit for each in strides], is_exact=source.is_congruent
         )
+        self.treadmill = speed * self.unit
         shift, ankles = self._paths(found)
         frames, across = np.arange(len(source)) - source.kept.start, shift.real[source.kept]
         is_held = options.in_place or hip is None

@@ -1,6 +1,7 @@
 """From a cleaned clip to an animation of a rig."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from bonesmith.author.animate.figure import Figure, Leg
 from bonesmith.author.bonemap import map_bones
@@ -39,12 +40,13 @@ def retargeted(rig: Rig, clip: Clip, mapping: PoseMap, options: Options, ranges:
         puppet.move(bones[mapping.translate.bone], path - path.real * options.in_place, slack, slack)
     kept = source.kept
     ground = legs.ground if legs else puppet.still
+    walked = np.arange(len(source.clip.times)) * (legs.treadmill if legs else 0.0)
     return Retargeted(
         animation=puppet.animation(),
         times=source.clip.times,
         contacts={name: each[kept] for name, each in (legs.contacts if legs else {}).items()},
         angles={name: each[kept] for name, each in (aimer.angles | (legs.angles if legs else {})).items()},
-        source=source.clip,
+        source=replace(source.clip, points=source.clip.points - walked[:, None, None] * (1, 0)),
         leg=legs.unit if legs else figure.unit,
         ground=ground[kept],
         mirrored=source.mirrored,
