@@ -7,6 +7,7 @@ walking, beside importing NumPy. A figure that misses its bar has a star.
 
 import argparse
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -30,12 +31,14 @@ from support.walking import joints_of, write_walk
 
 DATA = SHARED / "data"
 RIGS = ("wren", "spring-dress", "gbot", "spineboy")
+CYCLIC = ("02_01", "jumping_jacks", "workout_march")
 BARS = {
     "floor": (0, 0.01),
     "slide": (0, 0.005),
     "lift": (0.85, 1.15),
     "travel": (0.85, 1.15),
     "jitter": (0, 1.1),
+    "plain_jitter": (0, 1.1),
     "loop_gap": (0, 1),
     "key_error": (0, 1),
     "keys": (0, 0.2),
@@ -58,7 +61,7 @@ def refusal(outcome: dict) -> str:
 def clips() -> dict[str, Path]:
     """A folder of OpenPose's frames is one clip."""
     files = [*sorted((DATA / "bvh").rglob("*.bvh")), *sorted((DATA / "poses").rglob("*.json"))]
-    found = [each.parent if each.name.endswith("_keypoints.json") else each for each in files]
+    found = [each.parent if re.search(r"\d{4}(_keypoints)?\.json$", each.name) else each for each in files]
     return {each.name.removesuffix(".json").removesuffix(".bvh"): each for each in found}
 
 
@@ -84,12 +87,14 @@ def own_motion(rig: Path, out: Path) -> Path:
 
 def over_clips(rigs: dict[str, Path], wanted: str, work: Path) -> None:
     passed, measured = Counter[str](), Counter[str]()
-    print(f"{'':38}" + "".join(f"{name:>10}" for name in (*BARS, "angle")))
-    for name, source in clips().items():
+    print(f"{'':38}" + "".join(f"{name[:9]:>10}" for name in (*BARS, "angle")))
+    takes = {name: [source] for name, source in clips().items()}
+    takes |= {f"{name}-loop": [*takes[name], "--loop"] for name in CYCLIC}
+    for name, source in takes.items():
         if wanted not in name:
             continue
         clean = work / f"{name}.json"
-        if not (outcome := attempt("pose", "clean", "--pose", source, "--out", clean))["ok"]:
+        if not (outcome := attempt("pose", "clean", "--pose", *source, "--out", clean))["ok"]:
             print(f"{name}: not cleaned. {refusal(outcome)}")
             continue
         for label, rig in rigs.items():

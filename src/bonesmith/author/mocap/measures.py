@@ -1,6 +1,8 @@
 """How well a compiled animation follows its source. Points are complex, x + iy, in world units."""
 
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -30,6 +32,9 @@ class Measures(Struct, frozen=True):
     moves in a frame, both in legs. `lift`, `travel` and `jitter` are ratios to the source's. In degrees:
     `key_error` is the furthest that a bone is from where it was aimed, `angle_error` the mean between a
     bone and the person's own segment, and `loop_gap` the most between the first and last poses.
+
+    Jitter is the joints' mean second difference. A longer arm moves its hand further for the same turn, so
+    `jitter` gives the person the rig's bone lengths; `plain_jitter` matches only the legs'.
     """
 
     floor: float | None
@@ -37,9 +42,22 @@ class Measures(Struct, frozen=True):
     lift: float | None
     travel: float | None
     jitter: float | None
+    plain_jitter: float | None
     key_error: float | None
     angle_error: float | None
     loop_gap: float | None
+
+
+class _Link(NamedTuple):
+    """The paths of a bone's `end`, of the person's `joint`, and of that joint with the rig's bone lengths.
+
+    `misses` are the degrees between the bone and its segment, in the frames in which that can be seen.
+    """
+
+    end: Points
+    joint: Points
+    rebuilt: Points
+    misses: NDArray[np.float64]
 
 
 def frames_of(poser: Poser, name: str, made: Retargeted) -> Frames:
@@ -58,23 +76,19 @@ def bone_path(frames: Frames, bone: int) -> Points:
 
 def measure(rig: Rig, frames: Frames, figure: Figure, mapping: PoseMap, made: Retargeted) -> Measures:
     names = [each.name for each in rig.model.bones]
-    aims, pairs, misses = {}, [], []
-    for chain in mapping.chains:
-        for bone, ends in zip(chain.bones, pairwise(chain.joints), strict=True):
-            index = names.index(bone)
-            aims[bone] = aim = _carried(rig, frames, index, np.array([setup_aim(rig, chain, bone)]))[:, 0]
-            start, end = (joint_path(made.source, each) for each in ends)
-            if chain.relative or not np.isfinite(end - start).all():
-                continue
-            length = rig.model.bones[index].length if chain.aim.get(bone, OWN_AXIS) == OWN_AXIS else 1
-            pairs.append((bone_path(frames, index) + aim * length + _unslid(made), end))
-            is_clear = np.abs(end - start) > _FORESHORTENED * np.percentile(np.abs(end - start), 95)
-            misses.append(_between(aim, end - start)[is_clear])
+    aims = {
+        bone: _carried(rig, frames, names.index(bone), np.array([setup_aim(rig, chain, bone)]))[:, 0]
+        for chain in mapping.chains
+        for bone in chain.bones
+    }
+    links = list(_links(rig, frames, mapping, aims, made))
+    misses = [each.misses for each in links]
     strays = [
         _between(aims[bone], np.exp(1j * np.radians(each)))
         for bone, each in made.angles.items()
         if bone in aims
     ]
+    shake, least = sum(_shake(each.end) for each in links), _LEAST_JITTER * made.leg
     feet = [
         (leg, made.contacts[names[leg.bones[2]]])
         for leg in figure.legs
@@ -87,15 +101,33 @@ def measure(rig: Rig, frames: Frames, figure: Figure, mapping: PoseMap, made: Re
         slide=_most([each[1] for each in treads]),
         lift=_lift(frames, feet, mapping, made),
         travel=_travel(frames, figure, mapping, made),
-        jitter=_ratio(
-            sum(_shake(ours) for ours, _ in pairs),
-            sum(_shake(theirs) for _, theirs in pairs),
-            _LEAST_JITTER * made.leg,
-        ),
+        jitter=_ratio(shake, sum(_shake(each.rebuilt) for each in links), least),
+        plain_jitter=_ratio(shake, sum(_shake(each.joint) for each in links), least),
         key_error=_most(strays),
         angle_error=round(float(np.concatenate(misses).mean()), 2) if any(map(len, misses)) else None,
         loop_gap=_most([_between(axes[0], axes[-1])]) if made.source.loop else None,
     )
+
+
+def _links(
+    rig: Rig, frames: Frames, mapping: PoseMap, aims: dict[str, Points], made: Retargeted
+) -> Iterator[_Link]:
+    names, source = [each.name for each in rig.model.bones], made.source
+    hips, trunk = joint_path(source, "mid_hip"), 1.0
+    for chain in (each for each in mapping.chains if not each.relative):
+        rebuilt = joint_path(source, chain.joints[0])
+        if chain.joints[0].endswith("shoulder") and np.isfinite(hips).all():
+            rebuilt = hips + (rebuilt - hips) * trunk
+        for bone, ends in zip(chain.bones, pairwise(chain.joints), strict=True):
+            index, (start, end) = names.index(bone), (joint_path(source, each) for each in ends)
+            if not (full := float(np.percentile(np.abs(end - start), 95))) > 0:
+                break
+            length = rig.model.bones[index].length if chain.aim.get(bone, OWN_AXIS) == OWN_AXIS else 1
+            scale = abs(setup_aim(rig, chain, bone)) * length / full
+            trunk = scale if ends[0] == "mid_hip" else trunk
+            rebuilt = rebuilt + (end - start) * scale
+            misses = _between(aims[bone], end - start)[np.abs(end - start) > _FORESHORTENED * full]
+            yield _Link(bone_path(frames, index) + aims[bone] * length + _unslid(made), end, rebuilt, misses)
 
 
 def _unslid(made: Retargeted) -> Points:
