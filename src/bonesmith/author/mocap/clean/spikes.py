@@ -5,13 +5,14 @@ A fast limb speeds up and slows down. A detector's error leaves in one frame and
 
 import numpy as np
 
-from bonesmith.author.mocap.clean.body import MAIN, Flags, around, lengths, seen
+from bonesmith.author.mocap.clean.body import MAIN, PARENTS, Flags, around, bone_lengths, lengths, seen
 from bonesmith.geometry.arrays import Floats
 
 _LEAP = 0.1  # Trunks in one frame, beyond what the frames around it move.
 _LEAP_IN_NOISES = 6.0
 _LONGEST_FRAMES = 4
-_LONGEST_SECONDS = 0.14  # The same four frames, for a faster camera.
+_LONGEST_SECONDS = 0.16  # Four frames of film. What lasts longer may be a gesture.
+_STRETCH = 0.03  # Trunks: a change in a bone's length that exact data does not make in a few frames.
 _ABRUPT = 0.5  # The step beside a leap is at most this share of it.
 _RETURNED = 0.6  # What the way back may miss by, as a share of the longer leap.
 
@@ -19,14 +20,21 @@ _RETURNED = 0.6  # What the way back may miss by, as a share of the longer leap.
 def spikes(tracks: Floats, fps: float, noise: float) -> Flags:
     """[frame, joint]: the points to throw away."""
     found = np.zeros(tracks.shape[:2], bool)
-    longest = max(_LONGEST_FRAMES, round(_LONGEST_SECONDS * fps))
+    longest = max(2, round(_LONGEST_SECONDS * fps))
     least = max(_LEAP, _LEAP_IN_NOISES * noise)
     for joint, present in enumerate(seen(tracks).T):
         frames = np.flatnonzero(present)
         if len(frames) > _LONGEST_FRAMES:
             for start, stop in _excursions(_leaps(tracks[frames, joint], frames), least, longest):
-                found[frames[start:stop], joint] = True
+                moment = tracks[frames[max(0, start - 1) : stop + 1]]
+                found[frames[start:stop], joint] = noise > 0 or _stretches(moment, joint)
     return found
+
+
+def _stretches(tracks: Floats, joint: int) -> bool:
+    """Whether a bone at `joint` changes length. In exact data, a snap that keeps them all was meant."""
+    bones = [child for child, parent in PARENTS.items() if joint in (child, parent)]
+    return any((np.abs(np.diff(bone_lengths(tracks, bone))) > _STRETCH).any() for bone in bones)
 
 
 def false_start(tracks: Floats) -> int:
