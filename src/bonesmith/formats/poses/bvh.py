@@ -179,7 +179,7 @@ class _Hierarchy:
 def _rows(text: str, width: int, file: str, first_line: int) -> Floats:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), first_line) if line.strip()]
     bounds.CLIP_FRAMES.check(len(lines), Place(file, line=first_line), bounds.SHORTEN)
-    rows = []
+    rows: list[Floats] = []
     for number, line in lines:
         words, at = line.split(), Place(file, line=number)
         if len(words) < width and rows and number == lines[-1][0]:

@@ -20,6 +20,8 @@ _LIMBS = (
 )
 _HELPERS = {"twist", "roll", "001", "dummy"}
 _CONTROLS = {"ik", "pole", "target", "ctrl"}
+# Some exporters point every end site along x. A true top of the head is within 45 degrees of the trunk.
+_TIP_COSINE = 0.7
 # A head's measures, in trunks (shoulders to hips), for the face that a BVH skeleton lacks.
 _HEAD_HEIGHT, _EAR_HEIGHT, _NOSE_REACH, _EAR_REACH = 0.36, 0.12, 0.2, 0.15
 
@@ -58,7 +60,10 @@ def _add_face(body: Body, base: Floats, rotation: Floats, tip: Floats | None) ->
     def carried(direction: Floats) -> Floats:
         return np.asarray(rotation @ unit(np.einsum("fji,fj->i", rotation, unit(direction))))
 
-    up = carried(body["neck"] - body["mid_hip"] if tip is None else tip - base)
+    upright = unit(body["neck"] - body["mid_hip"])
+    if tip is not None and (unit(tip - base) * upright).sum(axis=1).mean() > _TIP_COSINE:
+        upright = tip - base
+    up = carried(upright)
     forward = unit(np.cross(carried(body["l_shoulder"] - body["r_shoulder"]), up))
     left, trunk = np.cross(up, forward), body.trunk
     middle = base + up * _EAR_HEIGHT * trunk

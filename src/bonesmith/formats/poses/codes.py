@@ -21,6 +21,11 @@ POSES_ASPECT_ASSUMED = Code(
     "POSES_ASPECT_ASSUMED",
     "The points are shares of a picture whose size is not stated. A wrong shape changes every angle.",
 )
+POSES_NOT_CLEAN = Code(
+    "POSES_NOT_CLEAN",
+    "The file has a `cleaned` record, but has gaps or uneven times, which `pose clean` never leaves. It was "
+    "edited since, or cleaned by another tool, so the record does not count.",
+)
 POSES_PERSON_CHOSEN = Code("POSES_PERSON_CHOSEN", "Several people are seen, and one was followed.")
 POSES_OPTION_UNUSED = Code(
     "POSES_OPTION_UNUSED", "An option was given that this kind of file has no use for."
@@ -34,6 +39,6 @@ BVH_JOINTS_UNKNOWN = Code(
 )
 BVH_REST_FRAME_DROPPED = Code(
     "BVH_REST_FRAME_DROPPED",
-    "The first frame is a T-pose or other reference pose that the motion jumps away from, so it was left out.",
+    "The first frame is a reference pose, such as a T, that the motion jumps away from. It was left out.",
 )
 BVH_VIEW_CHOSEN = Code("BVH_VIEW_CHOSEN", "Motion in 3D was flattened from the view that shows most of it.")

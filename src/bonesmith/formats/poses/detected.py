@@ -9,7 +9,12 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.formats.poses import bounds
 from bonesmith.formats.poses.clip import JOINTS, MIDPOINTS, Clip
-from bonesmith.formats.poses.codes import POSES_ASPECT_ASSUMED, POSES_EMPTY, POSES_RATE_ASSUMED
+from bonesmith.formats.poses.codes import (
+    POSES_ASPECT_ASSUMED,
+    POSES_EMPTY,
+    POSES_NOT_CLEAN,
+    POSES_RATE_ASSUMED,
+)
 from bonesmith.formats.poses.layouts import as_joints, choose_layout
 from bonesmith.formats.poses.sequence import SEQUENCE_SPEC
 from bonesmith.formats.poses.sightings import Frame, Sighting, malformed, number_at
@@ -21,6 +26,7 @@ ASSUMED_FPS = 30.0
 _LARGEST_SHARE, _UNIT_PIXELS = 4.0, 1000.0
 _HIPS_AT_ORIGIN = 0.05  # Metres. MediaPipe's world landmarks are measured from between the hips.
 _LARGEST_SCORE = 10.0  # AlphaPose's reach 6.
+_UNEVEN = 0.05  # Of a frame: more than times that were rounded to milliseconds differ by.
 _SCORE, _DEPTH = 2, 3
 
 
@@ -70,7 +76,16 @@ def clip_from(
         loop=head.get("loop") is True,
         cleaned=head["cleaned"] if is_sequence and isinstance(head.get("cleaned"), dict) else None,
     )
+    if clip.cleaned is not None and not _is_whole(clip):
+        clip.cleaned = None
+        message = "this is marked as cleaned, but has gaps or uneven times"
+        findings.append(POSES_NOT_CLEAN.note(message, at, fix="run `bonesmith pose clean` on it"))
     return clip, unsure + findings + chosen
+
+
+def _is_whole(clip: Clip) -> bool:
+    seen, steps = np.isfinite(clip.points[..., 0]), np.diff(clip.times)
+    return bool((seen == seen[0]).all()) and np.allclose(steps, steps[:1], rtol=_UNEVEN)
 
 
 def _timing(

@@ -16,7 +16,7 @@ from bonesmith.formats.poses.bvh_body import body_in
 from bonesmith.formats.poses.clip import Clip
 from bonesmith.formats.poses.detected import ASSUMED_FPS, clip_from, rate_assumed
 from bonesmith.formats.poses.layouts import layout_named
-from bonesmith.formats.poses.sightings import Frame, frames_in, malformed, number_in
+from bonesmith.formats.poses.sightings import Frame, frames_in, lists_people, malformed, number_in
 from bonesmith.formats.poses.view import VIEWS, Body, Stage, starts_with_rest_frame, view_degrees
 
 
@@ -82,11 +82,7 @@ def _folder(folder: Path, names: list[str]) -> tuple[list[Frame], dict[str, Any]
     for number, name in sorted(numbered):
         file = read_json(folder / native(name))
         parts, its_head = _file(file)
-        # MMPose writes a picture's people as a bare list, which reads as a frame for each.
-        is_people = isinstance(file.data, list) and all(
-            isinstance(each, dict) and "keypoints" in each for each in file.data
-        )
-        if number in frames or (len(parts) > 1 and not is_people):
+        if number in frames or (len(parts) > 1 and not lists_people(file.data)):
             raise malformed(f'this folder holds more than one clip: see "{name}"', at, choose)
         frames[number] = Frame([each for part in parts for each in part.people], file.root, number)
         head = head or its_head

@@ -67,6 +67,8 @@ def frames_in(data: Any, at: Place) -> list[Frame]:
     if isinstance(data, dict):
         if key := _key(data, _FRAMES):
             data, at = data[key], at / key
+            if key == "instance_info" and lists_people(data):
+                return [_frame(data, at)]
         elif _key(data, _PEOPLE + _POINTS) or _has_joint_names(data):
             return [_frame(data, at)]
     if _is_points(data):
@@ -81,6 +83,11 @@ def frames_in(data: Any, at: Place) -> list[Frame]:
             frame.number = number_in(name)
         return frames
     raise malformed("this holds no frames of joints", at, _FORMS)
+
+
+def lists_people(data: Any) -> bool:
+    """Whether it could be what MMPose writes for one picture: a bare list of the people in it."""
+    return isinstance(data, list) and all(isinstance(each, dict) and "keypoints" in each for each in data)
 
 
 def number_in(name: Any) -> int | None:

@@ -15,6 +15,8 @@ _REACH, _REACH_A_SECOND, _FARTHEST = 0.4, 1.5, 2.0
 # The cost, in heights, of having been lost for a second or more. Without it a stray double detection
 # leaves a track that competes for the person ever after.
 _LOST_COST = 0.2
+# Someone seen for fewer frames than this, and than this share of the longest track, is a false detection.
+_STRAY_FRAMES, _STRAY_SHARE = 5, 0.1
 _TRACKS_REMEMBERED, _PEOPLE_LISTED = 64, 5
 
 
@@ -37,7 +39,7 @@ def follow(
     """
     points = joints[..., :2]
     heights = np.maximum(np.linalg.norm(np.nanmax(points, axis=1) - np.nanmin(points, axis=1), axis=1), 1)
-    tracks = _by_id(ids, times) or _by_position(points, heights, times)
+    tracks = _by_id(ids, times) or _without_strays(_by_position(points, heights, times))
     prominence = heights * np.nansum(joints[..., 2], axis=1)
     tracks.sort(key=lambda track: -prominence[track].sum())
     chosen = _chosen(person, [ids[track[0]] for track in tracks], at)
@@ -63,6 +65,11 @@ def _chosen(person: int | str | None, ids: list[str | None], at: Place) -> int:
     close = nearest(wanted, filter(None, ids))
     fix = f"give --person {close or f'a number from 0 to {len(ids) - 1}'}"
     raise Misuse(USAGE.fail(f"there is no person {wanted}", at, fix=fix))
+
+
+def _without_strays(tracks: list[list[int]]) -> list[list[int]]:
+    fewest = min(_STRAY_FRAMES, _STRAY_SHARE * max(map(len, tracks)))
+    return [track for track in tracks if len(track) >= fewest]
 
 
 def _by_id(ids: list[str | None], times: Floats) -> list[list[int]]:

@@ -21,8 +21,9 @@ _SIDE_ADVANTAGE = 1.25
 # far as any goes in the frames that follow.
 _REST_JUMP, _REST_RATIO, _FRAMES_COMPARED = 0.2, 4.0, 10
 # Evidence for an up axis, beside the cosine of the body's lean: the lowest joint is within `_NEAR_FLOOR`
-# legs of zero, and the format's custom. Together they outweigh a person who lies along another axis.
-_NEAR_FLOOR, _FLOOR_WEIGHT, _CUSTOM_WEIGHT = 0.25, 0.6, 0.2
+# legs of zero with the hips `_HIPS_CLEAR` legs above zero, and the format's custom of y. Together they
+# outweigh a person who lies along another axis.
+_NEAR_FLOOR, _HIPS_CLEAR, _FLOOR_WEIGHT, _CUSTOM_WEIGHT = 0.25, 0.05, 0.8, 0.3
 _LIMBS = (("shoulder", "elbow"), ("elbow", "wrist"), ("hip", "knee"), ("knee", "ankle"))
 _TINY = 1e-12  # Keeps a vector of no length at zero.
 
@@ -124,7 +125,8 @@ def _up_axis(body: Body) -> Floats:
 
     def evidence(axis: Floats) -> float:
         lowest = np.median(np.nanmin(body.points @ axis, axis=1))
-        is_on_floor = abs(lowest) < _NEAR_FLOOR * body.leg
+        hips = np.median(body["mid_hip"] @ axis)
+        is_on_floor = abs(lowest) < _NEAR_FLOOR * body.leg and hips > _HIPS_CLEAR * body.leg
         return float(upright @ axis + _FLOOR_WEIGHT * is_on_floor + _CUSTOM_WEIGHT * axis[1])
 
     return np.asarray(max([*np.eye(3), *-np.eye(3)], key=evidence))
