@@ -70,7 +70,7 @@ def closed(tracks: Floats, *, in_place: bool) -> Floats:
     error = tracks[-1] - tracks[0]
     if not in_place and abs(travel) > _TRAVELS:
         error[:, 0] -= travel
-    return tracks - np.linspace(0, 1, len(tracks))[:, None, None] * error
+    return np.asarray(tracks - np.linspace(0, 1, len(tracks))[:, None, None] * error)
 
 
 def _centre(tracks: Floats) -> Floats:

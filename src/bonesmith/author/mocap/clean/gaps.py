@@ -6,6 +6,7 @@ from bonesmith.author.mocap.clean.body import PARENTS, lengths, runs, seen
 from bonesmith.geometry.arrays import Floats
 
 _COASTING = 0.2  # Seconds for which a joint's speed says where it went.
+_SPEEDING = 1.5  # How many times faster than the step before it the last step to a gap is believed to be.
 
 
 def filled(tracks: Floats, fps: float) -> Floats:
@@ -36,13 +37,22 @@ def _coasted(path: Floats, start: int, stop: int) -> Floats:
     """The cubic that leaves and arrives at the speeds seen on each side of a gap."""
     first, last, span = path[start - 1], path[stop], stop - start + 1
     chord = (last - first) / span
-    leaving = first - path[start - 2] if start > 1 else chord
-    arriving = path[stop + 1] - last if stop + 1 < len(path) else chord
+    leaving = -_speed(path[start - 1 :: -1][:3])
+    arriving = _speed(path[stop : stop + 3])
     # Those speeds belong half a frame outside the gap, which `span + 1` allows for.
     early, late = (np.nan_to_num(speed - chord) * span**2 / (span + 1) for speed in (leaving, arriving))
     share = np.arange(1, span)[:, None] / span
     bow = share * (1 - share) * ((1 - share) * early - share * late)
     return np.asarray(first + share * (last - first) + bow)
+
+
+def _speed(path: Floats) -> Floats:
+    """The first step away from a gap, or NaN. A joint often strays as it is lost, so the next one caps it."""
+    if len(path) < 2:
+        return np.full(path.shape[1], np.nan)
+    steps = np.diff(path, axis=0)
+    near, cap = lengths(steps[0]), _SPEEDING * lengths(steps[-1])
+    return np.asarray(steps[0] * (cap / near if near > cap else 1))
 
 
 def _bridged(values: Floats) -> Floats:

@@ -9,6 +9,7 @@ class Record(Struct, kw_only=True):
     `start` and `end` are the seconds of the source that were kept. `trunk`, `noise` and the jitters (mean
     second differences) are in pixels. `trimmed` counts untracked frames, `swaps` the frames of each part,
     `spikes` and `filled` single points, and `pinned` the stretches in which a joint is held.
+    `trimmed`, `swaps` and `pinned` are counted before a cycle is cut out.
     """
 
     frames: int

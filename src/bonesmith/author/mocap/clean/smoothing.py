@@ -41,7 +41,7 @@ def noise_of(tracks: Floats) -> float:
 def joint_noises(tracks: Floats, noise: float) -> Floats:
     """[joint]: wrists and ankles are usually found less well than the clip as a whole."""
     own = [_deviation(tracks[:, joint, :2]) for joint in range(tracks.shape[1])]
-    return np.clip(np.array(own), noise, _NOISIEST_JOINT * noise)
+    return np.asarray(np.clip(own, noise, _NOISIEST_JOINT * noise))
 
 
 def smoothed(tracks: Floats, fps: float, noises: Floats) -> Floats:

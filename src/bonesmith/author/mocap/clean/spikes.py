@@ -4,6 +4,7 @@ A fast limb speeds up and slows down. A detector's error leaves in one frame and
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bonesmith.author.mocap.clean.body import MAIN, PARENTS, Flags, around, bone_lengths, lengths, seen
 from bonesmith.geometry.arrays import Floats
@@ -25,7 +26,7 @@ def spikes(tracks: Floats, fps: float, noise: float) -> Flags:
     for joint, present in enumerate(seen(tracks).T):
         frames = np.flatnonzero(present)
         if len(frames) > _LONGEST_FRAMES:
-            for start, stop in _excursions(_leaps(tracks[frames, joint], frames), least, longest):
+            for start, stop in _excursions(tracks[frames, joint], frames, least, longest):
                 moment = tracks[frames[max(0, start - 1) : stop + 1]]
                 found[frames[start:stop], joint] = noise > 0 or _stretches(moment, joint)
     return found
@@ -48,13 +49,11 @@ def false_start(tracks: Floats) -> int:
     return first + 1 if first < _LONGEST_FRAMES and alone and moves[first] > 2 * _LEAP else 0
 
 
-def _leaps(path: Floats, frames: np.typing.NDArray[np.intp]) -> Floats:
-    """Each step of a path, less what the median speed around it accounts for."""
+def _excursions(path: Floats, frames: NDArray[np.intp], least: float, longest: int) -> list[tuple[int, int]]:
+    """Stretches of `path` between two leaps: steps that the median speed around them does not explain."""
     steps, spans = np.diff(path[:, :2], axis=0), np.diff(frames)[:, None]
-    return np.asarray(steps - spans * np.median(around(steps / spans, 2), axis=-1))
-
-
-def _excursions(leaps: Floats, least: float, longest: int) -> list[tuple[int, int]]:
+    leaps = steps - spans * np.median(around(steps / spans, 2), axis=-1)
+    speeds = np.pad(lengths(steps / spans), 1)
     sizes = lengths(leaps)
     large = np.flatnonzero(sizes > least).tolist()
     found: list[tuple[int, int]] = []
@@ -65,7 +64,9 @@ def _excursions(leaps: Floats, least: float, longest: int) -> list[tuple[int, in
             leap = max(sizes[out], sizes[back])
             returned = lengths(leaps[out] + leaps[back]) < _RETURNED * leap
             abrupt = sizes[out + 1 : back].max(initial=0) < _ABRUPT * leap
-            if back - out <= longest and returned and abrupt:
+            # A limb that is already this fast on either side is only turning round.
+            unheralded = max(speeds[out], speeds[back + 2]) < min(sizes[out], sizes[back])
+            if back - out <= longest and returned and abrupt and unheralded:
                 found.append((out + 1, back + 1))
                 break
     # At an end there is no way back to see: one frame that leaps alone is the error.

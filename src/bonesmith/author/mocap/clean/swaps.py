@@ -22,7 +22,7 @@ _GROUPS = (
     ("arms", ("wrist", "hand")),
 )
 _CHANGE = 0.3  # Trunks a frame squared: more than is gained by reading a clap as a crossing.
-_OVERRULING = 0.3  # For each second: the detector is right more often than not.
+_OVERRULING = 1.0  # For each second: the detector is right more often than not.
 _CHANGE_IN_NOISES = 16.0  # Noise alone must not pay for a change.
 
 
