@@ -52,7 +52,8 @@ def skeleton(names="mixamo", order="ZXY", world=(0, 0, 0), *, walk=False, lean=0
         table = np.vstack([np.zeros(table.shape[1]), table])
     motion = "\n".join(" ".join(f"{value:.6f}" for value in row) for row in table)
     return (
-        f"HIERARCHY\nROOT Hips\n{{\nOFFSET 0 0 0\nCHANNELS 6 Xposition Yposition Zposition {turns}\n{text}}}\n"
+        "HIERARCHY\nROOT Hips\n{\nOFFSET 0 0 0\n"
+        f"CHANNELS 6 Xposition Yposition Zposition {turns}\n{text}}}\n"
         f"MOTION\nFrames: {len(table)}\nFrame Time: .03333\n{motion}\n"
     )
 
@@ -160,3 +161,11 @@ def test_real_captures(name, side):
         clip.joint(joint)[0, 1] for joint in ("head_top", "nose", "neck", "mid_hip", "l_knee", "l_ankle")
     ]
     assert heights == sorted(heights)
+
+
+def test_a_walk_on_the_spot_is_seen_from_the_side(read):
+    head, _, rows = shared_data("bvh/cmu/02_01.bvh").read_text().partition("Frame Time:")
+    time, *frames = rows.strip().splitlines()
+    fixed = ["0 17 0 " + frame.split(maxsplit=3)[3] for frame in frames]
+    clip, _ = read("\n".join([f"{head}Frame Time: {time}", *fixed]))
+    assert clip.source == "bvh, seen from -90 degrees"

@@ -207,3 +207,9 @@ def test_damaged_files_are_read_or_refused(read):
         except Refused as refusal:
             findings = refusal.findings
         assert all(finding.fix and finding.file for finding in findings)
+
+
+def test_a_joint_given_twice_is_refused(tmp_path):
+    (tmp_path / "poses.json").write_text('[{"nose": [1, 2], "nose": [3, 4]}]')
+    with pytest.raises(Refused, match="JSON_DUPLICATE_KEY"):
+        read_poses(tmp_path / "poses.json")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bonesmith.base import limits
-from bonesmith.base.codes import USAGE
+from bonesmith.base.codes import JSON_DUPLICATE_KEY, USAGE
 from bonesmith.base.files import entry_names, native, read_text, shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, parse_json, read_json
@@ -58,7 +58,9 @@ def read_poses(
 
 
 def _file(file: JsonFile) -> tuple[list[Frame], dict[str, Any]]:
-    # Python writes a point that was not seen as NaN. It is parsed as null, which means just that.
+    # The parser's other fault is NaN, which is how Python writes a point that was not seen. It reads as null.
+    if repeated := [finding for finding in file.findings if finding.code == JSON_DUPLICATE_KEY.name]:
+        raise Refused(*repeated)
     try:
         frames = frames_in(file.data, file.root)
     except Refused as refusal:
