@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bonesmith.author.animate.figure import Figure
 from bonesmith.author.mocap.mapping import Chain, setup_aim
 from bonesmith.author.mocap.solve.puppet import Puppet
 from bonesmith.author.mocap.solve.signals import Points, blurred, centred, heading, highest, ramp, turning
@@ -16,6 +17,8 @@ _STEADYING = 2.5  # frames, as a blur's sigma
 _RELATIVE_GAIN, _RELATIVE_MOST = 0.6, 25.0
 # A hinge that is drawn straighter than this, in degrees, does not show which way it bends.
 _STRAIGHT = 3.0
+# Hips show a tilt if they are this far apart, in legs, and stay so within this share.
+_APART, _RIGID = 0.02, 0.1
 
 
 def steady_heading(source: Source, start: str, end: str) -> Floats:
@@ -33,7 +36,8 @@ def steady_heading(source: Source, start: str, end: str) -> Floats:
 class Aimer:
     """`angles` is the world angle that each bone's aim was given."""
 
-    def __init__(self, puppet: Puppet, source: Source, tolerance: float) -> None:
+    def __init__(self, puppet: Puppet, source: Source, figure: Figure, tolerance: float) -> None:
+        self._figure = figure
         self._puppet, self._source, self._tolerance = puppet, source, tolerance
         self._headings: dict[int, Floats] = {}
         self.angles: dict[str, Floats] = {}
@@ -44,9 +48,32 @@ class Aimer:
         angle = self._headings[bone] = steady_heading(self._source, *chain.joints[index : index + 2])
         drawn = float(np.angle(setup_aim(puppet.rig, chain, name), deg=True))
         world = self._relative(bone, angle) if chain.relative else centred(angle - drawn)
+        if self._source.is_congruent and self._tilted(bone, world, drawn):
+            return
         world = puppet.within_range(bone, world, self._hinge(chain, index))
         puppet.turn(bone, world, self._tolerance)
         self.angles[puppet.rig.model.bones[bone].name] = world + drawn
+
+    def _tilted(self, bone: int, lean: Floats, drawn: float) -> bool:
+        """Tilts a pelvis as the hips are, which a source of the rig's build shows. The chest leans the rest."""
+        puppet, figure = self._puppet, self._figure
+        hips = {leg.side: leg.root for leg in figure.legs}
+        chest, top = figure.bones.get("chest"), figure.bones.get("neck", figure.bones.get("head"))
+        if bone != figure.bones.get("hip") or chest is None or top is None or hips.keys() != {"r", "l"}:
+            return False
+        across, spine = hips["l"] - hips["r"], puppet.origin(top) - puppet.origin(chest)
+        if min(abs(across), abs(spine)) < _APART * figure.unit or not self._source.has("r_hip", "l_hip"):
+            return False
+        seen = self._source.segment("r_hip", "l_hip") / across
+        if np.abs(np.abs(seen) - 1).max() > _RIGID:
+            return False
+        tilt = puppet.within_range(bone, heading(seen))
+        # The legs hang from it, and a straight knee magnifies its error.
+        puppet.turn(bone, tilt, self._tolerance / 20)
+        lever = abs(puppet.origin(top) - (hips["l"] + hips["r"]) / 2) / abs(spine)
+        puppet.turn(chest, puppet.within_range(chest, tilt + (lean - tilt) * lever), self._tolerance)
+        self.angles[puppet.rig.model.bones[bone].name] = tilt + drawn
+        return True
 
     def _relative(self, bone: int, angle: Floats) -> Floats:
         """It strays from its parent as its segment does from the usual angle to the parent's."""

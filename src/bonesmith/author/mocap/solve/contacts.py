@@ -32,10 +32,23 @@ class Footing(NamedTuple):
     floor: Floats
 
 
-def footings(ankles: list[Points], *, is_exact: bool) -> tuple[list[Footing], float]:
+def floors_under(ankles: list[Points], toes: list[Points | None]) -> list[Floats]:
+    """The y at which each ankle stands. It follows a person who comes nearer, but not a step or a jump."""
+    floors = []
+    for ankle, toe in zip(ankles, toes, strict=True):
+        floor = _lowest(ankle.imag)
+        if toe is not None:
+            # A dancer can stay on tiptoe for a long time, and the floor has not risen.
+            under = _lowest(toe.imag)
+            tiptoe = floor - under - np.percentile(floor - under, 5)
+            floor = floor - tiptoe * ramp(tiptoe, _LOW, 2 * _LOW)
+        floors.append(floor)
+    least = np.min(floors, axis=0)
+    return [each - (each - least) * ramp(each - least, _DEEPER, 2 * _DEEPER) for each in floors]
+
+
+def footings(ankles: list[Points], floors: list[Floats], *, is_exact: bool) -> tuple[list[Footing], float]:
     """Also the speed of the floor, which is not 0 under a clip that walks on the spot."""
-    floors = [_floor(each.imag, is_exact) for each in ankles]
-    floors = [np.minimum(each, np.min(floors, axis=0) + _DEEPER) for each in floors]
     paths = [ankle - 1j * floor for ankle, floor in zip(ankles, floors, strict=True)]
     low, slow = (_EXACTLY_LOW, _EXACTLY_SLOW) if is_exact else (_LOW, _SLOW)
     speed = _floor_speed(paths, low)
@@ -46,12 +59,8 @@ def footings(ankles: list[Points], *, is_exact: bool) -> tuple[list[Footing], fl
     return found, speed
 
 
-def _floor(heights: Floats, is_exact: bool) -> Floats:
-    """It follows a person who comes nearer to the camera, but not a step or a jump."""
-    if is_exact:
-        return np.full(len(heights), heights.min())
-    lowest = -highest(-heights, FPS)
-    return blurred(highest(lowest, FPS // 2), FPS / 3)
+def _lowest(heights: Floats) -> Floats:
+    return blurred(highest(-highest(-heights, FPS), FPS // 2), FPS / 3)
 
 
 def _floor_speed(paths: list[Points], low: float) -> float:
@@ -67,47 +76,7 @@ def _floor_speed(paths: list[Points], low: float) -> float:
 def _planted(path: Points, low: float, slow: float) -> Flags:
     steps = np.pad(np.abs(np.diff(path)), 1, mode="edge")
     speeds = (steps[1:] + steps[:-1]) / 2
-    planted: Flags
-    floor: Floats
-
-
-def footings(ankles: list[Points], *, is_exact: bool) -> tuple[list[Footing], float]:
-    """Also the speed of the floor, which is not 0 under a clip that walks on the spot."""
-    floors = [_floor(each.imag, is_exact) for each in ankles]
-    floors = [np.minimum(each, np.min(floors, axis=0) + _DEEPER) for each in floors]
-    paths = [ankle - 1j * floor for ankle, floor in zip(ankles, floors, strict=True)]
-    low, slow = (_EXACTLY_LOW, _EXACTLY_SLOW) if is_exact else (_LOW, _SLOW)
-    speed = _floor_speed(paths, low)
-    ground, found = speed * np.arange(len(ankles[0])), []
-    for path, floor in zip(paths, floors, strict=True):
-        planted = _planted(path - ground, low, slow + abs(speed) * (0 if is_exact else 0.4))
-        found.append(Footing(path if is_exact else _pinned(path - ground, planted) + ground, planted, floor))
-    return found, speed
-
-
-def _floor(heights: Floats, is_exact: bool) -> Floats:
-    """It follows a person who comes nearer to the camera, but not a step or a jump."""
-    if is_exact:
-        return np.full(len(heights), heights.min())
-    lowest = -highest(-heights, FPS)
-    return blurred(highest(lowest, FPS // 2), FPS / 3)
-
-
-def _floor_speed(paths: list[Points], low: float) -> float:
-    heights = np.array([each.imag for each in paths])
-    is_down = (heights < low) & (heights <= heights.min(axis=0) + _EXACTLY_LOW)
-    speeds = np.array([np.gradient(each.real) for each in paths])[is_down]
-    if not len(speeds):
-        return 0.0
-    slower, usual, faster = np.percentile(speeds, (30, 50, 70))
-    return float(usual) if min(abs(slower), abs(faster)) > _TREADMILL and slower * faster > 0 else 0.0
-
-
-def _planted(path: Points, low: float, slow: float) -> Flags:
-    steps = np.abs(np.diff(path))
-    speeds = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps)) if low == _LOW else None
-    speeds = np.abs(np.gradient(path)) if speeds is not None else highest(np.append(steps, steps[-1]), 1)
-    planted: Flags = (path.imag < low) & (speeds < slow)
+    planted: Flags = (path.imag < low) & (path.imag > -low) & (speeds < slow)
     for start, stop in runs(planted):
         anchor, frame = start, start
         while frame < stop:

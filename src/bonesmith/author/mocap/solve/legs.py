@@ -6,10 +6,19 @@ import numpy as np
 
 from bonesmith.author.animate.figure import Figure, Leg
 from bonesmith.author.mocap.mapping import Chain
-from bonesmith.author.mocap.solve.contacts import Footing, footings
+from bonesmith.author.mocap.solve.contacts import Footing, floors_under, footings
 from bonesmith.author.mocap.solve.puppet import Puppet
 from bonesmith.author.mocap.solve.result import Flags, Options
-from bonesmith.author.mocap.solve.signals import Points, blurred, envelope, heading, nearness, ramp, turning
+from bonesmith.author.mocap.solve.signals import (
+    Points,
+    blurred,
+    calmed,
+    envelope,
+    heading,
+    nearness,
+    ramp,
+    turning,
+)
 from bonesmith.author.mocap.solve.source import Source
 from bonesmith.engine.layout import Step
 from bonesmith.geometry.arrays import Floats
@@ -20,6 +29,11 @@ _LONGEST = 0.992
 _PLANTED, _FINEST, _COARSEST = 0.0015, 0.0001, 0.01
 _PLANTED_TURN = 0.1  # degrees, for a leg that has no IK to hold its foot
 _TRAIL = 0.6  # the share of the shin's turn that a foot in the air takes, if the source has no toes
+_CALMING = 1.6  # frames, as a blur's sigma: a knee magnifies any shake of the hip
+_KNEES = 0.06  # legs: how much of a change in the floor's height the knees may take up
+# A hip's travel is the source's if it differs by less than this share of it, or of a leg.
+_SAME_TRAVEL, _FAINT = 0.1, 0.004
+_FLAT = 15  # the percentile of the lower ankle's heights at which its foot is flat; a rolling one can dip
 _PITCHES = np.linspace(0, 90, 91)
 
 
@@ -45,12 +59,13 @@ class Legs:
     ) -> None:
         self._puppet, self._source, self._figure, self._strides = puppet, source, figure, strides
         self._tolerance = options.tolerance
+        # Errors across and up add. The ankle's keys make up for the hip's, unless the knee's angle is given.
+        self._share = 0.25 if source.is_congruent else 0.55
         self.unit = float(np.mean([each.leg.length for each in strides]))
         self.angles: dict[str, Floats] = {}
         self.contacts: dict[str, Flags] = {}
-        found, speed = footings(
-            [source.joint(each.chain.joints[2]) / self.unit for each in strides], is_exact=source.is_congruent
-        )
+        ankles = [source.joint(each.chain.joints[2]) / self.unit for each in strides]
+        found, speed = footings(ankles, self._floors(ankles), is_exact=source.is_congruent)
         self.treadmill = speed * self.unit
         shift, ankles = self._paths(found)
         frames, across = np.arange(len(source)) - source.kept.start, shift.real[source.kept]
@@ -60,24 +75,64 @@ class Legs:
         self.ground: Floats = speed * self.unit * frames - (drift - drift[source.kept][0])
         shift, ankles = shift - drift, [each - drift for each in ankles]
         if not source.is_congruent:
-            shift = shift + 1j * self._give(shift, ankles, found)
+            shift = self._carried(shift, drift, ankles, found)
         if hip is not None:
             slacks = [
                 self._slack(each.leg, ankle - self._socket(each.leg) - shift)
                 for each, ankle in zip(strides, ankles, strict=True)
             ]
-            puppet.move(hip, shift, *(np.min(slacks, axis=0) * 0.7))
+            puppet.move(hip, shift, *(np.min(slacks, axis=0) * self._share))
         for stride, ankle, footing in zip(strides, ankles, found, strict=True):
             self._step(stride, ankle, footing.planted)
 
     def _socket(self, leg: Leg) -> Points:
         return self._puppet.placed(leg.bones[0], leg.root)
 
+    def _floors(self, ankles: list[Points]) -> list[Floats]:
+        """In legs. A source of the rig's own build has feet that stand at the heights of the rig's."""
+        source = self._source
+        if not source.is_congruent:
+            # In a video a toe also rises and falls as the foot turns toward the camera.
+            names = [each.chain.joints[2].replace("ankle", "toe") for each in self._strides]
+            return floors_under(
+                ankles,
+                [
+                    source.joint(a) / self.unit if source.has(a) and source.clip.depths is not None else None
+                    for a in names
+                ],
+            )
+        levels = [
+            (_standing(leg) + np.mean((source.joint(chain.joints[0]) - self._socket(leg)).imag[source.kept]))
+            / self.unit
+            for leg, chain, _ in self._strides
+        ]
+        gap = np.percentile(np.min(np.imag(ankles) - np.array(levels)[:, None], axis=0), _FLAT)
+        return [self._puppet.still + level + gap for level in levels]
+
+    def _carried(self, shift: Points, drift: Floats, ankles: list[Points], found: list[Footing]) -> Points:
+        """The hip's path. It stands as tall as it can without losing, or adding to, the source's bounce."""
+        floor = np.mean([each.floor for each in found], axis=0) * self.unit
+        floor -= floor.mean()
+        whole = self._span(shift + drift + 1j * floor)
+        shift = calmed(shift.real, _CALMING) + 1j * calmed(shift.imag, _CALMING)
+        tries = []
+        for evenness in np.linspace(0, 1, 6):
+            path = shift + 1j * evenness * np.clip(floor, -_KNEES * self.unit, _KNEES * self.unit)
+            path = path + 1j * self._give(path, ankles, found, evenness)
+            tries.append(
+                (max(abs(self._span(path + drift) - whole), _SAME_TRAVEL * whole, _FAINT * self.unit), path)
+            )
+        return min(tries, key=lambda each: each[0])[1]
+
+    def _span(self, path: Points) -> float:
+        kept = path[self._source.kept]
+        return float(np.hypot(np.ptp(kept.real), np.ptp(kept.imag)))
+
     def _paths(self, found: list[Footing]) -> tuple[Points, list[Points]]:
         """The hip's shift, and the place of each ankle. Feet stand as far apart as the rig's hips ask."""
         shifts, ankles = [], []
         for (leg, chain, _), footing in zip(self._strides, found, strict=True):
-            standing = float(leg.ankle(*np.zeros((3, 1)))[0].imag)
+            standing = _standing(leg)
             ankles.append(footing.path * self.unit + 1j * standing)
             socket = self._source.joint(chain.joints[0]) + 1j * (standing - footing.floor * self.unit)
             shifts.append(socket - self._socket(leg))
@@ -92,8 +147,11 @@ class Legs:
         folded = abs(abs(leg.upper) + abs(leg.lower) * np.exp(1j * np.radians(np.clip(most, 20, 170))))
         return float(folded), leg.length * (1 if self._source.is_congruent else _LONGEST)
 
-    def _give(self, shift: Points, ankles: list[Points], found: list[Footing]) -> Floats:
-        """How far the hip rises so that no standing knee folds too far, less how far it sinks to reach."""
+    def _give(self, shift: Points, ankles: list[Points], found: list[Footing], evenness: float) -> Floats:
+        """How far the hip rises so that no standing knee folds too far, less how far it sinks to reach.
+
+        At an `evenness` of 0 it sinks only when it must, and at 1 by the same throughout.
+        """
         sinks, rises = [self._puppet.still], [self._puppet.still]
         for stride, ankle, footing in zip(self._strides, ankles, found, strict=True):
             offset = self._socket(stride.leg) + shift - ankle
@@ -103,7 +161,10 @@ class Legs:
             sinks.append((offset.imag - most) * np.maximum(standing, hanging))
             rises.append((least - offset.imag) * standing)
         rise = envelope(np.max(rises, axis=0), 3)
-        return rise - envelope(np.maximum(np.max(sinks[1:], axis=0) + rise, 0), 3)
+        sink = envelope(np.maximum(np.max(sinks[1:], axis=0) + rise, 0), 4)
+        return np.asarray(
+            rise - sink - evenness * np.maximum(min(sink.max(), 2 * _KNEES * self.unit) - sink, 0)
+        )
 
     def _slack(self, leg: Leg, offset: Points) -> Floats:
         """[axis, frame]: how far an end of the leg may be moved before its bones turn by the tolerance."""
@@ -111,7 +172,8 @@ class Legs:
         turn, along = np.radians(self._tolerance), np.abs([offset.real, offset.imag]) / (far * leg.length)
         radial = np.sqrt(1 - far**2) * turn + turn**2 / 2
         slack = 1 / np.hypot(along / radial, along[::-1] / (far * turn))
-        return np.asarray(leg.length * np.clip(slack, _FINEST, _COARSEST))
+        evenness = min(abs(leg.upper), abs(leg.lower)) / max(abs(leg.upper), abs(leg.lower))
+        return np.asarray(leg.length * np.clip(slack * evenness**0.5, _FINEST, _COARSEST))
 
     def _step(self, stride: Stride, ankle: Points, planted: Flags) -> None:
         puppet, leg, names = self._puppet, stride.leg, [each.name for each in self._puppet.rig.model.bones]
@@ -122,7 +184,7 @@ class Legs:
         shin += (1 - standing) * _wrapped(puppet.within_range(leg.bones[1], shin) - shin)
         reached = socket + leg.upper * turning(thigh) + leg.lower * turning(shin)
         # A leg that its range holds back must not be pushed through the floor.
-        sunk = np.maximum(float(leg.ankle(*np.zeros((3, 1)))[0].imag) - reached.imag, 0)
+        sunk = np.maximum(np.minimum(ankle.imag, _standing(leg)) - reached.imag, 0)
         ankle = np.where(planted, ankle, reached + 1j * sunk)
         thigh, shin = _knee(stride, ankle - socket, 0, leg.length)
         for bone, turn, drawn in zip(leg.bones, (thigh, shin), (leg.upper, leg.lower), strict=False):
@@ -142,7 +204,7 @@ class Legs:
             if puppet.is_detached(bone) and leg.bones[2] in puppet.rig.lineage(bone)[1:]:
                 puppet.turn(bone, pitch, pitching)
         if leg.ik is not None:
-            slack = self._slack(leg, ankle - socket) * 0.8
+            slack = self._slack(leg, ankle - socket) * self._share
             slack = np.where(planted, np.minimum(slack, _PLANTED * self.unit), slack)
             self._lead(stride, leg.ik, control, ankle, shin, slack)
 
@@ -206,6 +268,11 @@ class Legs:
             for way in (-1, 1)
         )
         return np.asarray(np.clip(pitch, down, up) + leg.neutral)
+
+
+def _standing(leg: Leg) -> float:
+    """The y of its ankle when its sole is flat on the floor."""
+    return float(leg.ankle(*np.zeros((3, 1)))[0].imag)
 
 
 def _knee(stride: Stride, offset: Points, least: float, most: float) -> tuple[Floats, Floats]:

@@ -26,7 +26,7 @@ def retargeted(rig: Rig, clip: Clip, mapping: PoseMap, options: Options, ranges:
     bones = {bone.name: index for index, bone in enumerate(rig.model.bones)}
     puppet = Puppet(rig, len(source), source.kept, _narrowest(mapping, ranges), loop=clip.loop)
     strides = [each for chain in mapping.chains if (each := _stride(figure, source, chain, bones))]
-    aimer = Aimer(puppet, source, options.tolerance * _USED)
+    aimer = Aimer(puppet, source, figure, options.tolerance * _USED)
     aimed = _aimed(figure, source, mapping, strides, bones)
     for bone in sorted(aimed):
         aimer.aim(*aimed[bone], bone)

@@ -18,6 +18,12 @@ def blurred(values: Floats, sigma: float) -> Floats:
     return np.asarray(np.convolve(padded, kernel / kernel.sum(), "valid"), float)
 
 
+def calmed(values: Floats, sigma: float) -> Floats:
+    """A blur with what it took from the peaks put back."""
+    blur = blurred(values, sigma)
+    return blur + blurred(values - blur, sigma)
+
+
 def highest(values: Floats, half: int) -> Floats:
     """The most within `half` frames either way."""
     return np.asarray(sliding_window_view(np.pad(values, half, mode="edge"), 2 * half + 1).max(axis=1))

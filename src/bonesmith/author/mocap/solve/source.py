@@ -24,6 +24,9 @@ _CLEAR = 0.08
 _SAME_LENGTH = 0.02
 # A loop is solved as the middle one of enough cycles to give every filter this many frames either side.
 _MARGIN = 60
+# Hips that move less than this share of what the lower foot rises and falls are pinned to the picture.
+_PINNED = 0.12
+_SHARING = 0.02  # legs: a foot that is this much higher than the other bears about a quarter of the weight
 
 
 class Source:
@@ -48,6 +51,7 @@ class Source:
         self._set(
             replace(self.clip, points=points * scale, depths=None if depths is None else depths * scale)
         )
+        self._stand(figure.unit)
         pairs += self._pairs(figure.arms, ARM_JOINTS)
         self.is_congruent = bool(pairs) and all(
             np.percentile(np.abs(np.abs(self.segment(*ends)) / length - 1), _FULL) < _SAME_LENGTH
@@ -76,6 +80,21 @@ class Source:
             if np.ptp(whole) < 5 * _SAME_LENGTH * whole.mean():
                 return float(np.median(whole))
         return float(np.percentile(seen, _FULL))
+
+    def _stand(self, leg: float) -> None:
+        """Some tools measure from the hips, so that a squat lifts both feet. Put the lower foot back down."""
+        if not self.has("mid_hip", "r_ankle", "l_ankle"):
+            return
+        hip = self.joint("mid_hip")[self.kept]
+        ankles = np.array([self.joint(f"{side}_ankle")[self.kept] for side in "rl"])
+        lowest = ankles.imag.min(axis=0)
+        if max(np.ptp(hip.real), np.ptp(hip.imag)) > _PINNED * min(np.ptp(lowest), leg / 3):
+            return
+        weights = np.exp((lowest - ankles.imag) / (_SHARING * leg))
+        weights = weights[:, 1:] + weights[:, :-1]
+        steps = (np.diff(ankles.real) * weights).sum(axis=0) / weights.sum(axis=0)
+        moves = np.column_stack([np.append(0, np.cumsum(steps)), lowest - lowest[0]])
+        self._set(replace(self.clip, points=self.clip.points - moves[:, None]))
 
     def _set(self, clip: Clip) -> None:
         self.clip, points = clip, clip.points[..., 0] + 1j * clip.points[..., 1]
