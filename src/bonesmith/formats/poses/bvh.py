@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.formats.poses import bounds
 from bonesmith.formats.poses.codes import BVH_FRAME_COUNT, BVH_MALFORMED
@@ -153,7 +154,7 @@ class _Hierarchy:
                 raise self._fault("a joint's name is not followed by {", "add the {")
             name.append(word)
         at = Place(self._file, line=line)
-        bounds.BVH_JOINTS.check(len(self._joints) + 1, at, "export the body's joints alone")
+        limits.BVH_JOINTS.check(len(self._joints) + 1, at, "export the body's joints alone")
         self._joints.append(Joint("" if is_end else " ".join(name), parent))
         return len(self._joints) - 1
 
@@ -178,7 +179,7 @@ class _Hierarchy:
 
 def _rows(text: str, width: int, file: str, first_line: int) -> Floats:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), first_line) if line.strip()]
-    bounds.CLIP_FRAMES.check(len(lines), Place(file, line=first_line), bounds.SHORTEN)
+    limits.CLIP_FRAMES.check(len(lines), Place(file, line=first_line), bounds.SHORTEN)
     rows: list[Floats] = []
     for number, line in lines:
         words, at = line.split(), Place(file, line=number)

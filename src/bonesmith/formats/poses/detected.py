@@ -57,7 +57,7 @@ def clip_from(
     if not len(kept):
         raise _nobody(at)
     joints, places = joints[kept], np.array([slot for slot, _ in seen])[kept]
-    bounds.CROWD.check(np.bincount(places).max(), at, "keep only the people whom you need")
+    limits.CROWD.check(np.bincount(places).max(), at, "keep only the people whom you need")
     size, is_sequence = _size(head, at), head.get("spec") == SEQUENCE_SPEC
     if not is_sequence:
         findings += _to_pixels(joints, size, at)
@@ -103,7 +103,7 @@ def _timing(
     else:
         stride = 1
     fix = f"number the frames one after another, or {bounds.SHORTEN}"
-    bounds.CLIP_FRAMES.check(max(slots) + 1, at, fix)
+    limits.CLIP_FRAMES.check(max(slots) + 1, at, fix)
     rate = fps or _stated_rate(head, at)
     times = np.arange(max(slots) + 1, dtype=np.float64) * stride / (rate or ASSUMED_FPS)
     limits.DURATION.check(times[-1], at, fix)

@@ -72,7 +72,7 @@ def _file(file: JsonFile) -> tuple[list[Frame], dict[str, Any]]:
 def _folder(folder: Path, names: list[str]) -> tuple[list[Frame], dict[str, Any]]:
     at = Place(shown(folder))
     files = [name for name in names if name.lower().endswith(".json") and not name.startswith(".")]
-    bounds.CLIP_FRAMES.check(len(files), at, bounds.SHORTEN)
+    limits.CLIP_FRAMES.check(len(files), at, bounds.SHORTEN)
     if len(files) == 1:
         return _file(read_json(folder / native(files[0])))
     numbered = [(number, name) for name in files if (number := number_in(name)) is not None]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.base import limits
 from bonesmith.base.findings import Place, Refused
 from bonesmith.formats.poses import bounds
 from bonesmith.formats.poses.clip import JOINTS
@@ -74,10 +75,10 @@ def frames_in(data: Any, at: Place) -> list[Frame]:
     if _is_points(data):
         return [_frame(data, at)]
     if isinstance(data, list):
-        bounds.CLIP_FRAMES.check(len(data), at, bounds.SHORTEN)
+        limits.CLIP_FRAMES.check(len(data), at, bounds.SHORTEN)
         return [_frame(each, at / index) for index, each in enumerate(data)]
     if isinstance(data, dict) and data and all(number_in(name) is not None for name in data):
-        bounds.CLIP_FRAMES.check(len(data), at, bounds.SHORTEN)
+        limits.CLIP_FRAMES.check(len(data), at, bounds.SHORTEN)
         frames = [_frame(each, at / name) for name, each in data.items()]
         for frame, name in zip(frames, data, strict=True):
             frame.number = number_in(name)
@@ -134,7 +135,7 @@ def _people(data: Any, at: Place) -> list[Sighting]:
     elif _is_points(data):
         return [_listed(data, at)]
     elif isinstance(data, list):
-        bounds.CROWD.check(len(data), at, "keep only the people whom you need")
+        limits.CROWD.check(len(data), at, "keep only the people whom you need")
         return [person for index, each in enumerate(data) for person in _people(each, at / index)]
     raise malformed("this is not a frame, a person or a whole list of points", at, _FORMS)
 
