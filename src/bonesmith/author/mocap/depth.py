@@ -41,7 +41,8 @@ def draw_order(figure: Figure, mapping: PoseMap, made: Retargeted) -> list[Json]
     swaps = [_arm(figure, arm, names, made) for arm in figure.arms if (names := joints(arm))]
     legs = [(leg, names) for leg in figure.legs if (names := joints(leg))]
     if len(legs) == 2:
-        swaps.append(_legs(*sorted(legs, key=lambda each: max(each[0].slots)), made))
+        far, near = sorted(legs, key=lambda each: max(each[0].slots))
+        swaps.append(_legs(far, near, made))
     needed = [each for each in swaps if each and each.when.any()]
     return _keys(needed, made.times, [each.name for each in model.slots]) if needed else []
 
@@ -49,11 +50,12 @@ def draw_order(figure: Figure, mapping: PoseMap, made: Retargeted) -> list[Json]
 def _arm(figure: Figure, arm: Limb, joints: tuple[str, str, str], made: Retargeted) -> _Swap | None:
     """Only what is below the elbow moves, if it is art of its own: a shoulder stays where it was drawn."""
     rig, clip = figure.rig, made.source
-    limbs = {slot for limb in (*figure.arms, *figure.legs) for slot in limb.slots}
+    hinges = {limb.bones[1] for limb in (*figure.arms, *figure.legs)}
     spine = {figure.bones.get(each) for each in ("hip", "chest")}
     art = {slot: set(rig.model.bones_of(slot, attachment)) for slot, attachment, _ in rig.setup.shown()}
-    trunk = [slot for slot, bones in art.items() if bones & spine and slot not in limbs]
-    own = [slot for slot in arm.slots if not art[slot] & spine]
+    # A shirt may lean on a thigh, and a sleeve on the chest. Only a limb's art bends at its hinge.
+    trunk = [slot for slot, bones in art.items() if bones & spine and not bones & hinges]
+    own = [slot for slot in arm.slots if slot not in trunk]
     lower = [slot for slot in own if all(arm.bones[1] in rig.lineage(bone) for bone in art[slot])]
     if not trunk or not own:
         return None

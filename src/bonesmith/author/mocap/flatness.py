@@ -10,6 +10,7 @@ from bonesmith.author.mocap.measures import joint_path
 from bonesmith.author.mocap.solve.result import FPS, Flags
 from bonesmith.base.findings import Finding, Place
 from bonesmith.formats.poses.clip import Clip
+from bonesmith.geometry.arrays import Floats
 
 # A limb under this share of its full length is within about 20 degrees of the line of sight.
 _END_ON = 0.35
@@ -46,7 +47,7 @@ def beyond_one_drawing(source: Clip, mapping: PoseMap, at: Place) -> Iterator[Fi
 def _turn(source: Clip) -> float | None:
     """When the shoulders have changed places, or both feet have come to point the other way."""
 
-    def across(start: str, end: str) -> np.ndarray:
+    def across(start: str, end: str) -> Floats:
         return np.asarray((joint_path(source, end) - joint_path(source, start)).real / trunk)
 
     trunk = np.median(np.abs(joint_path(source, "mid_shoulder") - joint_path(source, "mid_hip")))
@@ -56,7 +57,7 @@ def _turn(source: Clip) -> float | None:
     toes = np.array([across(f"{side}_ankle", f"{side}_toe") for side in "rl"])
     signs = (
         (shoulders > _SQUARE_ON, shoulders < -_SQUARE_ON),
-        ((toes > _POINTING).all(axis=0), (toes < -_POINTING).all(axis=0)),
+        (np.minimum(*toes) > _POINTING, np.maximum(*toes) < -_POINTING),
     )
     turns = [
         max(one[0], other[0]) for ways in signs for one, other in [map(_first_spell, ways)] if one and other

@@ -95,7 +95,9 @@ def measure(rig: Rig, frames: Frames, figure: Figure, mapping: PoseMap, made: Re
         if names[leg.bones[2]] in made.contacts
     ]
     treads = [_tread(rig, frames, leg, planted, made) for leg, planted in feet]
-    axes = frames.world[:, :, :2] @ (1, 1j)
+    # A bone that carries no art may well look at a target that the figure walks away from.
+    seen = {bone for slot, attachment, _ in frames.shown() for bone in rig.model.bones_of(slot, attachment)}
+    axes = frames.world[:, sorted(seen | {names.index(each) for each in aims}), :2] @ (1, 1j)
     return Measures(
         floor=_most([each[0] for each in treads]),
         slide=_most([each[1] for each in treads]),

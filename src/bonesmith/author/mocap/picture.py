@@ -1,11 +1,13 @@
 """The source skeleton beside the rig, at several moments."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bonesmith.author.mocap.solve.result import Retargeted
 from bonesmith.base.pixels import Pixels
+from bonesmith.formats.poses.clip import Clip
 from bonesmith.formats.viewport import Box, framing
-from bonesmith.judge.lint.frames import Frames
+from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.overlay import CYAN, GREY, INK, ORANGE, Overlay, captioned, side_by_side
 
@@ -26,8 +28,7 @@ _LINES = [
 
 def comparison(rig: Rig, frames: Frames, made: Retargeted, name: str, floor: float | None) -> Pixels:
     """`frames` are at `made.times`. Each panel follows the pair, at one scale; `floor` is a world height."""
-    last = len(frames) - 1
-    rows = np.unique(np.linspace(0, last, _MOMENTS, endpoint=not made.source.loop).round().astype(int))
+    rows = _moments(made.source)
     art = [_extent(_art(frames, row)) for row in rows]
     people = [_extent(made.source.points[row]) for row in rows]
     gap = _GAP * made.leg
@@ -55,12 +56,24 @@ def comparison(rig: Rig, frames: Frames, made: Retargeted, name: str, floor: flo
     return captioned(side_by_side(panels, columns=_COLUMNS), key)
 
 
-def _art(frames: Frames, row: int) -> np.ndarray:
+def _moments(source: Clip) -> NDArray[np.intp]:
+    """Its most different poses, in time order. Even steps would miss a brief wave, or beat with a walk."""
+    seen = np.isfinite(source.points).all(axis=(0, 2))
+    points = source.points[:, seen]
+    poses = (points - points[..., :1].mean(axis=1, keepdims=True) * (1, 0)).reshape(len(points), -1)
+    rows, unlike = [0], np.full(len(poses), np.inf)
+    for _ in range(_MOMENTS - 1):
+        unlike = np.minimum(unlike, np.linalg.norm(poses - poses[rows[-1]], axis=1))
+        rows.append(int(unlike.argmax()))
+    return np.unique(rows)
+
+
+def _art(frames: Frames, row: int) -> Floats:
     """Its vertices in that frame, or its bones if it shows none."""
     slots = np.flatnonzero(frames.visible[row]).tolist()
     shown = [frames.points(slot, frames.attachments[row, slot])[row] for slot in slots]
     return np.concatenate(shown or [frames.origins[row]])
 
 
-def _extent(points: np.ndarray) -> Box:
+def _extent(points: Floats) -> Box:
     return Box(*np.nanmin(points, axis=0).tolist(), *np.nanmax(points, axis=0).tolist())
