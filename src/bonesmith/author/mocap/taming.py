@@ -8,7 +8,7 @@ from bonesmith.author.mocap.mapping import PoseMap
 from bonesmith.author.mocap.solve.result import Ranges
 from bonesmith.judge.lint import codes
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Frames
+from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.rules import RULES
 from bonesmith.judge.lint.run import judge
 from bonesmith.judge.lint.sighting import Sighting
@@ -26,8 +26,8 @@ class Restraint(Struct, frozen=True):
 
     def __str__(self) -> str:
         parts = [
-            f'"{bone}" stops at {" and ".join(f"{each:.0f}" for each in ends if np.isfinite(each))} degrees'
-            for bone, ends in self.narrowed.items()
+            f'"{bone}" turns only from {low:.0f} to {high:.0f} degrees'
+            for bone, (low, high) in self.narrowed.items()
         ]
         return ", ".join(parts + [f"the springs are at {self.springs:.0%}"] * (self.springs < 1))
 
@@ -49,20 +49,17 @@ def tightened(restraint: Restraint, clip: Clip, sightings: list[Sighting], mappi
     model, narrowed, springs = clip.model, dict(restraint.narrowed), restraint.springs
     sprung = {model.bones[each.source].name for each in model.constraints if each.spring >= 0}
     for sighting in sightings:
-        turns = {bone: _turn(clip, bone, sighting.frame) for bone in _movers(clip, sighting)}
-        suspects = {
-            bone: turn for bone, turn in turns.items() if bone in mapping.segments() and abs(turn) > _SLIGHT
-        }
+        turns = {bone: _turns(clip, bone) for bone in _movers(clip, sighting)}
+        sizes = {bone: abs(turns[bone][sighting.frame]) for bone in mapping.segments() if bone in turns}
+        suspects = [bone for bone in sorted(sizes, key=lambda each: -sizes[each]) if sizes[bone] > _SLIGHT]
         if sighting.bone in sprung or (not suspects and sprung & turns.keys()):
             springs = restraint.springs * _CALMER
         elif suspects:
-            bone = (
-                sighting.bone
-                if sighting.bone in suspects
-                else max(suspects, key=lambda each: abs(turns[each]))
-            )
-            low, high = narrowed.get(bone, (-np.inf, np.inf))
-            limit = suspects[bone] * _NARROWER
+            bone = sighting.bone if sighting.bone in suspects else suspects[0]
+            # The other end is where the bone gets to anyway, so that the range is less than a full circle.
+            reached = float(min(turns[bone].min(), 0)) - _SLIGHT, float(max(turns[bone].max(), 0)) + _SLIGHT
+            low, high = narrowed.get(bone, reached)
+            limit = float(turns[bone][sighting.frame]) * _NARROWER
             narrowed[bone] = (low, min(high, limit)) if limit > 0 else (max(low, limit), high)
     return Restraint(narrowed, springs)
 
@@ -79,11 +76,11 @@ def _movers(clip: Clip, sighting: Sighting) -> list[str]:
     return sorted({*carriers, *sighting.bones, *([sighting.bone] if sighting.bone else [])})
 
 
-def _turn(clip: Clip, name: str, frame: int) -> float:
-    """From its setup angle to its parent, in degrees, after all constraints."""
+def _turns(clip: Clip, name: str) -> Floats:
+    """By frame: from its setup angle to its parent, in degrees, after all constraints."""
     bone = next(at for at, each in enumerate(clip.model.bones) if each.name == name)
-    now, drawn = _local_axis(clip.played, bone)[frame], _local_axis(clip.rig.setup, bone)[0]
-    return float(np.angle(now * np.conj(drawn), deg=True))
+    now, drawn = _local_axis(clip.played, bone), _local_axis(clip.rig.setup, bone)[0]
+    return np.asarray(np.angle(now * np.conj(drawn), deg=True))
 
 
 def _local_axis(frames: Frames, bone: int) -> Points:
