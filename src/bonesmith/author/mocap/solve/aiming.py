@@ -5,7 +5,17 @@ import numpy as np
 from bonesmith.author.animate.figure import Figure
 from bonesmith.author.mocap.mapping import Chain, setup_aim
 from bonesmith.author.mocap.solve.puppet import Puppet
-from bonesmith.author.mocap.solve.signals import Points, blurred, centred, heading, highest, ramp, turning
+from bonesmith.author.mocap.solve.signals import (
+    Points,
+    blurred,
+    centred,
+    heading,
+    highest,
+    ramp,
+    shake,
+    steadied,
+    turning,
+)
 from bonesmith.author.mocap.solve.source import Source
 from bonesmith.geometry.arrays import Floats
 
@@ -17,6 +27,7 @@ _STEADYING = 2.5  # frames, as a blur's sigma
 _RELATIVE_GAIN, _RELATIVE_MOST = 0.6, 25.0
 # A hinge that is drawn straighter than this, in degrees, does not show which way it bends.
 _STRAIGHT = 3.0
+_CALM = 0.9  # the share of its segment's shake that a bone may have; the keys add a little
 # Hips show a tilt if they are this far apart, in legs, and stay so within this share.
 _APART, _RIGID = 0.02, 0.1
 
@@ -50,7 +61,12 @@ class Aimer:
         world = self._relative(bone, angle) if chain.relative else centred(angle - drawn)
         if self._source.is_congruent and self._tilted(bone, world, drawn):
             return
-        world = puppet.within_range(bone, world, self._hinge(chain, index))
+        hinge, ends = self._hinge(chain, index), chain.joints[index : index + 2]
+        world = puppet.within_range(bone, world, hinge)
+        if not (chain.relative or self._source.is_congruent):
+            # A whole bone that follows a foreshortened segment would throw its tip further about.
+            most = _CALM * shake(self._source.segment(*ends)) / (self._source.length(*ends) or 1)
+            world = puppet.within_range(bone, steadied(world, most), hinge)
         puppet.turn(bone, world, self._tolerance)
         self.angles[puppet.rig.model.bones[bone].name] = world + drawn
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bonesmith.author.mocap.solve.result import FPS, Json
+from bonesmith.author.mocap.solve.result import Json
 from bonesmith.geometry.arrays import Floats
 
 _LENGTHS = (*range(2, 17), 18, 20, 23, 26, 30, 36, 44, 54, 70, 100)
@@ -28,32 +28,32 @@ class Keyed(NamedTuple):
     played: Floats
 
 
-def keyed(values: Floats, tolerances: Floats) -> Keyed:
+def keyed(values: Floats, tolerances: Floats, rate: float) -> Keyed:
     """For two or more frames. The first and the last are met exactly."""
+
+    def key(frame: float, value: float) -> Json:
+        return {"t": seconds(frame, rate), "v": [round(float(value), _DIGITS) + 0.0]}
+
     if np.ptp(values) <= tolerances.min() / 10:
-        return Keyed([_key(0, values[0])], np.full(len(values), values[0]))
+        return Keyed([key(0, values[0])], np.full(len(values), values[0]))
     fits = {length: _fits(values, tolerances, length) for length in _LENGTHS if length < len(values)}
     keys, played, start = [], values.copy(), 0
     for stop in _cuts(len(values), {length: costs for length, (costs, _) in fits.items()}):
-        keys.append(_key(start, values[start]))
+        keys.append(key(start, values[start]))
         length, rise = stop - start, values[stop] - values[start]
         played[start : stop + 1] = values[start] + rise * np.linspace(0, 1, length + 1)
         if length > 1 and np.abs(bulges := fits[length][1][start]).max() > tolerances[start:stop].min() / 10:
             played[start : stop + 1] += _shares(length) @ bulges
             handles = [
-                _key(start + length * n / 3, values[start] + rise * n / 3 + bulges[n - 1]) for n in (1, 2)
+                key(start + length * n / 3, values[start] + rise * n / 3 + bulges[n - 1]) for n in (1, 2)
             ]
             keys[-1]["curve"] = [number for each in handles for number in (each["t"], *each["v"])]
         start = stop
-    return Keyed([*keys, _key(start, values[start])], played)
+    return Keyed([*keys, key(start, values[start])], played)
 
 
-def seconds(frame: float) -> float:
-    return round(frame / FPS, 5)
-
-
-def _key(frame: float, value: float) -> Json:
-    return {"t": seconds(frame), "v": [round(float(value), _DIGITS) + 0.0]}
+def seconds(frame: float, rate: float) -> float:
+    return round(frame / rate, 5)
 
 
 @cache

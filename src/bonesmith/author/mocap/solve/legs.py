@@ -17,6 +17,8 @@ from bonesmith.author.mocap.solve.signals import (
     heading,
     nearness,
     ramp,
+    shake,
+    steadied,
     turning,
 )
 from bonesmith.author.mocap.solve.source import Source
@@ -29,7 +31,8 @@ _LONGEST = 0.992
 _PLANTED, _FINEST, _COARSEST = 0.0015, 0.0001, 0.01
 _PLANTED_TURN = 0.1  # degrees, for a leg that has no IK to hold its foot
 _TRAIL = 0.6  # the share of the shin's turn that a foot in the air takes, if the source has no toes
-_CALMING = 1.6  # frames, as a blur's sigma: a knee magnifies any shake of the hip
+# A knee magnifies any shake of the hip. It gets the widest blur, in frames, that moves it less than this.
+_CALMING, _UNSEEN = (5, 3.5, 2.4, 1.6), 0.02
 _KNEES = 0.06  # legs: how much of a change in the floor's height the knees may take up
 # A hip's travel is the source's if it differs by less than this share of it, or of a leg.
 _SAME_TRAVEL, _FAINT = 0.1, 0.004
@@ -114,7 +117,8 @@ class Legs:
         floor = np.mean([each.floor for each in found], axis=0) * self.unit
         floor -= floor.mean()
         whole = self._span(shift + drift + 1j * floor)
-        shift = calmed(shift.real, _CALMING) + 1j * calmed(shift.imag, _CALMING)
+        calm = [calmed(shift.real, each) + 1j * calmed(shift.imag, each) for each in _CALMING]
+        shift = next((a for a in calm if np.abs(a - shift).max() < _UNSEEN * self.unit), calm[-1])
         tries = []
         for evenness in np.linspace(0, 1, 6):
             path = shift + 1j * evenness * np.clip(floor, -_KNEES * self.unit, _KNEES * self.unit)
@@ -179,9 +183,9 @@ class Legs:
         puppet, leg, names = self._puppet, stride.leg, [each.name for each in self._puppet.rig.model.bones]
         socket, standing = self._socket(leg), nearness(planted, 4)
         thigh, shin = _knee(stride, ankle - socket, *self._reaches(stride))
-        thigh += (1 - standing) * _wrapped(puppet.within_range(leg.bones[0], thigh) - thigh)
-        puppet.assume(leg.bones[0], thigh)
-        shin += (1 - standing) * _wrapped(puppet.within_range(leg.bones[1], shin) - shin)
+        for index, turn in enumerate((thigh, shin)):
+            turn += (1 - standing) * _wrapped(self._swinging(stride, index, turn) - turn)
+            puppet.assume(leg.bones[index], turn)
         reached = socket + leg.upper * turning(thigh) + leg.lower * turning(shin)
         # A leg that its range holds back must not be pushed through the floor.
         sunk = np.maximum(np.minimum(ankle.imag, _standing(leg)) - reached.imag, 0)
@@ -207,6 +211,15 @@ class Legs:
             slack = self._slack(leg, ankle - socket) * self._share
             slack = np.where(planted, np.minimum(slack, _PLANTED * self.unit), slack)
             self._lead(stride, leg.ik, control, ankle, shin, slack)
+
+    def _swinging(self, stride: Stride, index: int, turn: Floats) -> Floats:
+        """What the thigh's or the shin's turn becomes in the air: in range, and with no pop at the knee."""
+        source, bone, ends = self._source, stride.leg.bones[index], stride.chain.joints[index : index + 2]
+        turn = self._puppet.within_range(bone, turn)
+        if source.is_congruent:
+            return turn
+        most = shake(source.segment(*ends)) / (source.length(*ends) or 1)
+        return self._puppet.within_range(bone, steadied(turn, most))
 
     def _lead(
         self, stride: Stride, ik: int, control: int, ankle: Points, shin: Floats, slack: Floats

@@ -9,6 +9,7 @@ import numpy as np
 from bonesmith.author.mocap.solve.keys import keyed, seconds
 from bonesmith.author.mocap.solve.result import Json, Ranges
 from bonesmith.author.mocap.solve.signals import Points, blurred, nearness, turning
+from bonesmith.author.mocap.solve.source import Source
 from bonesmith.engine.layout import BoneField
 from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.arrays import Floats
@@ -21,11 +22,12 @@ _SWING = 3.0  # frames, as a blur's sigma
 
 
 class Puppet:
-    """Arrays cover all `count` frames, of which only the `kept` are keyed."""
+    """Arrays cover all of the source's frames, of which only the `kept` are keyed."""
 
-    def __init__(self, rig: Rig, count: int, kept: slice, ranges: Ranges, *, loop: bool) -> None:
-        self.rig, self.kept, self._ranges, self._loop = rig, kept, ranges, loop
-        self.still: Floats = np.zeros(count)
+    def __init__(self, rig: Rig, source: Source, ranges: Ranges) -> None:
+        self.rig, self.kept, self._ranges, self._loop = rig, source.kept, ranges, source.clip.loop
+        self._rate = (len(source.clip.times) - 1) / float(source.clip.times[-1])
+        self.still: Floats = np.zeros(len(source))
         self.ik: list[Json] = []
         self._tracks: dict[tuple[int, str], list[Json]] = {}
         self._turns: dict[int, Floats] = {}
@@ -107,7 +109,7 @@ class Puppet:
         return 1 if a * d >= b * c else -1
 
     def animation(self) -> Json:
-        duration = seconds(len(self.still[self.kept]) - 1)
+        duration = seconds(len(self.still[self.kept]) - 1, self._rate)
         tracks: list[Json] = [
             {"bone": self.rig.model.bones[bone].name, "property": name, "keys": keys}
             for (bone, name), keys in self._tracks.items()
@@ -121,7 +123,7 @@ class Puppet:
 
     def _key(self, bone: int, name: str, values: Floats, tolerance: Floats | float) -> Floats:
         played = values.copy()
-        keys, played[self.kept] = keyed(values[self.kept], (tolerance + self.still)[self.kept])
+        keys, played[self.kept] = keyed(values[self.kept], (tolerance + self.still)[self.kept], self._rate)
         if len(keys) > 1 or keys[0]["v"] != [0] or not self._tracks:
             self._tracks[bone, name] = keys
         return played

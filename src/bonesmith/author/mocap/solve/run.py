@@ -24,7 +24,7 @@ def retargeted(rig: Rig, clip: Clip, mapping: PoseMap, options: Options, ranges:
     figure = Figure(rig, map_bones(rig), options.facing)
     source = Source(clip, figure, options.mirror)
     bones = {bone.name: index for index, bone in enumerate(rig.model.bones)}
-    puppet = Puppet(rig, len(source), source.kept, _narrowest(mapping, ranges), loop=clip.loop)
+    puppet = Puppet(rig, source, _narrowest(mapping, ranges))
     strides = [each for chain in mapping.chains if (each := _stride(figure, source, chain, bones))]
     aimer = Aimer(puppet, source, figure, options.tolerance * _USED)
     aimed = _aimed(figure, source, mapping, strides, bones)

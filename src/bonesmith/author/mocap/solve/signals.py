@@ -9,6 +9,8 @@ from bonesmith.geometry.arrays import Floats
 
 Points = NDArray[np.complex128]
 
+_STEADYING = (1.0, 1.4, 1.9, 2.5, 3.2, 4.0)  # any more would take the life out of a quick gesture
+
 
 def blurred(values: Floats, sigma: float) -> Floats:
     """A Gaussian blur that leaves a straight line as it is, even at the ends."""
@@ -22,6 +24,21 @@ def calmed(values: Floats, sigma: float) -> Floats:
     """A blur with what it took from the peaks put back."""
     blur = blurred(values, sigma)
     return blur + blurred(values - blur, sigma)
+
+
+def shake(path: Points) -> float:
+    """The mean size of its second difference."""
+    return float(np.abs(np.diff(path, 2)).mean()) if len(path) > 2 else 0.0
+
+
+def steadied(degrees: Floats, most: float) -> Floats:
+    """Calmed just enough that a unit vector at these angles has no more `shake` than `most`, within reason."""
+    steady = degrees
+    for sigma in _STEADYING:
+        if shake(turning(steady)) <= most:
+            break
+        steady = calmed(degrees, sigma)
+    return steady
 
 
 def highest(values: Floats, half: int) -> Floats:

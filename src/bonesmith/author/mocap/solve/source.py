@@ -24,6 +24,8 @@ _CLEAR = 0.08
 _SAME_LENGTH = 0.02
 # A loop is solved as the middle one of enough cycles to give every filter this many frames either side.
 _MARGIN = 60
+# A rate that differs from ours by a share between these is a cycle cut into whole frames, which are kept.
+_SAME_RATE, _NEAR_RATE = 0.002, 0.04
 # Hips that move less than this share of what the lower foot rises and falls are pinned to the picture.
 _PINNED = 0.12
 _SHARING = 0.02  # legs: a foot that is this much higher than the other bears about a quarter of the weight
@@ -146,6 +148,8 @@ def _indices(name: str) -> list[int]:
 def _resampled(clip: Clip) -> Clip:
     """With y up. A loop is stretched by under half a frame, so that it ends on one."""
     last, frames = len(clip.times) - 1, float(clip.times[-1] - clip.times[0]) * FPS
+    if _SAME_RATE < abs(last / frames - 1) < _NEAR_RATE:
+        return replace(clip, times=clip.times - clip.times[0], points=clip.points * (1, -1))
     steps = max(1, round(frames) if clip.loop else int(frames + 0.01))
     at = np.arange(steps + 1) * last / (steps if clip.loop or frames < 1 else frames)
     at = np.minimum(at, last)
