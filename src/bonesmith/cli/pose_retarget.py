@@ -57,7 +57,7 @@ def _named(context: click.Context, option: click.Parameter, value: str) -> str:
     type=click.Choice(["left", "right", "front"]),
     help="The drawing's.  [default: as the rig says]",
 )
-@click.option("--force", is_flag=True, help="Replace an animation of that name that has been edited.")
+@click.option("--force", is_flag=True, help="Replace an edited animation of that name, and its picture.")
 @json_option
 def command(rig: Path, pose: Path, name: str, out: Path, as_json: bool, **flags: Any) -> int:
     """Turn a cleaned sequence into editable keys.

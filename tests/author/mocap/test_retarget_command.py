@@ -205,3 +205,14 @@ def test_a_loop_closes(retarget, tmp_path):
     assert made["loop"]
     assert made["measures"]["loop_gap"] <= 1
     assert made["speed"] > 0
+
+
+def test_it_says_which_bones_have_no_joints_to_follow(retarget, tmp_path):
+    clip = standing()
+    clip.points[:, JOINTS.index("l_wrist")], clip.scores[:, JOINTS.index("l_wrist")] = np.nan, 0
+    outcome = retarget("--json", pose=clip)
+    assert (outcome.code, outcome.codes) == (0, ["POSE_JOINTS_UNSEEN"])
+    assert '"forearm_l"' in outcome.json["findings"][0]["message"]
+    forearm = {"bones": ["forearm_l"], "joints": ["l_elbow", "l_wrist"]}
+    outcome = retarget("--map", write_map(tmp_path, forearm), "--json", pose=clip)
+    assert (outcome.code, outcome.codes) == (1, ["POSE_JOINTS_UNSEEN"])

@@ -12,6 +12,10 @@ POSE_MAP_INVALID = Code(
 POSE_MAP_FIELD_UNUSED = Code(
     "POSE_MAP_FIELD_UNUSED", "A pose map has one of rig-c's fields that has no effect here."
 )
+POSE_JOINTS_UNSEEN = Code(
+    "POSE_JOINTS_UNSEEN",
+    "The clip never shows the joints that some mapped bones follow, so they stay as drawn.",
+)
 POSE_TURNS_ROUND = Code(
     "POSE_TURNS_ROUND", "The person turns to show another side of their body. One drawing has only one side."
 )

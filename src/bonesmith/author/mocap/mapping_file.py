@@ -97,6 +97,9 @@ def _chain_faults(chain: Chain, rig: Rig, at: Place) -> Iterator[Finding]:
         yield POSE_MAP_INVALID.fail(message, at / "joints", fix=fix)
     for index, joint in enumerate(chain.joints):
         yield from _unknown(joint, _KNOWN_JOINTS, "joint", at / "joints" / index)
+        if index and joint == chain.joints[index - 1]:
+            message = f'the segment from "{joint}" to itself has no direction'
+            yield POSE_MAP_INVALID.fail(message, at / "joints" / index, fix="name the next joint along")
     for field, stated in (("aim", chain.aim), ("range", chain.range)):
         for bone in stated:
             yield from _unknown(bone, chain.bones, "chain bone", at / field / bone)

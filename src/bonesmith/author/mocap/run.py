@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from bonesmith.author.animate.figure import Figure
 from bonesmith.author.animate.life import muted_springs
 from bonesmith.author.bonemap import map_bones
 from bonesmith.author.codes import BONES_UNMAPPED
-from bonesmith.author.mocap.codes import POSE_NO_IDLE, POSE_NOT_CLEANED, POSE_TONED_DOWN
+from bonesmith.author.mocap.codes import POSE_JOINTS_UNSEEN, POSE_NO_IDLE, POSE_NOT_CLEANED, POSE_TONED_DOWN
 from bonesmith.author.mocap.depth import draw_order
 from bonesmith.author.mocap.flatness import beyond_one_drawing
 from bonesmith.author.mocap.idle import IDLE, with_idle
@@ -26,6 +27,7 @@ from bonesmith.author.trial import Json, Trial, trial_of
 from bonesmith.base.codes import OUTPUT_NOT_OURS
 from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.names import listed
 from bonesmith.base.output import safe_names, staged
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.pictures.seal import is_sealed
@@ -96,6 +98,7 @@ def retarget(rig: Path, pose: Path, name: str, out: Path, wishes: Wishes) -> tup
         beside = out.with_name(f"{out.stem}.pose-map.json")
         stated = wishes.map_file or (beside if os.path.lexists(beside) and not is_sealed(beside) else None)
         mapping, notes = read_map(stated, bare) if stated else (_automatic(bare, trial.spec.root), [])
+        notes += _unseen(clip, mapping, Place(shown(pose)))
         draft = _best_draft(trial, figure, clip, mapping, name, wishes)
         made, frames = draft.made, frames_of(draft.rig.poser, name, draft.made)
         floor = min((each.floor for each in figure.legs), default=None)
@@ -144,6 +147,23 @@ def _automatic(rig: Rig, at: Place) -> PoseMap:
         )
         raise Refused(BONES_UNMAPPED.fail(message, at / "bones", fix=fix))
     return mapping
+
+
+def _unseen(clip: Clip, mapping: PoseMap, at: Place) -> list[Finding]:
+    """Raises `Refused` if no bone has anything to follow."""
+    segments = mapping.segments()
+    lacking = {joint for ends in segments.values() for joint in ends if np.isnan(clip.joint(joint)).any()}
+    unfollowed = [bone for bone, ends in segments.items() if lacking.intersection(ends)]
+    fix = "use a clip that shows them, or map those bones to joints that it has"
+    if len(unfollowed) == len(segments):
+        message = f"the clip lacks {listed(sorted(lacking))}, so no mapped bone has anything to follow"
+        raise Refused(POSE_JOINTS_UNSEEN.fail(message, at, fix=fix))
+    # Most detectors have no toes or knuckles, and that is not worth a word.
+    needed = [
+        bone for each in mapping.chains if not each.relative for bone in each.bones if bone in unfollowed
+    ]
+    message = f"the clip never shows the joints for {listed(needed)}, which stay as they are drawn"
+    return [POSE_JOINTS_UNSEEN.note(message, at, fix=fix)] if needed else []
 
 
 def _best_draft(
