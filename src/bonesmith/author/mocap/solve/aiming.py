@@ -27,6 +27,8 @@ _STEADYING = 2.5  # frames, as a blur's sigma
 _RELATIVE_GAIN, _RELATIVE_MOST = 0.6, 25.0
 # A hinge that is drawn straighter than this, in degrees, does not show which way it bends.
 _STRAIGHT = 3.0
+# Shares of a forearm: art that is shorter than the first looks crushed, and the second is not missed.
+_SHORTEST, _NOTICED = 0.72, 0.12
 _CALM = 0.9  # the share of its segment's shake that a bone may have; the keys add a little
 # Hips show a tilt if they are this far apart, in legs, and stay so within this share.
 _APART, _RIGID = 0.02, 0.1
@@ -68,10 +70,19 @@ class Aimer:
             most = _CALM * shake(self._source.segment(*ends)) / (self._source.length(*ends) or 1)
             world = puppet.within_range(bone, steadied(world, most), hinge)
         puppet.turn(bone, world, self._tolerance)
+        if ends[1].endswith("wrist") and not (chain.relative or self._source.is_congruent):
+            self._foreshorten(bone, *ends)
         self.angles[puppet.rig.model.bones[bone].name] = world + drawn
 
+    def _foreshorten(self, bone: int, start: str, end: str) -> None:
+        """A forearm that points at the camera is shortened, which keeps the hand near where it is seen."""
+        shown = np.abs(self._source.segment(start, end)) / (self._source.length(start, end) or 1)
+        lost = (1 - _SHORTEST) * blurred(1 - ramp(shown, _END_ON, _SQUARE_ON), 2 * _STEADYING)
+        if lost[self._source.kept].max() > _NOTICED:
+            self._puppet.shorten(bone, 1 - lost)
+
     def _tilted(self, bone: int, lean: Floats, drawn: float) -> bool:
-        """Tilts a pelvis as the hips are, which a source of the rig's build shows. The chest leans the rest."""
+        """Tilts a pelvis as the hips of a congruent source are. The chest leans the rest of the way."""
         puppet, figure = self._puppet, self._figure
         hips = {leg.side: leg.root for leg in figure.legs}
         chest, top = figure.bones.get("chest"), figure.bones.get("neck", figure.bones.get("head"))

@@ -15,7 +15,7 @@ from bonesmith.geometry.arrays import Floats
 
 _LENGTHS = (*range(2, 17), 18, 20, 23, 26, 30, 36, 44, 54, 70, 100)
 # A key costs 1. This chooses the closest fit among equally few.
-_MISFIT_COST = 0.03
+_MISFIT_COST = 0.08
 # Keeps the handles of a span that has too few frames to fix them near its chord.
 _RIDGE = 1e-4
 _DIGITS = 3
@@ -64,7 +64,7 @@ def _shares(length: int) -> Floats:
 
 
 def _fits(values: Floats, tolerances: Floats, length: int) -> tuple[Floats, Floats]:
-    """For a span from each frame: its cost, infinite if it strays, and its handles' heights over its chord."""
+    """For a span from each frame: its cost, infinite if it strays, and its handles' bulges."""
     spans, sharpness = (sliding_window_view(each, length + 1) for each in (values, 1 / tolerances))
     excess = spans - spans[:, :1] - (spans[:, -1:] - spans[:, :1]) * np.linspace(0, 1, length + 1)
     shares, weights = _shares(length), sharpness**2

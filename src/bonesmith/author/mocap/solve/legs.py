@@ -33,7 +33,7 @@ _PLANTED_TURN = 0.1  # degrees, for a leg that has no IK to hold its foot
 _TRAIL = 0.6  # the share of the shin's turn that a foot in the air takes, if the source has no toes
 # A knee magnifies any shake of the hip. It gets the widest blur, in frames, that moves it less than this.
 _CALMING, _UNSEEN = (5, 3.5, 2.4, 1.6), 0.02
-_KNEES = 0.06  # legs: how much of a change in the floor's height the knees may take up
+_KNEES = 0.08  # legs: how much of a change in the floor's height the knees may take up
 # A hip's travel is the source's if it differs by less than this share of it, or of a leg.
 _SAME_TRAVEL, _FAINT = 0.1, 0.004
 _FLAT = 15  # the percentile of the lower ankle's heights at which its foot is flat; a rolling one can dip
@@ -41,7 +41,7 @@ _PITCHES = np.linspace(0, 90, 91)
 
 
 class Stride(NamedTuple):
-    """A leg of the rig, with its chain. `bend` is 1 if its shin turns anticlockwise from its thigh, else -1."""
+    """A leg and its chain. `bend` is 1 if its shin turns anticlockwise from its thigh, else -1."""
 
     leg: Leg
     chain: Chain
@@ -49,7 +49,7 @@ class Stride(NamedTuple):
 
 
 class Legs:
-    """Solves on being made. `treadmill` is the source's floor's speed a frame; see `Retargeted` for the rest."""
+    """Solves on being made. `treadmill` is the source's floor's move a frame; see also `Retargeted`."""
 
     def __init__(
         self,
@@ -182,7 +182,10 @@ class Legs:
     def _step(self, stride: Stride, ankle: Points, planted: Flags) -> None:
         puppet, leg, names = self._puppet, stride.leg, [each.name for each in self._puppet.rig.model.bones]
         socket, standing = self._socket(leg), nearness(planted, 4)
-        thigh, shin = _knee(stride, ankle - socket, *self._reaches(stride))
+        least, most = self._reaches(stride)
+        # An ankle that is tucked up by the hip has no steady direction from it, so it hangs lower.
+        tucked = (1 - standing) * np.maximum(least - np.abs(ankle - socket), 0)
+        thigh, shin = _knee(stride, ankle - socket - 2j * tucked, least, most)
         for index, turn in enumerate((thigh, shin)):
             turn += (1 - standing) * _wrapped(self._swinging(stride, index, turn) - turn)
             puppet.assume(leg.bones[index], turn)

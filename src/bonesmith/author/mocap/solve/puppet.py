@@ -16,6 +16,9 @@ from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.rig import Rig
 
 _DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
+_NORMAL = INHERIT_MODES.index("normal")
+_PLAIN = 0.001  # how far from unscaled and square a bone may be by an export's rounding
+_LENGTH_TOLERANCE = 0.01
 # A joint that is asked to go this far past half a circle gives up waiting, and swings back the other way.
 _PATIENCE = 70
 _SWING = 3.0  # frames, as a blur's sigma
@@ -31,6 +34,7 @@ class Puppet:
         self.ik: list[Json] = []
         self._tracks: dict[tuple[int, str], list[Json]] = {}
         self._turns: dict[int, Floats] = {}
+        self._lengths: dict[int, Floats] = {}
         self._shifts: dict[int, Points] = {}
 
     def limits(self, bone: int) -> tuple[float, float]:
@@ -62,7 +66,25 @@ class Puppet:
         if self._loop:
             gap = own[self.kept][-1] - own[self.kept][0]
             own[self.kept] -= np.linspace(0, gap - 360 * round(gap / 360), len(own[self.kept]))
-        self._turns[bone] = hand * self._key(bone, "rotate", own, tolerance)
+        parent = self.rig.model.bones[bone].parent
+        if parent in self._lengths:
+            # A shortened parent skews the directions within it, though its children keep their shape.
+            drawn, length = self.rig.setup.values[0, bone, BoneField.ROTATION], self._lengths[parent]
+            skewed = _stretched(own + drawn, 1 / length) - drawn
+            own = _stretched(self._key(bone, "rotate", skewed, tolerance * length) + drawn, length) - drawn
+        else:
+            own = self._key(bone, "rotate", own, tolerance)
+        self._turns[bone] = hand * own
+
+    def shorten(self, bone: int, share: Floats) -> None:
+        """Scales it along its length alone. Nothing is done if its children could not be kept as they are."""
+        values, bones = self.rig.setup.values[0], self.rig.model.bones
+        children = [at for at, each in enumerate(bones) if each.parent == bone]
+        x, y = self.rig.setup.world[0, bone, :4].reshape(2, 2) @ (1, 1j)
+        is_plain = np.allclose([abs(x), y / x], [1, 1j], atol=_PLAIN)
+        if is_plain and all(values[each, BoneField.INHERIT] == _NORMAL for each in children):
+            self._lengths[bone] = self._key(bone, "scalex", share, _LENGTH_TOLERANCE)
+            self._tracks |= {(each, "inherit"): [{"t": 0, "v": "noScale"}] for each in children}
 
     def assume(self, bone: int, world: Floats) -> None:
         """Notes a turn that needs no keys, or has none yet."""
@@ -127,6 +149,12 @@ class Puppet:
         if len(keys) > 1 or keys[0]["v"] != [0] or not self._tracks:
             self._tracks[bone, name] = keys
         return played
+
+
+def _stretched(degrees: Floats, factor: Floats) -> Floats:
+    """The angles of these directions, when x is multiplied by `factor`."""
+    before = turning(degrees)
+    return np.asarray(degrees + np.angle((before.real * factor + 1j * before.imag) / before, deg=True))
 
 
 def _laps(degrees: Floats) -> Floats:

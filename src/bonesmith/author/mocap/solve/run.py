@@ -111,6 +111,6 @@ def _release(puppet: Puppet, bones: set[int]) -> None:
     """Turns off the IK that would overrule these bones' keys. An arm swings in arcs; a target would not."""
     model = puppet.rig.model
     for at, each in enumerate(model.constraints):
-        if each.kind == Step.IK and bones & set(model.moved_by(at)):
-            if puppet.rig.setup.values[0, len(model.bones) + len(model.slots) + at, 0] > 0:
-                puppet.ik.append({"constraint": each.name, "keys": [{"t": 0, "mix": 0}]})
+        mix = puppet.rig.setup.values[0, len(model.bones) + len(model.slots) + at, 0]
+        if each.kind == Step.IK and mix > 0 and bones & set(model.moved_by(at)):
+            puppet.ik.append({"constraint": each.name, "keys": [{"t": 0, "mix": 0}]})

@@ -9,7 +9,7 @@ from bonesmith.geometry.arrays import Floats
 
 Points = NDArray[np.complex128]
 
-_STEADYING = (1.0, 1.4, 1.9, 2.5, 3.2, 4.0)  # any more would take the life out of a quick gesture
+_STEADYING = (1.0, 1.4, 1.9, 2.5, 3.2, 4.0, 5.0, 6.5)  # any more would take the life out of a gesture
 
 
 def blurred(values: Floats, sigma: float) -> Floats:
@@ -32,7 +32,7 @@ def shake(path: Points) -> float:
 
 
 def steadied(degrees: Floats, most: float) -> Floats:
-    """Calmed just enough that a unit vector at these angles has no more `shake` than `most`, within reason."""
+    """Calmed until a unit vector at these angles has no more `shake` than `most`, within reason."""
     steady = degrees
     for sigma in _STEADYING:
         if shake(turning(steady)) <= most:

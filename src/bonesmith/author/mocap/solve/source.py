@@ -24,6 +24,7 @@ _CLEAR = 0.08
 _SAME_LENGTH = 0.02
 # A loop is solved as the middle one of enough cycles to give every filter this many frames either side.
 _MARGIN = 60
+_LOPSIDED = 0.8  # nobody has one limb that is less than this share of the other
 # A rate that differs from ours by a share between these is a cycle cut into whole frames, which are kept.
 _SAME_RATE, _NEAR_RATE = 0.002, 0.04
 # Hips that move less than this share of what the lower foot rises and falls are pinned to the picture.
@@ -48,7 +49,10 @@ class Source:
         points = clip.points[:, order] * (-1 if self.mirrored else 1, 1)
         self._set(replace(clip, points=points, scores=clip.scores[:, order], depths=depths))
         pairs = self._pairs(figure.legs, LEG_JOINTS) or self._pairs(figure.arms, ARM_JOINTS)
-        seen = sum(self.length(*ends) for ends, _ in pairs)
+        limbs = np.reshape([self.length(*ends) for ends, _ in pairs], (-1, 2)).sum(axis=1)
+        # A limb that is never seen at its full length is as long as its fellow.
+        longest = limbs.max(initial=0)
+        seen = float(np.where(limbs < _LOPSIDED * longest, longest, limbs).sum())
         scale = sum(length for _, length in pairs) / seen if seen else 1.0
         self._set(
             replace(self.clip, points=points * scale, depths=None if depths is None else depths * scale)
