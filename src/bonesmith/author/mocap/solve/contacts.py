@@ -102,7 +102,8 @@ def _pinned(path: Points, planted: Flags) -> Points:
         ends = change[before] * (1 - share) + change[after] * share
         for edge, weight in ((before, 1 - share), (after, share)):
             ends -= weight * speeds[edge] * (frames - edge) * np.exp(-np.abs(frames - edge) / _SETTLING)
-        # The height at a step's peak is the source's own: only its ends are brought to the floor.
+        # A step's ends are brought to the floor. Its peak comes half as far, so that both its height above
+        # the floor and its rise from where it set off stay near the source's.
         near = np.maximum(1 - ramp(np.abs(frames - before), 0, 8), 1 - ramp(np.abs(frames - after), 0, 8))
-        pinned[start:stop] += ends.real + 1j * ends.imag * near
+        pinned[start:stop] += ends.real + 1j * ends.imag * (1 + near) / 2
     return np.asarray(pinned.real + 1j * np.maximum(pinned.imag, 0))

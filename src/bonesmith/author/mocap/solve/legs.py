@@ -118,7 +118,8 @@ class Legs:
         floor -= floor.mean()
         whole = self._span(shift + drift + 1j * floor)
         calm = [calmed(shift.real, each) + 1j * calmed(shift.imag, each) for each in _CALMING]
-        shift = next((a for a in calm if np.abs(a - shift).max() < _UNSEEN * self.unit), calm[-1])
+        unseen = min(_UNSEEN * self.unit, _SAME_TRAVEL * whole)
+        shift = next((a for a in calm if np.abs(a - shift)[self._source.kept].max() < unseen), calm[-1])
         tries = []
         for evenness in np.linspace(0, 1, 6):
             path = shift + 1j * evenness * np.clip(floor, -_KNEES * self.unit, _KNEES * self.unit)
@@ -126,7 +127,7 @@ class Legs:
             tries.append(
                 (max(abs(self._span(path + drift) - whole), _SAME_TRAVEL * whole, _FAINT * self.unit), path)
             )
-        return min(tries, key=lambda each: each[0])[1]
+        return np.asarray(min(tries, key=lambda each: each[0])[1])
 
     def _span(self, path: Points) -> float:
         kept = path[self._source.kept]

@@ -21,7 +21,7 @@ _PLAIN = 0.001  # how far from unscaled and square a bone may be by an export's 
 _LENGTH_TOLERANCE = 0.01
 # A joint that is asked to go this far past half a circle gives up waiting, and swings back the other way.
 _PATIENCE = 70
-_SWING = 3.0  # frames, as a blur's sigma
+_SWING = 5.0  # frames, as a blur's sigma
 
 
 class Puppet:
