@@ -176,9 +176,9 @@ def test_it_warns_of_a_limb_that_stays_end_on(retarget):
 
 
 def test_a_far_hand_comes_in_front_only_while_it_is_nearer_than_the_body(retarget, motion):
-    retarget(pose=standing(l_wrist=("mid_hip", 80)))
+    retarget(pose=standing(l_wrist=("mid_hip", 150)))
     assert "drawOrder" not in animation_in(motion)
-    retarget(pose=standing(l_wrist=("mid_hip", -80)))
+    retarget(pose=standing(l_wrist=("mid_hip", -150)))
     with trial_of(RIG, json.loads(motion.read_bytes())) as trial:
         rig = trial.rig({})
         order = Frames(rig.keyed, fitted_take(rig.keyed, "take", 30, False)).order

@@ -1,5 +1,6 @@
 """Draw order from a clip's depth: an arm that crosses the body, and legs that cross each other."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,14 @@ from bonesmith.author.mocap.solve.result import FPS, Flags, Retargeted
 from bonesmith.author.trial import Json
 from bonesmith.formats.poses.clip import JOINTS, Clip
 from bonesmith.geometry.arrays import Floats
+from bonesmith.judge.lint.seams.stencils import alpha_at
 
 # In legs. A limb changes sides once it is this far past the other, and changes back only when it is as far
 # the other way; two joints that are nearer than `_CROSSING` in the picture may overlap.
 _CLEAR, _CROSSING = 0.08, 0.2
+_BODY = 0.17  # legs, from the spine: a hand that hangs at the side is within this depth
+_TO_PALM = 1.2  # forearms, from the elbow
+_OPAQUE = 128  # of 255
 _BRIEFEST = FPS // 6  # frames: a shorter change of order reads as a flicker
 
 
@@ -38,7 +43,9 @@ def draw_order(figure: Figure, mapping: PoseMap, made: Retargeted) -> list[Json]
         names = (upper[0], *lower) if upper and lower else None
         return names if names and limb.slots and set(names) <= set(JOINTS) else None
 
-    swaps = [_arm(figure, arm, names, made) for arm in figure.arms if (names := joints(arm))]
+    swaps: list[_Swap | None] = [
+        each for arm in figure.arms if (names := joints(arm)) for each in _arm(figure, arm, names, made)
+    ]
     legs = [(leg, names) for leg in figure.legs if (names := joints(leg))]
     if len(legs) == 2:
         far, near = sorted(legs, key=lambda each: max(each[0].slots))
@@ -47,28 +54,53 @@ def draw_order(figure: Figure, mapping: PoseMap, made: Retargeted) -> list[Json]
     return _keys(needed, made.times, [each.name for each in model.slots]) if needed else []
 
 
-def _arm(figure: Figure, arm: Limb, joints: tuple[str, str, str], made: Retargeted) -> _Swap | None:
-    """Only what is below the elbow moves, if it is art of its own: a shoulder stays where it was drawn."""
+def _arm(figure: Figure, arm: Limb, joints: tuple[str, str, str], made: Retargeted) -> Iterator[_Swap]:
+    """Forward of what wrongly hides its hand, and behind a trunk that should hide it.
+
+    Only what is below the elbow moves, if that is art of its own: a shoulder stays where it was drawn.
+    """
     rig, clip = figure.rig, made.source
     hinges = {limb.bones[1] for limb in (*figure.arms, *figure.legs)}
-    spine = {figure.bones.get(each) for each in ("hip", "chest")}
     art = {slot: set(rig.model.bones_of(slot, attachment)) for slot, attachment, _ in rig.setup.shown()}
     # A shirt may lean on a thigh, and a sleeve on the chest. Only a limb's art bends at its hinge.
-    trunk = [slot for slot, bones in art.items() if bones & spine and not bones & hinges]
+    trunk, head = (
+        [
+            slot
+            for slot, bones in art.items()
+            if bones & set(map(figure.bones.get, roles)) and not bones & hinges
+        ]
+        for roles in (("hip", "chest"), ("head",))
+    )
     own = [slot for slot in arm.slots if slot not in trunk]
     lower = [slot for slot in own if all(arm.bones[1] in rig.lineage(bone) for bone in art[slot])]
-    if not trunk or not own:
-        return None
-    is_behind = max(own) < max(trunk)
-    sign = 1 if is_behind else -1
+    slots = lower if any(arm.bones[1] in art[slot] for slot in lower) else own
+    hand = _hand_over_setup(arm, made)
+    if not trunk or not slots or hand is None:
+        return
     middle = np.mean([_depth(clip, each) for each in ("r_hip", "l_hip", "r_shoulder", "l_shoulder")], axis=0)
-    shoulder, wrist = (sign * (middle - _depth(clip, joints[at])) / made.leg for at in (0, 2))
-    if np.median(shoulder) > _CLEAR:
-        return None  # The person's other arm plays this one, so its depth says nothing of the drawing.
-    hips, neck = joint_path(clip, "mid_hip"), joint_path(clip, "mid_shoulder")
-    crosses = _distance(joint_path(clip, joints[2]), hips, neck) < _CROSSING * made.leg
-    has_forearm = any(arm.bones[1] in art[slot] for slot in lower)
-    return _Swap(lower if has_forearm else own, trunk, is_behind, _spells(wrist, crosses, clip.loop))
+    shoulder, wrist = ((middle - _depth(clip, joints[at])) / made.leg for at in (0, 2))
+    if np.median(shoulder) * np.sign(np.median(trunk) - max(slots)) > _CLEAR:
+        return  # The person's other arm plays this one, so its depth says nothing of the drawing.
+    in_front = sorted({each for each in (*trunk, *head) if each > max(slots)} - set(slots))
+    for others, sign in ((in_front, 1), ([each for each in trunk if each < min(slots)], -1)):
+        if others:
+            # A far shoulder would pop over the chest, which a hand behind the head is not worth.
+            is_far_shoulder = slots is own and max(slots) < np.median(trunk)
+            cover = set(others) & set(trunk) if is_far_shoulder else set(others)
+            crosses = alpha_at(rig, rig.setup, 0, cover, hand) > _OPAQUE
+            yield _Swap(slots, others, sign > 0, _spells(sign * wrist - _BODY, crosses, clip.loop))
+
+
+def _hand_over_setup(arm: Limb, made: Retargeted) -> Floats | None:
+    """[frame, 2]: where the rig's hand is against its own body, as if that stood in the setup pose."""
+    names = [arm.rig.model.bones[each].name for each in arm.bones[:2]]
+    spine = joint_path(made.source, "mid_shoulder") - joint_path(made.source, "mid_hip")
+    if not (made.angles.keys() >= set(names) and (np.abs(spine) > 0).all()):
+        return None
+    upper, lower = (np.exp(1j * np.radians(made.angles[each])) for each in names)
+    reach = abs(arm.upper) * upper + _TO_PALM * abs(arm.lower) * lower
+    hand = arm.root + reach * 1j * np.abs(spine) / spine
+    return np.column_stack([hand.real, hand.imag])
 
 
 def _legs(
@@ -100,12 +132,12 @@ def _distance(point: Points, start: Points, end: Points) -> Floats:
 
 
 def _spells(past: Floats, crosses: Flags, loop: bool) -> Flags:
-    """When the order is reversed: each spell of `past` being positive in which the parts do overlap."""
+    """When the order is reversed: each spell of `past` being positive in which the parts overlap a while."""
     decided = np.maximum.accumulate(np.where(np.abs(past) > _CLEAR, np.arange(len(past)), 0))
     state = past[decided] > _CLEAR
     edges = np.flatnonzero(np.diff(state, prepend=False, append=False)).reshape(-1, 2)
     for start, end in edges:
-        state[start:end] = end - start >= _BRIEFEST and crosses[start:end].any()
+        state[start:end] = crosses[start:end].sum() >= _BRIEFEST
     if loop:
         state[-1] = state[0]
     return np.asarray(state)
