@@ -18,6 +18,7 @@ from bonesmith.author.mocap.solve.signals import (
 )
 from bonesmith.author.mocap.solve.source import Source
 from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.limb import shortest
 
 # As shares of its length: a segment that is shorter than the first points at the camera, and its angle
 # says nothing. One that is longer than the second is trusted as it is.
@@ -27,9 +28,11 @@ _STEADYING = 2.5  # frames, as a blur's sigma
 _RELATIVE_GAIN, _RELATIVE_MOST = 0.6, 25.0
 # A hinge that is drawn straighter than this, in degrees, does not show which way it bends.
 _STRAIGHT = 3.0
+# Degrees. An elbow only seems to fold further than this, and a drawing that did would hide its own hand.
+_FOLDED, _CUSHION = 140.0, 35.0
 # Shares of a forearm: art that is shorter than the first looks crushed, and the second is not missed.
 _SHORTEST, _NOTICED = 0.72, 0.12
-_CALM = 0.9  # the share of its segment's shake that a bone may have; the keys add a little
+_CALM = 0.8  # the share of its segment's shake that a bone may have; the keys add a little
 # Hips show a tilt if they are this far apart, in legs, and stay so within this share.
 _APART, _RIGID = 0.02, 0.1
 
@@ -64,13 +67,19 @@ class Aimer:
         if self._source.is_congruent and self._tilted(bone, world, drawn):
             return
         hinge, ends = self._hinge(chain, index), chain.joints[index : index + 2]
-        world = puppet.within_range(bone, world, hinge)
+        is_forearm = ends[1].endswith("wrist") and not (chain.relative or self._source.is_congruent)
+        if is_forearm and index and not hinge:
+            upper = setup_aim(puppet.rig, chain, chain.bones[index - 1])
+            bent = shortest(drawn - float(np.angle(upper, deg=True)))
+            world = puppet.within_range(bone, world, (-_FOLDED - bent, _FOLDED - bent), _CUSHION)
+        else:
+            world = puppet.within_range(bone, world, hinge)
         if not (chain.relative or self._source.is_congruent):
             # A whole bone that follows a foreshortened segment would throw its tip further about.
             most = _CALM * shake(self._source.segment(*ends)) / (self._source.length(*ends) or 1)
             world = puppet.within_range(bone, steadied(world, most), hinge)
         puppet.turn(bone, world, self._tolerance)
-        if ends[1].endswith("wrist") and not (chain.relative or self._source.is_congruent):
+        if is_forearm:
             self._foreshorten(bone, *ends)
         self.angles[puppet.rig.model.bones[bone].name] = world + drawn
 

@@ -42,8 +42,13 @@ class Puppet:
         low, high = self._ranges.get(self.rig.model.bones[bone].name, (-np.inf, np.inf))
         return (low, high) if self.handedness(bone) > 0 else (-high, -low)
 
-    def within_range(self, bone: int, world: Floats, limits: tuple[float, float] | None = None) -> Floats:
-        """The nearest turn that its range, and any other `limits`, allow."""
+    def within_range(
+        self, bone: int, world: Floats, limits: tuple[float, float] | None = None, cushion: float = 0
+    ) -> Floats:
+        """The nearest turn that its range, and any other `limits`, allow.
+
+        Whatever lies beyond is squeezed into the last `cushion` degrees, so that it still shows.
+        """
         low, high = self.limits(bone)
         if limits:
             low, high = max(low, limits[0]), min(high, limits[1])
@@ -52,7 +57,9 @@ class Puppet:
         inherited = self.inherited(bone)
         own = world - inherited
         laps = _laps(own - (low + high) / 2)
-        clipped = np.clip(own - 360 * laps, low, high)
+        cushion = min(cushion, (high - low) / 4)
+        clipped = np.clip(own - 360 * laps, low + cushion, high - cushion)
+        clipped += cushion * np.tanh((own - 360 * laps - clipped) / (2 * cushion or 1))
         swinging = nearness(np.diff(laps, prepend=laps[0]) != 0, 6 * _SWING)
         stopping = nearness(clipped != own - 360 * laps, 4)
         eased = clipped + stopping * (blurred(clipped, 1.2) - clipped)
@@ -164,4 +171,4 @@ def _laps(degrees: Floats) -> Floats:
     if not is_sure.any():
         return np.full(len(laps), np.round(np.median(degrees) / 360))
     sure = np.flatnonzero(is_sure)
-    return np.asarray(np.round(np.interp(np.arange(len(laps)), sure, laps[sure])))
+    return np.asarray(laps[np.maximum.accumulate(np.where(is_sure, np.arange(len(laps)), sure[0]))])
