@@ -75,6 +75,10 @@ def _folder(folder: Path, names: list[str]) -> tuple[list[Frame], dict[str, Any]
     limits.CLIP_FRAMES.check(len(files), at, bounds.SHORTEN)
     if len(files) == 1:
         return _file(read_json(folder / native(files[0])))
+    inner = [path for name in names if (path := folder / native(name)).is_dir() and not path.is_symlink()]
+    if not files and len(inner) == 1:
+        # Capture tools give each camera a folder, even where there is only one.
+        return _folder(inner[0], entry_names(inner[0]))
     numbered = [(number, name) for name in files if (number := number_in(name)) is not None]
     choose = f"give one clip's own file or folder; here are {', '.join((files or names)[:8])}"
     if not numbered:
