@@ -48,7 +48,9 @@ BARS = {
 
 def attempt(*arguments: object) -> dict:
     with redirect_stdout(StringIO()) as printed:
-        run([*map(str, arguments), "--json"])
+        code = run([*map(str, arguments), "--json"])
+    if code > 128:  # The command caught a signal that was meant for the benchmark.
+        sys.exit(code)
     return json.loads(printed.getvalue())
 
 
