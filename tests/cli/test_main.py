@@ -9,6 +9,7 @@ import pytest
 from bonesmith.cli.main import COMMANDS
 from bonesmith.learn.demo import ASSETS
 from support.layering import layers_of, write_psd
+from support.walking import write_walk
 
 
 @pytest.mark.parametrize("command", [None, *COMMANDS])
@@ -28,6 +29,8 @@ def test_every_example_runs(cli, tmp_path, monkeypatch):
             cli("render", "build", "--out", "stills", "--animation", "walk", "--fps", 2, "--size", 128)
             Path("stills/walk/f0002.png").unlink()
             shutil.move("stills/walk", "poses")
+        if command == "pose":
+            write_walk(Path("walk.bvh"))
         if command == "parts":
             write_psd(layers_of(Path("build"), size=240)[0], "art.psd")
         example = cli(command, "--help").out.partition("Example:")[2].partition(">")[0]

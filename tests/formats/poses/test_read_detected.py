@@ -169,7 +169,7 @@ def test_a_fault_has_its_place(read, data, code, pointer):
     [
         ("openpose-body25/model", "body25", 121),
         ("openpose-body25/workout_march", "body25", 120),
-        ("openpose-body25b/two-participants/cam01_json", "body25b", 100),
+        ("openpose-body25b/two-participants", "body25b", 100),
         ("openpose-hands-face-signing", "body25", 9),
         ("alphapose-halpe26", "halpe26", 809),
         ("coco17-gastnet/baseball.json", "coco17", 277),
