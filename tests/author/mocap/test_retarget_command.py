@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from bonesmith.author.mocap.run import channel_count
 from bonesmith.author.trial import trial_of
 from bonesmith.engine.take import fitted_take
 from bonesmith.formats.poses.clip import JOINTS
@@ -216,3 +217,8 @@ def test_it_says_which_bones_have_no_joints_to_follow(retarget, tmp_path):
     forearm = {"bones": ["forearm_l"], "joints": ["l_elbow", "l_wrist"]}
     outcome = retarget("--map", write_map(tmp_path, forearm), "--json", pose=clip)
     assert (outcome.code, outcome.codes) == (1, ["POSE_JOINTS_UNSEEN"])
+
+
+def test_only_numbers_count_as_channels():
+    tracks = [{"keys": [{"t": 0, "v": value}]} for value in ([5.0], [1.0, 2.0], "noScale")]
+    assert channel_count({"tracks": tracks}) == 3

@@ -115,7 +115,7 @@ def retarget(rig: Path, pose: Path, name: str, out: Path, wishes: Wishes) -> tup
             mirrored=made.mirrored,
             frames=len(made.times),
             keys=key_count(made.animation),
-            channels=sum(len(each["keys"][0]["v"]) for each in made.animation.get("tracks", [])),
+            channels=channel_count(made.animation),
             draw_order_keys=len(draft.animation.get("drawOrder", [])),
             measures=measure(draft.rig, frames_of(draft.rig.keyed, name, made), figure, mapping, made),
             map=mapping,
@@ -126,6 +126,12 @@ def retarget(rig: Path, pose: Path, name: str, out: Path, wishes: Wishes) -> tup
     findings += [*notes, *(each if each.file else replace(each, file=source.file) for each in made.findings)]
     findings += beyond_one_drawing(made.source, mapping, source)
     return written, findings + _remarks(draft, wishes, file.place(name))
+
+
+def channel_count(animation: Json) -> int:
+    """The numbers that its tracks key. A mode, such as `inherit`, is a word and no channel."""
+    values = [each["keys"][0]["v"] for each in animation.get("tracks", [])]
+    return sum(len(each) for each in values if not isinstance(each, str))
 
 
 def _cleaned_clip(path: Path) -> tuple[Clip, list[Finding]]:
