@@ -119,7 +119,8 @@ def test_a_map_for_rig_c_works(retarget, tmp_path):
     }
     outcome = retarget("--map", write_map(tmp_path, chain, translate=travel), "--json")
     assert outcome.code == 0
-    assert "POSE_MAP_FIELD_UNUSED" in outcome.codes
+    unused = {each["pointer"] for each in outcome.json["findings"] if each["code"] == "POSE_MAP_FIELD_UNUSED"}
+    assert unused == {"/chains/0/alternates", "/translate/scale"}
 
 
 def test_each_fault_of_a_map_is_pointed_at(retarget, tmp_path):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from bonesmith.author.bonemap import BoneMap, map_bones
+from bonesmith.author.bonemap import map_bones
 from bonesmith.formats.roles import ARM, LEG, SIDES
 from bonesmith.judge.lint.rig import Rig
 
@@ -33,19 +33,11 @@ class Chain(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     relative: bool = False
 
 
-class Scale(Struct, forbid_unknown_fields=True):
-    """The length from joint to joint along `pose` stands for that from point to point along `rig`."""
-
-    pose: list[str]
-    rig: list[str]
-
-
 class Translate(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """`bone` travels as `joint` does."""
 
     bone: str
     joint: str = "mid_hip"
-    scale: Scale | None = None
 
 
 class PoseMap(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -75,7 +67,8 @@ def automatic_map(rig: Rig) -> PoseMap:
             if bone := names.get(f"{part}_{side}"):
                 ends = [f"{side}_{joint}" for joint in joints]
                 chains.append(Chain(name=f"{word}_{part}", bones=[bone], joints=ends, relative=True))
-    return PoseMap(spec="rig-pose-map/1", chains=chains, translate=_travel(roles, names))
+    travel = Translate(names["hip"]) if "hip" in names else None
+    return PoseMap(spec="rig-pose-map/1", chains=chains, translate=travel)
 
 
 def setup_point(rig: Rig, point: str) -> complex:
@@ -127,13 +120,3 @@ def _limb(
     return [
         Chain(name=name, bones=[upper, lower], joints=points, aim={upper: lower, lower: end}, bend="free")
     ]
-
-
-def _travel(roles: BoneMap, names: dict[str, str]) -> Translate | None:
-    if "hip" not in roles:
-        return None
-    side = next((each for each in SIDES if f"thigh_{each}" in roles), None)
-    if side is None:
-        return Translate(names["hip"])
-    scale = Scale([f"{side}_{each}" for each in _LEG_JOINTS], [names[f"{each}_{side}"] for each in LEG])
-    return Translate(names["hip"], scale=scale)

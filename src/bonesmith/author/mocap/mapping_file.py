@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from bonesmith.author.mocap.codes import POSE_MAP_FIELD_UNUSED, POSE_MAP_INVALID
-from bonesmith.author.mocap.mapping import Chain, PoseMap, Translate, setup_aim, setup_point
+from bonesmith.author.mocap.mapping import Chain, PoseMap, Translate, setup_aim
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, read_json
 from bonesmith.base.names import suggest
@@ -20,6 +20,7 @@ from bonesmith.judge.lint.rig import Rig
 _UNUSED = {
     "reach": "the trunk is always aimed from the posed hip",
     "alternates": "other drawings are not swapped in; key the slot's attachment by hand",
+    "scale": "travel is scaled by the length of the legs, so that planted feet stay put",
 }
 _KNOWN_JOINTS = (*JOINTS, *MIDPOINTS)
 _NO_LENGTH = 1e-6  # units: two points this close give no direction
@@ -53,6 +54,8 @@ def _normalise(file: JsonFile) -> list[Finding]:
         return []
     file.data.pop("generator", None)
     owners: list[tuple[dict[str, Any], Place]] = [(file.data, file.root)]
+    if isinstance(travel := file.data.get("translate"), dict):
+        owners.append((travel, file.root / "translate"))
     chains = file.data.get("chains")
     for index, chain in enumerate(chains if isinstance(chains, list) else []):
         if not isinstance(chain, dict):
@@ -121,19 +124,6 @@ def _travel_faults(travel: Translate, rig: Rig, at: Place) -> Iterator[Finding]:
     names = [each.name for each in rig.model.bones]
     yield from _unknown(travel.bone, names, "bone", at / "bone")
     yield from _unknown(travel.joint, _KNOWN_JOINTS, "joint", at / "joint")
-    if travel.scale is None:
-        return
-    for field, points in (("pose", travel.scale.pose), ("rig", travel.scale.rig)):
-        if len(set(points)) < 2:
-            message = "a length needs two different points"
-            yield POSE_MAP_INVALID.fail(message, at / "scale" / field, fix="name both ends of a limb")
-    for index, joint in enumerate(travel.scale.pose):
-        yield from _unknown(joint, _KNOWN_JOINTS, "joint", at / "scale" / "pose" / index)
-    for index, point in enumerate(travel.scale.rig):
-        try:
-            setup_point(rig, point)
-        except KeyError as error:
-            yield from _unknown(error.args[0], names, "bone", at / "scale" / "rig" / index)
 
 
 def _unknown(name: str, known: list[str] | tuple[str, ...], noun: str, at: Place) -> Iterator[Finding]:
