@@ -97,7 +97,8 @@ def _measured(measures: "Measures") -> list[str]:
         "Times the source's": {
             "foot lift {:.2f}": measures.lift,
             "hip travel {:.2f}": measures.travel,
-            "jitter {:.2f}": measures.jitter,
+            "jitter {:.2f}": measures.plain_jitter,
+            "jitter at the rig's bone lengths {:.2f}": measures.jitter,
         },
         "Angle error, in degrees": {
             "{:.2f} at most from the keys": measures.key_error,

@@ -89,6 +89,9 @@ def test_it_prints_the_map_the_measures_and_the_speed_to_move_at(retarget):
         "units a second",
     ):
         assert words in printed
+    measures = retarget("--in-place", "--json").json["result"]["measures"]
+    plain, matched = measures["plain_jitter"], measures["jitter"]
+    assert f"jitter {plain:.2f}" in printed and f"bone lengths {matched:.2f}" in printed
 
 
 def test_a_sequence_that_was_not_cleaned_is_refused_whatever_the_flags(retarget, walk, motion):
