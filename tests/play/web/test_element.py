@@ -55,6 +55,46 @@ def test_with_no_size_it_takes_the_rigs_shape(show):
     assert 100 < box["width"] < 300
 
 
+@pytest.mark.parametrize("side", ["width", "height"])
+def test_one_side_gives_the_other(show, side):
+    page = show("paused")
+    natural = page.locator("bonesmith-rig").bounding_box()
+    page.evaluate(f"{RIG}.style.{side} = '{natural[side] / 2}px'")
+    halved = page.locator("bonesmith-rig").bounding_box()
+    for each in ("width", "height"):
+        assert halved[each] == pytest.approx(natural[each] / 2, abs=1)
+
+
+def test_it_keeps_out_of_its_padding(show):
+    page = show('paused style="display:block;width:150px;height:200px"')
+    plain = np.array(drawn_box(page))
+    page.evaluate(f"{RIG}.style.cssText += 'box-sizing:border-box;width:250px;height:280px'")
+    page.evaluate(f"{RIG}.style.padding = '60px 10px 20px 90px'")
+    assert drawn_box(page) == pytest.approx(plain + np.array([90, 60, 90, 60]), abs=1)
+
+
+def test_empty_attributes_are_defaults_and_others_leave_the_speed_alone(show):
+    page = show('animation="" skin="" speed=""')
+    assert page.evaluate(f"[{RIG}.player.animation, {RIG}.player.timeScale]") == ["idle", 1]
+    page.evaluate(f"{RIG}.player.timeScale = 0.5; {RIG}.toggleAttribute('paused')")
+    assert page.evaluate(f"{RIG}.player.timeScale") == 0.5
+
+
+def test_load_fires_once_a_wrong_attribute_is_mended(show):
+    page = show('paused animation="wlak" onload="window.loads = (window.loads ?? 0) + 1"')
+    page.evaluate(f"for (const name of ['walk', 'idle']) {RIG}.setAttribute('animation', name)")
+    assert page.evaluate("window.loads") == 1
+
+
+def test_a_disposed_player_does_not_stop_the_others(show):
+    page = show()
+    assert is_moving(page)
+    page.evaluate(f"window.first = {RIG}; first.before(first.cloneNode())")
+    page.wait_for_function(f"{RIG}.player")
+    page.evaluate("first.player.dispose(); first.style.width = '50px'")
+    assert is_moving(page)
+
+
 def test_it_plays_only_on_screen(show):
     page = show(before='<div style="height:2000px"></div>')
     assert not is_moving(page)
@@ -81,7 +121,9 @@ def test_it_can_be_moved_and_removed(show):
     assert is_moving(page)
 
 
-@pytest.mark.parametrize(("name", "value"), [("src", "gone.json"), ("animation", "wlak"), ("mode", "svg")])
+@pytest.mark.parametrize(
+    ("name", "value"), [("src", "gone.json"), ("animation", "wlak"), ("mode", "svg"), ("speed", "fast")]
+)
 def test_a_wrong_attribute_fires_an_error_that_names_it(show, name, value):
     script = f"""([name, value]) => new Promise((done) => {{
       {RIG}.addEventListener("error", (event) => done(event.message));
@@ -96,3 +138,9 @@ def test_the_folder_that_web_writes_plays(site, wren, cli):
     page.goto(f"{site.address}/out/index.html")
     page.wait_for_function(f"{RIG}.player")
     assert is_moving(page)
+
+
+def test_with_no_box_it_does_not_spill_over_the_page(show):
+    page = show('paused style="display:inline"', before='<div style="height:350px"></div>')
+    page.evaluate(TWO_FRAMES)
+    assert (screenshot(page) == 255).all()

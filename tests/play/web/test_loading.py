@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from support.exports import REMOVE, Specimen, put
-from support.web import node, write_model
+from support.web import node, served, write_model
 
 HERE = Path(__file__).parent
 LOAD = """async (url) => {
@@ -20,6 +20,16 @@ def model(tmp_path):
 
 def loading(site, url="rig/skeleton.model.json"):
     return site.open().evaluate(LOAD, url)
+
+
+def test_an_image_from_another_origin_is_refused_with_a_hint(site, model):
+    script = """async (other) => {
+      const { loadModel } = await import("/player/index.js");
+      const source = { modelUrl: "rig/skeleton.model.json", imageUrl: (path) => `${other}/rig/${path}` };
+      return loadModel(source).catch((error) => error.message);
+    }"""
+    with served(site.folder) as other:
+        assert "CORS" in site.open().evaluate(script, other)
 
 
 def test_a_builds_own_model_finds_images_with_any_name(site, cli, tmp_path):

@@ -66,6 +66,11 @@ def test_it_fits_a_phone(view):
         assert box["x"] + box["width"] <= 340
 
 
+def test_a_large_phone_has_room_for_an_animations_name(view):
+    page = view(viewport={"width": 480, "height": 700}, reduced_motion="reduce")
+    assert page.locator("#animation").bounding_box()["width"] > 200
+
+
 def test_names_stay_text(view, tmp_path):
     specimen = Specimen(tmp_path).bare()
     skeleton = specimen.skeleton

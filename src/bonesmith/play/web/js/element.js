@@ -3,6 +3,7 @@ import { CanvasRenderer } from "./draw/canvas.js";
 import { DrawnRig, isDomMode } from "./drawn-rig.js";
 import { fit, reachOf } from "./fit.js";
 import { loadModel } from "./load.js";
+import { checked } from "./rig-checks.js";
 
 /** @import { Assets } from "./load.js" */
 /** @import { Box } from "./model/model.js" */
@@ -18,8 +19,14 @@ const loads = new Map();
 const running = new Set();
 let [lastTick, step, isTicking] = [0, 0, false];
 
-/** @param {BonesmithRig} element */
-const advance = (element) => element.player?.frame(step);
+/** What goes wrong in one element, such as a listener that throws, must not stop the others. @param {BonesmithRig} element */
+function advance({ player }) {
+  try {
+    if (!player?.disposed) player?.frame(step);
+  } catch (error) {
+    reportError(error);
+  }
+}
 
 /** @param {number} now */
 function tick(now) {
@@ -56,11 +63,16 @@ export class BonesmithRig extends Base {
   #assets = null;
   /** @type {Box | null} */
   #box = null;
+  /** Its content box. */
+  #room = new DOMRectReadOnly();
   #isOnScreen = false;
   #root = document.createElement("div");
   #sheet = new CSSStyleSheet();
   #calm = matchMedia("(prefers-reduced-motion: reduce)");
-  #resizes = new ResizeObserver(() => this.#fit());
+  #resizes = new ResizeObserver(([{ contentRect }]) => {
+    this.#room = contentRect;
+    this.#fit();
+  });
   #sightings = new IntersectionObserver((entries) => {
     this.#isOnScreen = entries[entries.length - 1].isIntersecting;
     this.#schedule();
@@ -71,7 +83,8 @@ export class BonesmithRig extends Base {
     const shadow = this.attachShadow({ mode: "open" });
     shadow.adoptedStyleSheets = [this.#sheet];
     shadow.append(this.#root);
-    this.#root.style.cssText = "position:absolute;left:0;top:0";
+    // Unseen until it is fitted: `display: inline` gives no box to fit or to clip to.
+    this.#root.style.cssText = "position:absolute;transform:scale(0)";
     this.#size(1, 1);
   }
 
@@ -118,8 +131,7 @@ export class BonesmithRig extends Base {
     [this.player, this.#assets] = [player, assets];
     player.on("event", (detail) => this.dispatchEvent(new CustomEvent("rigevent", { detail })));
     player.on("complete", (detail) => this.dispatchEvent(new CustomEvent("complete", { detail })));
-    this.#follow(null);
-    this.dispatchEvent(new Event("load"));
+    this.#follow();
   }
 
   #unload() {
@@ -129,14 +141,15 @@ export class BonesmithRig extends Base {
     this.#schedule();
   }
 
-  /** Makes the player follow an attribute, or with null all of them. @param {string | null} name */
+  /** Makes the player follow an attribute; or all of them, until it has once managed to. @param {string} [name] */
   #follow(name) {
     const [player, assets] = [this.player, this.#assets];
     if (!player || !assets) return;
-    const animation = this.getAttribute("animation") ?? assets.animations[0]?.name ?? null;
+    const animation = this.getAttribute("animation") || (assets.animations[0]?.name ?? null);
     const skin = this.getAttribute("skin") || null;
-    const isAll = name === null || !this.#box;
-    player.timeScale = Number(this.getAttribute("speed") ?? 1) || 0;
+    const speed = this.getAttribute("speed") || 1;
+    const isAll = !this.#box;
+    if (isAll || name === "speed") player.timeScale = checked(Number(speed), `speed "${speed}"`, 0);
     if (isAll || (name !== "speed" && name !== "paused")) {
       if (isAll || name === "skin") player.setSkin(skin);
       if (animation !== null && (isAll || name !== "skin")) {
@@ -149,18 +162,22 @@ export class BonesmithRig extends Base {
       this.#fit();
     }
     this.#schedule();
+    if (isAll) this.dispatchEvent(new Event("load"));
   }
 
   /** @param {number} width @param {number} height */
   #size(width, height) {
     const [w, h] = [width, height].map((side) => (side * NATURAL_SIZE) / Math.max(width, height));
+    // Without the minimums, the natural size would overrule the ratio when only one side is given.
     this.#sheet.replaceSync(`:host([hidden]){display:none}:host{display:inline-block;position:relative;
-      contain:size layout paint;contain-intrinsic-size:${w}px ${h}px;aspect-ratio:${w}/${h}}`);
+      contain:size layout paint;contain-intrinsic-size:${w}px ${h}px;aspect-ratio:${w}/${h};min-width:0;min-height:0}`);
   }
 
   #fit() {
-    if (!this.player || !this.#box || !this.clientWidth || !this.clientHeight) return;
-    fit(this.#root, this.#box, this.clientWidth, this.clientHeight);
+    const { x, y, width, height } = this.#room;
+    if (!this.player || this.player.disposed || !this.#box || !width || !height) return;
+    this.#root.style.inset = `${y}px auto auto ${x}px`;
+    fit(this.#root, this.#box, width, height);
     this.player.renderer.syncPixelRatio();
     this.player.draw();
   }

@@ -63,8 +63,9 @@ function loadImage(path, url, owner) {
     // decode() only warms the cache, and can reject for a sound image when many are large.
     image.onload = () => image.decode().then(done, done);
     const done = () => resolve(image);
-    const where = String(url).startsWith("data:") ? "" : ` (looked at ${url})`;
-    image.onerror = () => reject(new Error(`image "${path}" of ${owner} is missing or damaged${where}`));
     image.src = String(url);
+    const cors = image.src.startsWith(`${origin}/`) ? "" : "; another origin must allow CORS";
+    const where = image.src.startsWith("data:") ? "" : ` (looked at ${url}${cors})`;
+    image.onerror = () => reject(new Error(`image "${path}" of ${owner} is missing or damaged${where}`));
   });
 }

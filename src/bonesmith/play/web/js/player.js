@@ -10,6 +10,21 @@ import { DrawnRig, isDomMode } from "./drawn-rig.js";
 export class RigPlayer extends DrawnRig {
   /** @param {HTMLElement} element @param {Assets} assets @param {PlayerOptions} [options] */
   constructor(element, assets, options = {}) {
-    super(isDomMode(options.mode ?? "dom") ? DomRenderer : CanvasRenderer, element, assets, options);
+    super(
+      isDomMode(options.mode ?? "dom") ? DomRenderer : CanvasRenderer,
+      anchored(element),
+      assets,
+      options,
+    );
   }
+}
+
+/** What is drawn is placed absolutely, so it starts from the element only if that is positioned. @param {HTMLElement} element */
+function anchored(element) {
+  if (!element?.style || element.localName === "canvas") {
+    const given = element?.style ? "a <canvas>" : typeof element === "string" ? `"${element}"` : element;
+    throw new TypeError(`RigPlayer needs an element to draw in, such as a <div>, not ${given}`);
+  }
+  if (getComputedStyle(element).position === "static") element.style.position = "relative";
+  return element;
 }
