@@ -127,7 +127,7 @@ def round_trips(rigs: dict[str, Path], work: Path) -> None:
     """The most that any segment differs, between an animation and its retargeted joints."""
     for label, rig in rigs.items():
         motion, errors = own_motion(rig, work / f"back-{label}.json"), {}
-        for preset in ("walk", "wave", "dance"):
+        for preset in ("walk", "run", "jump", "hit", "wave", "dance"):
             bonesmith(
                 "animate", preset, "--rig", rig / "rig.json", "--out", motion, "--name", "own", "--force"
             )

@@ -42,9 +42,9 @@ def walk(tmp_path_factory):
 
 @pytest.fixture
 def solve(trial, rig):
-    def run(clip, ranges=None, **options):
+    def run(clip, ranges=None, firm=None, **options):
         mapping = automatic_map(rig)
-        made = retargeted(rig, clip, mapping, Options(**options), ranges or {})
+        made = retargeted(rig, clip, mapping, Options(**options), ranges or {}, firm)
         built = trial.rig({"take": made.animation})
         frames = frames_of(built.keyed, "take", made)
         return made, frames, measure(built, frames, Figure(rig, map_bones(rig), None), mapping, made)
@@ -123,7 +123,7 @@ def test_a_forearm_that_points_at_the_camera_is_steady_and_short_with_its_hand_u
     assert hand[:, 2:4] @ (1, 1j) == pytest.approx(1j * axis(frames, "hand_r"), abs=1e-4)
 
 
-@pytest.mark.parametrize("preset", ["walk", "jump"])
+@pytest.mark.parametrize("preset", ["walk", "run", "jump", "hit"])
 def test_our_own_joints_come_back(trial, solve, preset):
     clip, before = joints_of(trial.rig({"own": first_try(trial, preset)}), "own")
     after = solve(clip)[1]
@@ -136,3 +136,11 @@ def test_keys_are_few_and_keep_each_frame_within_its_own_tolerance():
     values, tolerances = 40 * np.sin(frames / 6), np.where(frames < 30, 0.05, 1.0)
     keys, played = keyed(values, tolerances, 30)
     assert (np.abs(played - values) <= tolerances).all() and len(keys) < 35
+
+
+def test_our_own_joints_pass_the_rigs_ranges_but_not_firm_ones(trial, rig, solve):
+    clip, before = joints_of(trial.rig({"own": first_try(trial, "run")}), "own")
+    ranges, own = {"shin_r": (-50.0, 50.0)}, bend(before, "thigh_r", "shin_r")
+    assert own.min() < -90
+    assert bend(solve(clip, ranges)[1], "thigh_r", "shin_r") == pytest.approx(own, abs=2)
+    assert bend(solve(clip, ranges, ranges)[1], "thigh_r", "shin_r").min() > -70

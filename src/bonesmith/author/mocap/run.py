@@ -183,7 +183,7 @@ def _best_draft(
             made = drafts[-1].made
         else:
             ranges = restraint.within(trial.spec.value.figure.ranges)
-            made = retargeted(figure.rig, clip, mapping, options, ranges)
+            made = retargeted(figure.rig, clip, mapping, options, ranges, restraint.narrowed)
         lively = with_idle(made.animation, trial.motion, figure.rig, mapping) if wishes.carry_idle else None
         animation = dict(lively or made.animation)
         if order := draw_order(figure, mapping, made):

@@ -19,12 +19,18 @@ from bonesmith.judge.lint.rig import Rig
 _USED = 0.97
 
 
-def retargeted(rig: Rig, clip: Clip, mapping: PoseMap, options: Options, ranges: Ranges) -> Retargeted:
-    """The map's names must be the rig's. A chain whose joints the clip lacks is left as it is drawn."""
+def retargeted(
+    rig: Rig, clip: Clip, mapping: PoseMap, options: Options, ranges: Ranges, firm: Ranges | None = None
+) -> Retargeted:
+    """The map's names must be the rig's. A chain whose joints the clip lacks is left as it is drawn.
+
+    A congruent source is the rig's own motion, which may go beyond `ranges`. Only the map's ranges and the
+    `firm` ones hold it back.
+    """
     figure = Figure(rig, map_bones(rig), options.facing)
     source = Source(clip, figure, options.mirror)
     bones = {bone.name: index for index, bone in enumerate(rig.model.bones)}
-    puppet = Puppet(rig, source, _narrowest(mapping, ranges))
+    puppet = Puppet(rig, source, _narrowest(mapping, (firm or {}) if source.is_congruent else ranges))
     strides = [each for chain in mapping.chains if (each := _stride(figure, source, chain, bones))]
     aimer = Aimer(puppet, source, figure, options.tolerance * _USED)
     aimed = _aimed(figure, source, mapping, strides, bones)
