@@ -73,7 +73,11 @@ def test_every_bad_image_is_named_and_nothing_is_written(cli, skeleton, tmp_path
 
 @pytest.mark.parametrize(
     ("flags", "advice"),
-    [(("--out", "a.png"), "a.html"), (("--out", "a.html", "--animation", "idel"), '"idle"')],
+    [
+        (("--out", "a.png"), "a.html"),
+        (("--out", "."), "holds a build"),
+        (("--out", "a.html", "--animation", "idel"), '"idle"'),
+    ],
 )
 def test_a_wrong_invocation_gets_advice(cli, skeleton, monkeypatch, flags, advice):
     monkeypatch.chdir(skeleton.parent)

@@ -9,9 +9,11 @@ from bonesmith.base.codes import USAGE
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.output import staged
+from bonesmith.compiler.compile import SKELETON_FILE
 from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.model_file import MODEL_FILE
 from bonesmith.engine.pose.poser import index_of
+from bonesmith.formats.meta import meta_path
 from bonesmith.formats.pictures.seal import is_sealed, sealed_html
 from bonesmith.formats.spine.export import find_skeleton, skeleton_stem
 from bonesmith.pipeline.build_files import put_files
@@ -52,6 +54,12 @@ def write_web(
         raise Misuse(
             USAGE.fail("--out must name a .html file or a folder", Place(), found=shown(out), fix=fix)
         )
+    if is_folder and os.path.isfile(meta_path(out / SKELETON_FILE)):  # noqa: PTH113 (as above)
+        message, fix = (
+            f"--out holds a build, with a {MODEL_FILE} of its own",
+            "give another folder, such as site",
+        )
+        raise Misuse(USAGE.fail(message, Place(shown(out)), fix=fix))
     packed = bundle(build, atlas)
     animations = [each.name for each in packed.model.animations]
     if animation is not None:
