@@ -15,6 +15,7 @@ from bonesmith.author.mocap.solve.signals import (
     calmed,
     envelope,
     heading,
+    highest,
     nearness,
     ramp,
     shake,
@@ -30,6 +31,7 @@ _LONGEST = 0.992
 # In legs: how far keys may move a planted foot, and the least and most that they may move any other place.
 _PLANTED, _FINEST, _COARSEST = 0.0015, 0.0001, 0.01
 _PLANTED_TURN = 0.1  # degrees, for a leg that has no IK to hold its foot
+_REKEYINGS, _TRUSTED = 5, 0.97  # tries at keying a target, and the share of the tolerance that it may use
 _TRAIL = 0.6  # the share of the shin's turn that a foot in the air takes, if the source has no toes
 # A knee magnifies any shake of the hip. It gets the widest blur, in frames, that moves it less than this.
 _CALMING, _UNSEEN = (5, 3.5, 2.4, 1.6), 0.02
@@ -234,7 +236,18 @@ class Legs:
         tip = puppet.origin(leg.bones[1]) + model.bones[leg.bones[1]].length * axis
         target = model.constraints[ik].source
         wanted = ankle + (tip - leg.end) * turning(shin)
-        puppet.move(control, wanted - puppet.placed(target, puppet.origin(target)), *slack)
+        shift, socket = wanted - puppet.placed(target, puppet.origin(target)), self._socket(leg)
+        solved = leg.upper, tip - puppet.origin(leg.bones[1])
+        turns = np.array(_folded(*solved, stride.bend, wanted - socket, 0, sum(map(abs, solved))))
+        # The slack is an estimate, and a poor one for a leg that is nearly straight or folded flat.
+        for _ in range(_REKEYINGS):
+            puppet.move(control, shift, *slack)
+            offset = puppet.placed(target, puppet.origin(target)) - socket
+            played = np.array(_folded(*solved, stride.bend, offset, 0, sum(map(abs, solved))))
+            excess = np.abs(_wrapped(played - turns)).max(axis=0) / (_TRUSTED * self._tolerance)
+            if excess.max() <= 1:
+                break
+            slack = slack / highest(np.where(excess > 1, 2 * excess, 1), 2)
         is_positive = stride.bend * puppet.handedness(leg.bones[0]) > 0
         if (leg.ik_setting(ik, "bend") > 0, leg.ik_setting(ik, "mix"), leg.ik_setting(ik, "softness")) != (
             is_positive,
@@ -294,22 +307,21 @@ def _standing(leg: Leg) -> float:
 
 def _knee(stride: Stride, offset: Points, least: float, most: float) -> tuple[Floats, Floats]:
     """The turns of thigh and shin that bring the ankle to `offset` from the hip, or as near as they may."""
-    leg = stride.leg
-    upper, lower = abs(leg.upper), abs(leg.lower)
-    far = np.clip(np.abs(offset), max(least, abs(upper - lower), _FINEST * leg.length), most)
+    return _folded(stride.leg.upper, stride.leg.lower, stride.bend, offset, least, most)
+
+
+def _folded(
+    thigh: complex, shin: complex, bend: int, offset: Points, least: float, most: float
+) -> tuple[Floats, Floats]:
+    """As `_knee`, for any two bones as they are drawn."""
+    upper, lower = abs(thigh), abs(shin)
+    far = np.clip(np.abs(offset), max(least, abs(upper - lower), _FINEST * (upper + lower)), most)
 
     def corner(side: float, opposite: float) -> Points:
-        return np.asarray(
-            np.exp(
-                1j
-                * stride.bend
-                * np.arccos(np.clip((side**2 + far**2 - opposite**2) / (2 * side * far), -1, 1))
-            )
-        )
+        cosine = np.clip((side**2 + far**2 - opposite**2) / (2 * side * far), -1, 1)
+        return np.asarray(np.exp(1j * bend * np.arccos(cosine)))
 
-    return heading(offset / corner(upper, lower) / leg.upper), heading(
-        offset * corner(lower, upper) / leg.lower
-    )
+    return heading(offset / corner(upper, lower) / thigh), heading(offset * corner(lower, upper) / shin)
 
 
 def _wrapped(degrees: Floats) -> Floats:
