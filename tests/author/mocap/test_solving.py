@@ -1,5 +1,8 @@
 """The solver, on the demo character: what it makes of facing, ranges, loops and half a body."""
 
+import json
+import shutil
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -12,6 +15,7 @@ from bonesmith.author.mocap.measures import frames_of, measure
 from bonesmith.author.mocap.solve.keys import keyed
 from bonesmith.author.mocap.solve.result import Options
 from bonesmith.author.mocap.solve.run import retargeted
+from bonesmith.author.mocap.solve.signals import quietened, shake, turning
 from bonesmith.author.trial import trial_of
 from bonesmith.formats.poses.clip import JOINTS
 from bonesmith.formats.poses.read import read_poses
@@ -144,3 +148,31 @@ def test_our_own_joints_pass_the_rigs_ranges_but_not_firm_ones(trial, rig, solve
     assert own.min() < -90
     assert bend(solve(clip, ranges)[1], "thigh_r", "shin_r") == pytest.approx(own, abs=2)
     assert bend(solve(clip, ranges, ranges)[1], "thigh_r", "shin_r").min() > -70
+
+
+def test_quietening_takes_a_tremor_and_leaves_a_brief_gesture():
+    frames = np.arange(300)
+    trembling = 30 * np.sin(frames / 20) + np.sin(frames * 2)
+    assert shake(turning(quietened(trembling, 0))) < shake(turning(trembling)) / 5
+    waving = 40 * np.sin(frames / 2) * np.exp(-(((frames - 150) / 10) ** 2))
+    assert np.ptp(quietened(waving, 0)) > 0.95 * np.ptp(waving)
+
+
+@pytest.mark.parametrize("tolerance", [0.3, 1.0])
+def test_keys_hold_their_tolerance_where_joints_are_off_their_bones_axes(walk, tmp_path, tolerance):
+    path = shutil.copytree(ASSETS, tmp_path / "rig") / "rig.json"
+    spec = json.loads(path.read_bytes())
+    for bone in spec["bones"]:
+        if bone["name"] in ("hand_r", "foot_r", "foot_l"):
+            bone["y"] = -12
+    path.write_text(json.dumps(spec))
+    points, elbow = walk.points.copy(), walk.joint("r_elbow")
+    shown = np.clip(np.abs(np.arange(len(points)) - 30) / 20, 0.2, 1)
+    points[:, JOINTS.index("r_wrist")] = elbow + (walk.joint("r_wrist") - elbow) * shown[:, None]
+    with trial_of(path) as trial:
+        rig = trial.rig({"take": {"duration": 0}})
+        mapping, clip = automatic_map(rig), replace(walk, points=points, depths=None)
+        made = retargeted(rig, clip, mapping, Options(tolerance=tolerance), {})
+        built = trial.rig({"take": made.animation})
+        frames, figure = frames_of(built.keyed, "take", made), Figure(rig, map_bones(rig), None)
+        assert measure(built, frames, figure, mapping, made).key_error <= tolerance

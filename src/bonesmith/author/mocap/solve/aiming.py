@@ -11,6 +11,7 @@ from bonesmith.author.mocap.solve.signals import (
     centred,
     heading,
     highest,
+    quietened,
     ramp,
     shake,
     steadied,
@@ -62,7 +63,8 @@ class Aimer:
         """Keys `bone`, which stands for the chain's bone at `index`."""
         puppet, name = self._puppet, chain.bones[index]
         angle = self._headings[bone] = steady_heading(self._source, *chain.joints[index : index + 2])
-        drawn = float(np.angle(setup_aim(puppet.rig, chain, name), deg=True))
+        aim = setup_aim(puppet.rig, chain, name)
+        drawn = float(np.angle(aim, deg=True))
         world = self._relative(bone, angle) if chain.relative else centred(angle - drawn)
         if self._source.is_congruent and self._tilted(bone, world, drawn):
             return
@@ -76,11 +78,14 @@ class Aimer:
             world = puppet.within_range(bone, world, hinge)
         if not (chain.relative or self._source.is_congruent):
             # A whole bone that follows a foreshortened segment would throw its tip further about.
-            most = _CALM * shake(self._source.segment(*ends)) / (self._source.length(*ends) or 1)
-            world = puppet.within_range(bone, steadied(world, most), hinge)
-        puppet.turn(bone, world, self._tolerance)
+            shaking, length = _CALM * shake(self._source.segment(*ends)), self._source.length(*ends) or 1
+            world = steadied(world, shaking / length)
+            # So would a bone that is longer than the person's, but that is not worth losing the gesture for.
+            world = quietened(world, shaking / max(length, abs(aim)))
+            world = puppet.within_range(bone, world, hinge)
         if is_forearm:
             self._foreshorten(bone, *ends)
+        puppet.turn(bone, world - puppet.skew(bone, drawn), self._tolerance)
         self.angles[puppet.rig.model.bones[bone].name] = world + drawn
 
     def _foreshorten(self, bone: int, start: str, end: str) -> None:

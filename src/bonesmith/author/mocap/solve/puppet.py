@@ -93,6 +93,13 @@ class Puppet:
             self._lengths[bone] = self._key(bone, "scalex", share, _LENGTH_TOLERANCE)
             self._tracks |= {(each, "inherit"): [{"t": 0, "v": "noScale"}] for each in children}
 
+    def skew(self, bone: int, drawn: float) -> Floats:
+        """How far being shortened turns a direction in it, given as its world angle at setup."""
+        if bone not in self._lengths:
+            return self.still
+        within = drawn - np.angle(complex(*self.rig.setup.world[0, bone, :2]), deg=True) + self.still
+        return np.asarray(_stretched(within, self._lengths[bone]) - within)
+
     def assume(self, bone: int, world: Floats) -> None:
         """Notes a turn that needs no keys, or has none yet."""
         self._turns[bone] = world - self.inherited(bone)

@@ -10,6 +10,7 @@ from bonesmith.geometry.arrays import Floats
 Points = NDArray[np.complex128]
 
 _STEADYING = (1.0, 1.4, 1.9, 2.5, 3.2, 4.0, 5.0, 6.5)  # any more would take the life out of a gesture
+_UNMISSED = 2.0  # degrees; twice this already flattens the small turns of a waving forearm
 
 
 def blurred(values: Floats, sigma: float) -> Floats:
@@ -39,6 +40,19 @@ def steadied(degrees: Floats, most: float) -> Floats:
             break
         steady = calmed(degrees, sigma)
     return steady
+
+
+def quietened(degrees: Floats, most: float) -> Floats:
+    """As `steadied`, but no angle changes by enough to be missed."""
+    quiet = degrees
+    for sigma in _STEADYING:
+        if shake(turning(quiet)) <= most:
+            break
+        calm = calmed(degrees, sigma)
+        if np.abs(calm - degrees).max() > _UNMISSED:
+            break
+        quiet = calm
+    return quiet
 
 
 def highest(values: Floats, half: int) -> Floats:
