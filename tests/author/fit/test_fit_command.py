@@ -122,6 +122,45 @@ def test_a_thing_that_is_not_in_the_rig_is_named_by_frame(cli, robot, tmp_path):
     assert "where the fit draws nothing" in finding["message"]
 
 
+def test_coarse_keys_are_not_taken_for_another_character(cli, robot, tmp_path):
+    outcome = fit(cli, robot / "frames", tmp_path / "motion.json", "--tolerance", 1000)
+    assert (outcome.code, "FIT_UNEXPLAINED" in outcome.codes) == (0, True)
+
+
+def test_a_blank_frame_hides_the_figure_where_it_stands(cli, robot, tmp_path):
+    (poses := tmp_path / "poses").mkdir()
+    with Image.open(robot / "frames" / "walk" / "f0000.png") as picture:
+        Image.new("RGBA", picture.size, picture.convert("RGBA").getpixel((0, 0))).save(poses / "2.png")
+        assert fit(cli, poses, tmp_path / "motion.json").codes == ["FRAMES_UNFIT"]
+        picture.save(poses / "1.png")
+    assert fit(cli, poses, tmp_path / "motion.json", "--times", "0,1").code == 0
+    tracks = json.loads((tmp_path / "motion.json").read_text())["animations"]["poses"]["tracks"]
+    assert all(key["v"] == each["keys"][0]["v"] for each in tracks if "bone" in each for key in each["keys"])
+    assert {"slot": "head", "property": "attachment", "keys": [{"t": 1, "v": None}]} in tracks
+
+
+def test_the_whole_figure_can_fade_out(cli, tmp_path):
+    keys = [{"t": 0, "v": [1]}, {"t": 1, "v": [0]}]
+    slots = json.loads(RIG.read_text())["slots"]
+    fade = {"duration": 1, "tracks": [{"slot": s["name"], "property": "alpha", "keys": keys} for s in slots]}
+    spec = {"spec": "rigc-motion/1", "archetype": "robot", "animations": {"fade": fade}}
+    (tmp_path / "fade.json").write_text(json.dumps(spec))
+    cli("build", "--rig", RIG, "--motion", tmp_path / "fade.json", "--out", tmp_path / "build")
+    cli("render", tmp_path / "build", "--out", tmp_path / "frames", "--fps", 4, "--size", 96)
+    (result,) = fit(cli, tmp_path / "frames", tmp_path / "motion.json").json["result"]["animations"]
+    assert max(frame["unexplained"] for frame in result["frames"]) < 0.01
+
+
+def test_from_zero_another_characters_images_are_refused(cli, tmp_path):
+    (tmp_path / "images").mkdir()
+    Image.new("RGBA", (1, 1), (200, 0, 0, 255)).save(tmp_path / "images" / "dot.png")
+    ball = LADDER / "ball"
+    cli("build", "--rig", ball / "rig.json", "--motion", ball / "motion.json", "--out", tmp_path / "ball")
+    cli("render", tmp_path / "ball", "--out", tmp_path / "frames", "--fps", 3, "--size", 96)
+    flags = ("--images", tmp_path / "images", "--frames", tmp_path / "frames", "--out", tmp_path / "out")
+    assert cli("fit", *flags, "--json").codes == ["FIT_IMAGES_ABSENT"]
+
+
 @pytest.mark.parametrize(
     "flags",
     [
@@ -130,6 +169,9 @@ def test_a_thing_that_is_not_in_the_rig_is_named_by_frame(cli, robot, tmp_path):
         ("--times", "0,1"),
         ("--tolerance", "0"),
         ("--viewport", "0,0,1"),
+        ("--viewport", "0,0,900,100"),
+        ("--viewport", "1e30,0,225,408"),
+        ("--viewport", "0,0,225e6,408e6"),
         ("--grid", "8"),
         ("--animation", "wlak"),
         ("--skin", "none"),

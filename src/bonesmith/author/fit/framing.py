@@ -10,10 +10,14 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
-from bonesmith.author.fit.mismatch import figure_of, mismatch
+from bonesmith.author.fit.mismatch import figure_of, is_blank
 from bonesmith.author.fit.posing import posed, setup_stance
+from bonesmith.author.fit.report import unexplained_in
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.track import track
+from bonesmith.base import limits
+from bonesmith.base.codes import USAGE
+from bonesmith.base.findings import Misuse, Place
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Viewport, framing
@@ -35,7 +39,7 @@ def solved_viewport(subject: Subject, shot: Shot, origin: tuple[float, float] | 
     def tried(scale: float, count: int) -> tuple[float, Tracked]:
         few = _sampled(shot, count, stand.viewport(scale))
         tracked = track(subject, few)
-        return _unexplained(subject, few, tracked), tracked
+        return unexplained_in(subject, few, tracked), tracked
 
     tries = []
     for guess in _GUESSES:
@@ -49,10 +53,22 @@ def solved_viewport(subject: Subject, shot: Shot, origin: tuple[float, float] | 
     return stand.viewport(tracked.viewport.scale * _growth(subject, tracked))
 
 
+def check_size(subject: Subject, view: Viewport) -> None:
+    """Raises `Misuse` if the box that was given for `view` cannot be one in which the rig is seen."""
+    box = drawn_bounds(posed(subject, [setup_stance(subject)]))
+    if box is None:
+        return
+    side = max(box.right - box.left, box.top - box.bottom) * view.scale
+    if not 1 <= side <= limits.IMAGE_SIDE.most:
+        message = f"with this --viewport, the whole rig would be {side:.3g} px across"
+        raise Misuse(USAGE.fail(message, Place(), fix="give the box in the rig's units, or leave it out"))
+
+
 def _sampled(shot: Shot, most: int, viewport: Viewport) -> Shot:
     """A few of its pictures, evenly through it, as key poses."""
-    count = min(most, len(shot.pictures))
-    chosen = [(2 * at + 1) * len(shot.pictures) // (2 * count) for at in range(count)]
+    drawn = [at for at, picture in enumerate(shot.pictures) if not is_blank(picture, shot.background)] or [0]
+    count = min(most, len(drawn))
+    chosen = [drawn[(2 * at + 1) * len(drawn) // (2 * count)] for at in range(count)]
     times, pictures = [shot.times[at] for at in chosen], [shot.pictures[at] for at in chosen]
     return replace(shot, times=times, pictures=pictures, viewport=viewport, fps=None)
 
@@ -90,12 +106,6 @@ def _footing(figure: Mask) -> tuple[float, float]:
     """The pixel under a silhouette's centre, level with its lowest point."""
     rows, columns = np.nonzero(figure)
     return float(columns.mean()) + 0.5, float(rows.max()) + 1
-
-
-def _unexplained(subject: Subject, shot: Shot, tracked: Tracked) -> float:
-    ours = subject.painter.draw(posed(subject, tracked.stances), tracked.viewport, background=shot.background)
-    pairs = zip(shot.pictures, ours, strict=True)
-    return float(np.mean([mismatch(theirs, mine, shot.background).share for theirs, mine in pairs]))
 
 
 def _growth(subject: Subject, tracked: Tracked) -> float:

@@ -15,6 +15,8 @@ from bonesmith.judge.check.pixels import difference, gaps, opaque, opaque_colour
 _UNLIKE = 28
 # A JPEG rings by less than this around a figure.
 _DRAWN = 20
+# Art that differs from the background by no more than this has faded away, but for rounding.
+_FADED = 2
 
 
 class Mismatch(NamedTuple):
@@ -32,6 +34,10 @@ def mismatch(frame: Pixels, ours: Pixels, background: Colour) -> Mismatch:
     unexplained = (np.abs(apart).max(axis=2) > _UNLIKE) & union
     error = difference(frame, ours, opaque_colour(background)).mae
     return Mismatch(error, float(unexplained.sum() / max(union.sum(), 1)), unexplained)
+
+
+def is_blank(picture: Pixels, background: Colour) -> bool:
+    return bool((picture[..., 3] if background[3] == 0 else gaps(picture, background)).max() <= _FADED)
 
 
 def figure_of(picture: Pixels, background: Colour) -> Mask:

@@ -10,6 +10,9 @@ from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
 
+# In a viewport's own sides. Farther from the origin, single precision no longer tells its pixels apart.
+_FARTHEST = 10_000
+
 
 class Options(Struct, frozen=True, kw_only=True):
     """`times` are seconds, one for each key pose. `viewport` is x, y, width and height in the rig's units."""
@@ -37,6 +40,8 @@ class Options(Struct, frozen=True, kw_only=True):
             faults.append(("--times must rise, from 0 or later", "give seconds, as in --times 0,0.4,1"))
         if self.viewport and (len(self.viewport) != 4 or min(self.viewport[2:]) <= 0):
             faults.append(("--viewport is no box", "give x,y,width,height, from the bottom left corner"))
+        elif self.viewport and max(map(abs, self.viewport[:2])) > _FARTHEST * min(self.viewport[2:]):
+            faults.append(("--viewport is too small for how far off it is", "give x,y,width,height"))
         if faults:
             raise Misuse(*(USAGE.fail(message, Place(), fix=fix) for message, fix in faults))
 

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from bonesmith.author.fit.codes import FIT_HIDDEN, FIT_MISMATCH, FIT_UNEXPLAINED
-from bonesmith.author.fit.mismatch import figure_of, mismatch
+from bonesmith.author.fit.mismatch import figure_of, is_blank, mismatch
+from bonesmith.author.fit.posing import posed
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
@@ -90,9 +91,20 @@ def visibility_by_slot(subject: Subject, tracked: Tracked) -> dict[str, list[flo
     }
 
 
-def remarks(fit: AnimationFit, at: Place) -> list[Finding]:
-    """`at` is where the frames are."""
-    typical = float(np.median([frame.unexplained for frame in fit.frames]))
+def unexplained_in(subject: Subject, shot: Shot, tracked: Tracked) -> float:
+    """The share of a typical picture that the tracked poses leave. Blank ones would suit any rig."""
+    shares = []
+    for picture, stance in zip(shot.pictures, tracked.stances, strict=True):
+        if not is_blank(picture, shot.background):
+            ours = subject.painter.draw(
+                posed(subject, [stance]), tracked.viewport, background=shot.background
+            )
+            shares.append(mismatch(picture, ours[0], shot.background).share)
+    return float(np.median(shares or [0]))
+
+
+def remarks(fit: AnimationFit, typical: float, at: Place) -> list[Finding]:
+    """`typical` is from `unexplained_in`: coarse keys are no sign of other art. `at` is the frames' place."""
     if typical > FOREIGN:
         message = (
             f'in a typical frame of "{fit.name}", {typical:.0%} of the figure is not explained by this art'

@@ -8,10 +8,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bonesmith.author.fit.codes import FIT_IMAGE_UNSEEN, FIT_VIEWPORT_SOLVED
-from bonesmith.author.fit.framing import solved_viewport
+from bonesmith.author.fit.framing import check_size, solved_viewport
 from bonesmith.author.fit.keying.keyed import keyed
 from bonesmith.author.fit.options import Options
-from bonesmith.author.fit.report import AnimationFit, frame_fits, remarks, visibility_by_slot, worst_frames
+from bonesmith.author.fit.report import (
+    AnimationFit,
+    frame_fits,
+    remarks,
+    unexplained_in,
+    visibility_by_slot,
+    worst_frames,
+)
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.sources import Source, read_sources
 from bonesmith.author.fit.track import track
@@ -61,6 +68,8 @@ def fit_motion(
     with trial_of(rig, file.data, shown(out)) as trial:
         bare = trial.rig({source.shot.name: {"duration": 0} for source in sources})
         subject = Subject(bare.model, bare.export, options.skin or sources[0].skin or bare.poser.skin)
+        if options.viewport and (view := sources[0].shot.viewport):
+            check_size(subject, view)
         findings += _frame(subject, sources)
         made = _keyed(trial, subject, sources, _tracked(subject, sources, advance), options)
         picture = out.with_name(f"{out.stem}.{PICTURE_FILE}")
@@ -161,5 +170,5 @@ def _keyed(
             visibility=visibility_by_slot(subject, tracked),
         )
         fits.append(fit)
-        findings += remarks(fit, source.place)
+        findings += remarks(fit, unexplained_in(subject, shot, tracked), source.place)
     return _Keyed(animations, fits, worst_frames(moving, shots, fits), findings)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bonesmith.author.fit.mismatch import is_blank
 from bonesmith.author.fit.options import Options
 from bonesmith.author.fit.shot import Shot
 from bonesmith.base import limits
@@ -28,6 +29,8 @@ from bonesmith.judge.check.pixels import border_colour
 _IMAGES = (".png", ".jpg", ".jpeg", ".webp")
 _ANIMATED = (".gif", ".apng")
 _CLEAR = (0, 0, 0, 0)
+# The share by which a box in round numbers may miss the frames' shape.
+_MISSHAPEN = 0.02
 
 
 class Source(Struct):
@@ -56,6 +59,9 @@ def read_sources(path: Path, options: Options) -> tuple[list[Source], list[Findi
         raise Misuse(USAGE.fail(message, Place(), found=names, fix="pick one with --animation"))
     for source in sources:
         source.shot = _as_told(source, options)
+    if all(is_blank(picture, each.shot.background) for each in sources for picture in each.shot.pictures):
+        fix = "give frames that show the figure"
+        raise Refused(FRAMES_UNFIT.fail("every frame is blank", Place(shown(path)), fix=fix))
     message = f"nothing gives the rate of these frames, so it is taken to be {ASSUMED_FPS:g} fps"
     fix = "give --fps, or --times if they are key poses"
     assumed = [each for each in sources if each.is_rate_assumed and not options.times]
@@ -181,5 +187,9 @@ def _as_told(source: Source, options: Options) -> Shot:
     if options.viewport:
         x, y, across, up = options.viewport
         scale = max(width, height) / max(across, up)
+        if max(abs(across * scale - width), abs(up * scale - height)) > 1 + _MISSHAPEN * max(width, height):
+            message = f"--viewport is {across:g} by {up:g}, not the shape of frames of {width}x{height} px"
+            fix = f"for that width, give a height of {across * height / width:.6g}"
+            raise Misuse(USAGE.fail(message, source.place, fix=fix))
         shot = replace(shot, viewport=Viewport(x, y, across, up, scale, width, height))
     return shot

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from bonesmith.author.fit.posing import copied
+from bonesmith.author.fit.mismatch import is_blank
+from bonesmith.author.fit.posing import choices, copied, setup_stance
 from bonesmith.author.fit.refine.descent import SHARP, SOFT, Frame, Level, refine
 from bonesmith.author.fit.refine.reach import with_ik, without_ik
 from bonesmith.author.fit.search.limbs import figure_in, part_of
@@ -24,7 +25,7 @@ from bonesmith.author.fit.search.rig import Anatomy
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.base.cores import usable_cores
 from bonesmith.base.pixels import Pixels
-from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import Floats
 
@@ -36,6 +37,8 @@ _WORKING_AREA = 16_000
 """About how many of the figure's pixels are used, until the last few steps use up to four times as many."""
 _MARGIN = 0.25
 """The background kept around the figure, as a share of its longer side."""
+_FADING = 0.9
+"""A slot with less than this share of its setup opacity is on its way in or out."""
 
 
 def track(
@@ -49,7 +52,8 @@ def track(
     if shot.viewport is None:
         raise ValueError("the shot has no viewport")
     digests = [hashlib.sha256(picture.tobytes()).digest() for picture in shot.pictures]
-    distinct = dict(zip(digests, shot.pictures, strict=True))
+    drawn = [index for index, picture in enumerate(shot.pictures) if not is_blank(picture, shot.background)]
+    distinct = {digests[index]: shot.pictures[index] for index in drawn}
     tracker = _Tracker(without_ik(subject), shot, shot.viewport, list(distinct.values()), advance)
     threads = threads or usable_cores()
     pool = ThreadPoolExecutor(threads)
@@ -57,9 +61,29 @@ def track(
         found = dict(zip(distinct, tracker.run(pool.map if threads > 1 else map), strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
-    stances = [copied(found[each][0]) for each in digests]
-    visibility = np.array([found[each][1] for each in digests])
+    stances, visibility = [], np.zeros((len(digests), len(subject.model.slots)))
+    for index, digest in enumerate(digests):
+        if digest in found:
+            stance, visibility[index] = found[digest]
+            stances.append(copied(stance))
+        elif drawn:
+            nearest = drawn[np.abs(np.subtract(drawn, index)).argmin()]
+            stances.append(_vanished(subject, found[digests[nearest]][0]))
+        else:
+            stances.append(_vanished(subject, setup_stance(subject)))
     return with_ik(subject, shot, Tracked(stances, visibility, shot.viewport))
+
+
+def _vanished(subject: Subject, stance: Stance) -> Stance:
+    """For a blank picture, which says nothing of the bones: what was fading is gone, the rest is off."""
+    result = copied(stance)
+    for slot, arts in enumerate(choices(subject)):
+        alpha = BLOCK * (len(subject.model.bones) + slot) + SlotField.ALPHA
+        if stance.values[alpha] < _FADING * subject.model.setup[alpha]:
+            result.values[alpha] = 0
+        elif stance.attachments[slot] in arts:
+            result.attachments[slot] = -1
+    return result
 
 
 class _Tracker:

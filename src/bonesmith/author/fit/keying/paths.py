@@ -35,6 +35,8 @@ _SPARE_STEPS = 20
 _IDLE = 0.03
 # A channel is a guess in a frame where it moves what is seen by less than this share of its most.
 _GLIMPSED = 0.1
+# A reach of more times the usual one is a freak, as at a locked knee, and must not make the rest guesses.
+_FREAK = 3.0
 # Pixels a unit below which a value moves nothing, and its slope is rounding.
 _INERT = 1e-5
 # Stiffnesses, where a seen patch gives 1. The first must be below any prior's, or it would hold them back.
@@ -200,7 +202,9 @@ class _Solver:
         return pull + priors.shake * (self._roughness @ moves)
 
     def _cost(self, priors: _Priors, moves: Floats) -> float:
-        return float((self._misses(moves) ** 2).sum() + (moves * self._pull(priors, moves)).sum())
+        # A step from badly tracked poses can be wild. It then costs infinity, and is not taken.
+        with np.errstate(over="ignore"):
+            return float((self._misses(moves) ** 2).sum() + (moves * self._pull(priors, moves)).sum())
 
     def _step(self, priors: _Priors, downhill: Floats) -> Floats:
         """By conjugate gradients, helped by solving each frame alone and all the frames as one."""
@@ -232,7 +236,7 @@ def _joined(path: Floats, reach: Floats, rest: float | None, timing: Timing) -> 
 
     An angle has a `rest`, its setup value: it is unwrapped, and kept within half a turn of that.
     """
-    is_seen = reach > _GLIMPSED * reach.max()
+    is_seen = reach > _GLIMPSED * min(reach.max(), _FREAK * np.median(reach[reach > _INERT]))
     seen, turns = path[is_seen], 0.0
     if rest is not None:
         seen = np.unwrap(seen, period=TURN)

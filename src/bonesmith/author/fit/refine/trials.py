@@ -47,6 +47,18 @@ def faded(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
     return fit
 
 
+def dimmed(frame: Frame, stance: Stance) -> Stance:
+    """With all the slots faded alike, by as much as the picture shows for a typical one."""
+    rests = _tints(frame, np.asarray(frame.subject.model.setup))[:, SlotField.ALPHA]
+    result, shown = copied(stance), (stance.attachments >= 0) & (rests > 0)
+    if shown.any():
+        solved = _solved_tints(frame, stance, False)[shown, SlotField.ALPHA]
+        _tints(frame, result.values)[shown, SlotField.ALPHA] = rests[shown] * min(
+            1, np.median(solved / rests[shown])
+        )
+    return result
+
+
 def reordered(frame: Frame, fit: Fit, prior: Stance | None = None) -> Fit:
     """With slots moved in the draw order, wherever they overlap on bad pixels and that helps."""
     if not (fit.survey.bad > DOUBTFUL).any():

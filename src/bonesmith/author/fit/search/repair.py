@@ -24,7 +24,7 @@ from bonesmith.author.fit.refine.descent import (
     descend,
     refine,
 )
-from bonesmith.author.fit.refine.trials import faded, reordered
+from bonesmith.author.fit.refine.trials import dimmed, faded, reordered
 from bonesmith.author.fit.search.faults import Faults
 from bonesmith.author.fit.search.limbs import Search
 from bonesmith.author.fit.search.rig import Anatomy, borrowed, exchanged
@@ -91,11 +91,13 @@ class Solver:
         frame, anatomy = self._frame, self._anatomy
         start = min([self.fit.stance, *guesses], key=lambda each: self._loss(each, WIDE))
         self._keep(refine(frame, start, levels=[WIDE, COARSE], steps=6))
+        self._dim(start)
         if self.faults.share > _LOST:
             self._keep(refine(frame, self.fit.stance, levels=[SOFT], steps=4))
         if self.faults.share > _LOST and anatomy.bones:
             for each in islice(self._search.candidates(anatomy.setup, anatomy.bones), _SEARCHES):
                 self._keep(refine(frame, each, levels=[COARSE, SOFT], steps=6))
+                self._dim(each)
                 if self.faults.share < 2 * _LOST:
                     break
         self._settle()
@@ -103,6 +105,8 @@ class Solver:
 
     def mend(self, hints: Sequence[Stance]) -> None:
         """Tries limbs as `hints` have them, searches for limbs, and tries other attachments."""
+        for hint in hints:
+            self._dim(hint)
         for _ in range(_ROUNDS):
             before = self.fit.energy
             self._redress()
@@ -141,6 +145,20 @@ class Solver:
         self._adopt(faded(self._frame, reordered(self._frame, fit)))
         if before - self.fit.energy > _GAIN:
             self._settle()
+
+    def _dim(self, stance: Stance) -> None:
+        """If the figure is lost, tries it fading as a whole, which no one slot's fade leads to.
+
+        A misplaced figure fits better faded too, so this counts only if it leaves hardly anything.
+        """
+        if self.faults.share <= _LOST:
+            return
+        frame = self._frame
+        for level in WIDE, COARSE, SOFT:
+            stance = descend(frame, dimmed(frame, stance), level, steps=5)
+        fit = assess(frame, dimmed(frame, stance))
+        if Faults(self._anatomy, frame, fit).share < _LOST:
+            self._keep(fit)
 
     def _mend_limbs(self, hints: Sequence[Stance]) -> None:
         anatomy, done = self._anatomy, set[int]()

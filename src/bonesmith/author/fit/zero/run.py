@@ -72,6 +72,8 @@ def _rigged(
     survey: Survey, reels: list[Reel], images: Path, scratch: Path, tick: Callable[[], None]
 ) -> tuple[Json, Subject, list[Tracked]]:
     trails = trails_of(survey)
+    if not trails:
+        raise _absent(images)
     steady(survey, trails)
     singles, viewports = lifted(survey, reels, trails)
     timeline = Timeline(np.array(survey.shot), np.array([viewports[shot].scale for shot in survey.shot]))
