@@ -65,11 +65,11 @@ def test_one_side_gives_the_other(show, side):
         assert halved[each] == pytest.approx(natural[each] / 2, abs=1)
 
 
-def test_it_keeps_out_of_its_padding(show):
+@pytest.mark.parametrize("layout", ["", "direction:rtl", "display:flex;place-content:center"])
+def test_it_keeps_out_of_its_padding(show, layout):
     page = show('paused style="display:block;width:150px;height:200px"')
     plain = np.array(drawn_box(page))
-    page.evaluate(f"{RIG}.style.cssText += 'box-sizing:border-box;width:250px;height:280px'")
-    page.evaluate(f"{RIG}.style.padding = '60px 10px 20px 90px'")
+    page.evaluate(f"{RIG}.style.cssText += 'padding:60px 10px 20px 90px;{layout}'")
     assert drawn_box(page) == pytest.approx(plain + np.array([90, 60, 90, 60]), abs=1)
 
 

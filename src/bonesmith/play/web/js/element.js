@@ -84,7 +84,8 @@ export class BonesmithRig extends Base {
     shadow.adoptedStyleSheets = [this.#sheet];
     shadow.append(this.#root);
     // Unseen until it is fitted: `display: inline` gives no box to fit or to clip to.
-    this.#root.style.cssText = "position:absolute;transform:scale(0)";
+    // In the flow, it follows the padding, of which no observer tells. Its margins hold it at the top left.
+    this.#root.style.cssText = "position:relative;width:0;height:0;margin:0 auto auto 0;transform:scale(0)";
     this.#size(1, 1);
   }
 
@@ -174,9 +175,8 @@ export class BonesmithRig extends Base {
   }
 
   #fit() {
-    const { x, y, width, height } = this.#room;
+    const { width, height } = this.#room;
     if (!this.player || this.player.disposed || !this.#box || !width || !height) return;
-    this.#root.style.inset = `${y}px auto auto ${x}px`;
     fit(this.#root, this.#box, width, height);
     this.player.renderer.syncPixelRatio();
     this.player.draw();
