@@ -5,6 +5,7 @@ A point is a complex number, x + iy, in world units with y up. Angles are degree
 
 import cmath
 import math
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -115,6 +116,24 @@ class Leg(Limb):
             + np.interp(pitch, _PITCHES, self._rolls)
             + 1j * (self.floor + lift + np.interp(pitch, _PITCHES, self._heights))
         )
+
+    def control(self, ik: int, legs: Iterable["Leg"]) -> tuple[int, bool]:
+        """The topmost bone that moves the target of `ik` and that of no other of `legs`, and whether a
+        constraint makes the foot turn with it.
+        """
+        rig, model = self.rig, self.rig.model
+        others = [
+            model.constraints[each.ik].source for each in legs if each is not self and each.ik is not None
+        ]
+        shared = {bone for each in (self.bones[0], *others) for bone in rig.lineage(each)}
+        target = model.constraints[ik].source
+        control = [target, *(each for each in rig.lineage(target) if each not in shared)][-1]
+        sources = [
+            each.source
+            for at, each in enumerate(model.constraints)
+            if each.kind in (Step.IK, Step.TRANSFORM) and self.bones[2] in model.moved_by(at)
+        ]
+        return control, any(control in rig.lineage(each) for each in sources)
 
     def _paint(self) -> Points:
         rig = self.rig

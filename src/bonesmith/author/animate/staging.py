@@ -8,7 +8,6 @@ import numpy as np
 from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb, Points
 from bonesmith.author.animate.performance import STILL, ArmMove, Path, Performance, Step
 from bonesmith.engine.layout import BoneField
-from bonesmith.engine.layout import Step as Kind
 from bonesmith.formats.roles import TRUNK
 from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.limb import reach
@@ -94,21 +93,8 @@ class Stager:
         """The topmost bone that moves this leg's target and no other leg's, and whether it turns the foot
         too.
         """
-        rig, model = self._rig, self._rig.model
-        others = [
-            model.constraints[each.ik].source
-            for each in self._figure.legs
-            if each is not leg and each.ik is not None
-        ]
-        shared = {bone for each in (leg.bones[0], *others) for bone in rig.lineage(each)}
-        target = model.constraints[ik].source
-        control = [target, *(each for each in rig.lineage(target) if each not in shared)][-1]
-        sources = [
-            each.source
-            for at, each in enumerate(model.constraints)
-            if each.kind in (Kind.IK, Kind.TRANSFORM) and leg.bones[2] in model.moved_by(at)
-        ]
-        return control, any(control in rig.lineage(each) for each in (leg.bones[2], *sources))
+        control, is_constrained = leg.control(ik, self._figure.legs)
+        return control, is_constrained or control in self._rig.lineage(leg.bones[2])
 
     def _key_bend(self, leg: Leg, ik: int, bend: int) -> None:
         if (leg.ik_setting(ik, "bend") > 0) != (bend > 0):

@@ -23,7 +23,6 @@ from bonesmith.author.mocap.solve.signals import (
     turning,
 )
 from bonesmith.author.mocap.solve.source import Source
-from bonesmith.engine.layout import Step
 from bonesmith.geometry.arrays import Floats
 
 # Of its length. Near full stretch a knee moves without limit for the least move of the hip.
@@ -208,7 +207,8 @@ class Legs:
         pitch = self._pitch(stride, ankle, shin, standing)
         pitching = np.where(planted, self._tolerance / 5, self._tolerance)
         self.contacts[names[leg.bones[2]]] = planted
-        control, is_foot_led = (leg.bones[2], False) if leg.ik is None else self._control(leg, leg.ik)
+        legs = [each.leg for each in self._strides]
+        control, is_foot_led = (leg.bones[2], False) if leg.ik is None else leg.control(leg.ik, legs)
         puppet.turn(control if is_foot_led else leg.bones[2], pitch, pitching)
         for bone in range(len(names)):
             if puppet.is_detached(bone) and leg.bones[2] in puppet.rig.lineage(bone)[1:]:
@@ -256,22 +256,6 @@ class Legs:
         ):
             key = {"t": 0, "mix": 1, "softness": 0, "bendPositive": is_positive}
             puppet.ik.append({"constraint": model.constraints[ik].name, "keys": [key]})
-
-    def _control(self, leg: Leg, ik: int) -> tuple[int, bool]:
-        """The topmost bone that moves this leg's target and no other's, and whether it turns the foot too."""
-        rig, model = self._puppet.rig, self._puppet.rig.model
-        others = [
-            model.constraints[a.ik].source for a, *_ in self._strides if a is not leg and a.ik is not None
-        ]
-        shared = {bone for each in (leg.bones[0], *others) for bone in rig.lineage(each)}
-        target = model.constraints[ik].source
-        control = [target, *(each for each in rig.lineage(target) if each not in shared)][-1]
-        sources = [
-            each.source
-            for at, each in enumerate(model.constraints)
-            if each.kind in (Step.IK, Step.TRANSFORM) and leg.bones[2] in model.moved_by(at)
-        ]
-        return control, any(control in rig.lineage(each) for each in sources)
 
     def _pitch(self, stride: Stride, ankle: Points, shin: Floats, standing: Floats) -> Floats:
         """The foot's turn: flat while it stands, and never so steep that its sole is under the floor."""
