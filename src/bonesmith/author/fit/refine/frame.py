@@ -68,8 +68,8 @@ class Frame:
 
     def __init__(self, subject: Subject, picture: Pixels, background: Colour, viewport: Viewport) -> None:
         self.subject, self.viewport = subject, viewport
-        self.colours = _premultiplied(picture)
-        self.background = _premultiplied(np.array(background, np.uint8))
+        self.colours = premultiplied(picture)
+        self.background = premultiplied(np.array(background, np.uint8))
         self._views: dict[Level, View] = {}
 
     def at(self, level: Level) -> "View":
@@ -196,7 +196,7 @@ class View:
         return placed
 
 
-def _premultiplied(straight: Pixels) -> Colours:
+def premultiplied(straight: Pixels) -> Colours:
     colours = np.ascontiguousarray(straight / np.float32(255), np.float32)
     colours[..., :3] *= colours[..., 3:]
     return colours

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from bonesmith.author.fit.refine.frame import premultiplied
 from bonesmith.author.fit.zero.codes import FIT_NO_IMAGES
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Place, Refused
@@ -115,12 +116,6 @@ def read_art(folder: Path) -> tuple[list[Art], list[str]]:
         fix = "give the folder that holds the parts, one PNG each"
         raise Refused(FIT_NO_IMAGES.fail("this folder holds no images", Place(shown(folder)), fix=fix))
     return arts, [file for file, pixels in read.items() if not pixels[..., 3].any()]
-
-
-def premultiplied(pixels: Pixels) -> Colours:
-    colours = pixels.astype(np.float32) / np.float32(255)
-    colours[..., :3] *= colours[..., 3:]
-    return colours
 
 
 def turn(angle: float) -> Floats:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from bonesmith.author.fit.zero.art import BLUR, Art, Colours, premultiplied, scale_of
+from bonesmith.author.fit.refine.frame import premultiplied
+from bonesmith.author.fit.zero.art import BLUR, Art, Colours, scale_of
 from bonesmith.author.fit.zero.kernels import _collage
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.pixels import Colour, box_of

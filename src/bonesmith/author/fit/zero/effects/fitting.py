@@ -7,8 +7,9 @@ import numpy as np
 from scipy import ndimage
 
 from bonesmith.author.fit.posing import posed
+from bonesmith.author.fit.refine.frame import premultiplied
 from bonesmith.author.fit.shot import Stance, Subject
-from bonesmith.author.fit.zero.art import Art, Colours, about, premultiplied, turn
+from bonesmith.author.fit.zero.art import Art, Colours, about, turn
 from bonesmith.author.fit.zero.kernels import _collage
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.pixels import Colour
