@@ -19,6 +19,16 @@ class BoneField(IntEnum):
     INHERIT = 7
 
 
+class Cascade(IntEnum):
+    """Values of `BoneField.INHERIT` beyond Spine's, in which rotations add and scales multiply.
+
+    A rig uses them for all of its bones or for none, and then has no constraints.
+    """
+
+    WHOLE = 5
+    OWN_SCALE = 6  # its parent's scale moves it, but does not scale it
+
+
 class SlotField(IntEnum):
     """A slot's block of values: its light and dark tints in 0..1, not premultiplied."""
 

@@ -9,10 +9,10 @@ from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory, Tables
 from cython.cimports.bonesmith.engine.pose.kernels._solve import settle, solve
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Affine,
+    Cascade,
     Layer,
     Local,
     Placement,
-    Pose,
     Spring,
     Vector,
 )
@@ -29,29 +29,12 @@ Cue = cython.struct(
     alpha=cython.double,
     additive=cython.double,
 )
-# Row 0 of each array of a `Poses`.
-Rows = cython.struct(
-    values=cython.pointer[cython.double],
-    world=cython.pointer[Affine],
-    vertices=cython.pointer[Vector],
-    attachments=cython.pointer[cython.int],
-    pictures=cython.pointer[cython.int],
-    order=cython.pointer[cython.int],
-    faults=cython.pointer[cython.int],
-)
 
 
 @cython.final
 @cython.cclass
 class Bench:
     """One thread's place to pose a model in a skin: scratch memory, aimed at the rows of a `Poses`."""
-
-    tables: Tables
-    memory: Memory
-    pose: Pose
-    rows: Rows
-    capacity: cython.Py_ssize_t
-    animation_count: cython.Py_ssize_t
 
     def __init__(self, tables: Tables, plan: Any, poses: Any) -> None:
         self.tables, self.memory = tables, Memory()
@@ -67,6 +50,9 @@ class Bench:
         pose.marked = cython.cast(cython.p_uchar, memory.zeros(rig.slot_count, 1))
         pose.deform = cython.cast(cython.p_double, memory.zeros(tables.deform_length, 8))
         pose.spare = cython.cast(cython.p_double, memory.zeros(tables.spare_length, 8))
+        pose.cascades = cython.cast(
+            cython.pointer[Cascade], memory.zeros(rig.bone_count, cython.sizeof(Cascade))
+        )
         rows, count = cython.address(self.rows), self.capacity
         rows.values = cython.cast(cython.p_double, memory.hold(poses.values, count * rig.value_count * 8))
         rows.world = cython.cast(
@@ -85,7 +71,7 @@ class Bench:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _aim(self, row: cython.Py_ssize_t, state: cython.p_double) -> cython.void:
+    def aim(self, row: cython.Py_ssize_t, state: cython.p_double) -> cython.void:
         pose, rig, rows = cython.address(self.pose), self.pose.rig, cython.address(self.rows)
         pose.values = rows.values + row * rig.value_count
         pose.local = cython.cast(cython.pointer[Local], pose.values)
@@ -107,7 +93,7 @@ class Bench:
         layer_count: cython.int,
         seconds: cython.double,
     ) -> cython.void:
-        self._aim(row, state)
+        self.aim(row, state)
         solve(cython.address(self.pose), layers, layer_count, seconds)
         self.rows.faults[row] = self.pose.fault
 
@@ -124,7 +110,7 @@ class Bench:
         row: cython.Py_ssize_t
         with cython.nogil:
             for row in range(count):
-                self._aim(row, state)
+                self.aim(row, state)
                 memset(state, 0, length * 8)
                 memset(pose.world, 0, rig.bone_count * cython.sizeof(Affine))
                 memset(pose.deformed, 0, rig.slot_count)

@@ -24,6 +24,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.maths import (
 )
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     BOTH,
+    INHERIT_CASCADE,
     INHERIT_NO_ROTATION_OR_REFLECTION,
     INHERIT_NO_SCALE,
     INHERIT_NORMAL,
@@ -32,6 +33,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     STEP_BONE,
     WORLD_ONLY,
     Affine,
+    Cascade,
     Heading,
     Local,
     Pose,
@@ -79,17 +81,59 @@ def place_bones(pose: cython.pointer[Pose], step: cython.int) -> cython.int:
         step += 1
         if trusted[bone] != LOCAL_ONLY:
             continue
-        local, world, parent_index = pose.local + bone, pose.world + bone, bones[bone].parent
+        parent_index = bones[bone].parent
         parent = pose.world + parent_index if parent_index >= 0 else cython.address(stage)
-        origin = transformed(parent, local.x, local.y)
-        if local.inherit == INHERIT_NORMAL or parent_index < 0:
-            axes = _axes(local, local.rotation, pose.rig.headings + bone)
-            multiply_axes(parent, cython.address(axes), world)
-        else:
-            _inherit_partly(pose, bone, parent)
-        world.x, world.y = origin.x, origin.y
+        if pose.guided and pose.guided[bone]:
+            pose.guide(pose, bone, parent)
+        _place(pose, bone, parent)
         trusted[bone] = BOTH
     return step
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def place_bone(pose: cython.pointer[Pose], bone: cython.int, parent: cython.pointer[Affine]) -> cython.void:
+    """Works out one world transform ahead of the plan, for a guide to look at. The plan still places it."""
+    _place(pose, bone, parent)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _place(pose: cython.pointer[Pose], bone: cython.int, parent: cython.pointer[Affine]) -> cython.void:
+    local, world = pose.local + bone, pose.world + bone
+    origin = transformed(parent, local.x, local.y)
+    if local.inherit == INHERIT_NORMAL or (
+        local.inherit < INHERIT_CASCADE and pose.rig.bones[bone].parent < 0
+    ):
+        axes = _axes(local, local.rotation, pose.rig.headings + bone)
+        multiply_axes(parent, cython.address(axes), world)
+    elif local.inherit < INHERIT_CASCADE:
+        _inherit_partly(pose, bone, parent)
+    else:
+        _cascade(pose, bone)
+    world.x, world.y = origin.x, origin.y
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _cascade(pose: cython.pointer[Pose], bone: cython.int) -> cython.void:
+    """Rotations add and scales multiply, each by itself, so that no axis is ever sheared."""
+    local, parent_index = pose.local + bone, pose.rig.bones[bone].parent
+    above = pose.cascades[parent_index] if parent_index >= 0 else Cascade(0, 1, 1)
+    if local.inherit != INHERIT_CASCADE:
+        above.scale_x = above.scale_y = 1
+    own = Cascade(
+        above.rotation + local.rotation, above.scale_x * local.scale_x, above.scale_y * local.scale_y
+    )
+    pose.cascades[bone] = own
+    turn = turn_by(own.rotation * RADIANS)
+    along, across = own.scale_x, own.scale_y
+    pose.world[bone] = Affine(turn.cos * along, turn.sin * along, -turn.sin * across, turn.cos * across, 0, 0)
+    stretch_axes(pose.world + bone, pose.placement.scale_x, pose.placement.scale_y)
 
 
 @cython.cfunc

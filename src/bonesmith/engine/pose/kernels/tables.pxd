@@ -23,6 +23,8 @@ cdef enum:
 cdef enum:
     INHERIT_NORMAL, INHERIT_ONLY_TRANSLATION, INHERIT_NO_ROTATION_OR_REFLECTION
     INHERIT_NO_SCALE, INHERIT_NO_SCALE_OR_REFLECTION
+    # Not Spine's: see `layout.Cascade`.
+    INHERIT_CASCADE, INHERIT_CASCADE_OWN_SCALE
 
 cdef enum:
     SCALE_Y_NONE, SCALE_Y_UNIFORM, SCALE_Y_VOLUME
@@ -180,6 +182,10 @@ cdef struct Layer:
     # Whether angles mix the short way round, and whether nothing was applied before it.
     bint short_turns, is_base
 
+# A bone's rotation in degrees and its scale, in skeleton space, where they cascade without shear.
+cdef struct Cascade:
+    double rotation, scale_x, scale_y
+
 cdef struct Pose:
     Rig* rig
     int* active
@@ -205,6 +211,11 @@ cdef struct Pose:
     unsigned char* marked
     double* deform
     double* spare
+    Cascade* cascades
+    # If not NULL, by bone: whether `guide` may edit its local transform just before it is placed.
+    unsigned char* guided
+    void (*guide)(Pose* pose, int bone, Affine* parent) noexcept nogil
+    void* guides
 
 
 cdef inline double* constraint_values(Pose* pose, int index) noexcept nogil:
