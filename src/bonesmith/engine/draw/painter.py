@@ -23,10 +23,13 @@ _Indices = NDArray[np.intp]
 class Painter:
     """Draws the poses of one model. Drawing does not change it, so threads can share it."""
 
-    def __init__(self, model: Model, export: Export) -> None:
-        """Loads the atlas pages. Raises `Refused` with a finding for each that is missing or damaged."""
+    def __init__(self, model: Model, art: Export | Textures) -> None:
+        """`art` is the model's pages in order, or the export to load them from.
+
+        Raises `Refused` with a finding for each page of an export that is missing or damaged.
+        """
         self.model = model
-        self.textures = page_textures(export)
+        self.textures = art if isinstance(art, Textures) else page_textures(art)
         self.uvs = _page_fractions(model, self.textures)
         self._first_vertex = _column(slot.first_vertex for slot in model.slots)
         self._blend = _column(slot.blend for slot in model.slots)
