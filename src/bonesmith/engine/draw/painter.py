@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from bonesmith.formats.spine.export import Export
 from bonesmith.formats.viewport import Box, Viewport
 
 _Indices = NDArray[np.intp]
+_Numbers = NDArray[np.float64]
 
 
 class Painter:
@@ -83,7 +85,6 @@ class Painter:
         row, slot = chosen[picture], order[picture, place]
         attachment = _by_slot(poses, poses.attachments)[row, slot]
         region = _by_slot(poses, poses.pictures)[row, slot]
-        tints = _tints(poses)[row, slot]
 
         batches = np.empty(len(slot), BATCH)
         batches["first_vertex"] = picture * model.vertex_count + self._first_vertex[slot]
@@ -93,10 +94,7 @@ class Painter:
         batches["texture"] = self._page[region]
         batches["blend"] = self._blend[slot]
         batches["clip"] = clip_at[picture, place]
-        batches["light"], batches["dark"] = packed_tints(
-            tints[:, : SlotField.ALPHA + 1] * self._colour[attachment],
-            tints[:, SlotField.DARK_RED : SlotField.DARK_BLUE + 1] * self._has_dark[slot, None],
-        )
+        batches["light"], batches["dark"] = packed_tints(*self._light_and_dark(poses, row, slot))
         clip_rows, outlines = packed_clips(clips)
         return Scene(
             textures=self.textures,
@@ -107,6 +105,43 @@ class Painter:
             corners=np.asarray(model.triangles, np.int32),
             clips=clip_rows,
             outlines=outlines,
+        )
+
+    def tints(self, poses: Poses, row: int) -> tuple[_Numbers, _Numbers]:
+        """The light RGBA and dark RGB of each batch in a row's scene, before they are packed."""
+        order = _by_slot(poses, poses.order)[row]
+        return self._light_and_dark(poses, row, order[_visible(poses, None)[row, order]].astype(np.intp))
+
+    def _light_and_dark(self, poses: Poses, row: _Indices | int, slot: _Indices) -> tuple[_Numbers, _Numbers]:
+        tints = _tints(poses)[row, slot]
+        return (
+            tints[:, : SlotField.ALPHA + 1] * self._colour[_by_slot(poses, poses.attachments)[row, slot]],
+            tints[:, SlotField.DARK_RED : SlotField.DARK_BLUE + 1] * self._has_dark[slot, None],
+        )
+
+    def reach(self, poses: Poses) -> Box | None:
+        """`drawn_bounds` of the first row, quick enough to ask of every figure in every frame."""
+        shown = np.frombuffer(poses.attachments, np.int32, len(self.model.slots))
+        slot, rank = self._vertex_places
+        points = np.frombuffer(poses.vertices, np.complex128, len(slot))
+        points = points[(rank < self._drawn_count[shown][slot]) & np.isfinite(points)]
+        if not len(points):
+            return None
+        x, y = points.real, points.imag
+        return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+
+    @cached_property
+    def _vertex_places(self) -> tuple[_Indices, _Indices]:
+        """For each vertex of a pose: the slot that has room for it, and its place in that room."""
+        vertices = np.arange(self.model.vertex_count)
+        slot = np.searchsorted(self._first_vertex, vertices, side="right") - 1
+        return slot, vertices - self._first_vertex[slot]
+
+    @cached_property
+    def _drawn_count(self) -> _Indices:
+        """The vertices that each attachment draws; the extra last entry answers for -1."""
+        return _column(
+            [*(each.vertex_count * bool(each.picture_count) for each in self.model.attachments), 0]
         )
 
     def _clips(self, poses: Poses, rows: _Indices, order: NDArray[np.int32]) -> tuple[list[Clip], _Indices]:
