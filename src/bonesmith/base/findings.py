@@ -88,7 +88,15 @@ class Refused(Exception):
         self.findings = list(findings)
 
     def __str__(self) -> str:
-        return "\n".join(f"{finding.code}: {finding.message}" for finding in self.findings)
+        return "\n".join(map(_spelt, self.findings))
+
+
+def _spelt(finding: Finding) -> str:
+    """For a traceback, which is all that a library's caller may see."""
+    line = f":{finding.line}" if finding.line else ""
+    at = f"{finding.file or ''}{line} {finding.pointer or ''}".strip()
+    details = [f"\n  {label}: {text}" for label, text in (("at", at), ("fix", finding.fix)) if text]
+    return f"{finding.code}: {finding.message}{''.join(details)}"
 
 
 class Misuse(Refused):

@@ -1,0 +1,12 @@
+"""Codes for what a game can get wrong while it drives a puppet."""
+
+from bonesmith.base.findings import Code
+
+PUPPET_DESPAWNED = Code(
+    "PUPPET_DESPAWNED", "A puppet was used after `despawn`, or after `restore` went back to before its spawn."
+)
+CHANNEL_CONFLICT = Code(
+    "CHANNEL_CONFLICT",
+    "`write_bone` wrote a channel that a playing animation keys on the same bone, so one would hide the "
+    "other. They may share a bone if they use different channels.",
+)
