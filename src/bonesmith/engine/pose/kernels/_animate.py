@@ -3,6 +3,7 @@
 
 import cython
 from cython.cimports.bonesmith.engine.pose.kernels.maths import clamp, sign
+from cython.cimports.bonesmith.engine.pose.kernels.segments import segment_at
 from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     BLEND_ABSOLUTE,
     BLEND_ANGLE,
@@ -22,11 +23,9 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     SEQUENCE_ONCE_REVERSE,
     SEQUENCE_PINGPONG_REVERSE,
     Channel,
-    Curve,
     Key,
     Layer,
     Pose,
-    Segment,
     Spring,
 )
 from cython.cimports.libc.math import ceil, fabs
@@ -52,20 +51,6 @@ def start_from_setup(pose: cython.pointer[Pose]) -> cython.void:
 
 
 @cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _segment_at(curve: cython.pointer[Curve], time: cython.double) -> cython.pointer[Segment]:
-    """`time` is finite, and not before the curve's start."""
-    share = (time - curve.start) * curve.shares_per_second
-    share = share if share < curve.last_share else curve.last_share
-    segment = curve.segments + curve.segments[cython.cast(cython.int, share)].shortcut
-    while segment[1].start <= time:
-        segment += 1
-    return segment
-
-
-@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def apply_swaps(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cython.void:
@@ -76,7 +61,7 @@ def apply_swaps(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cyt
     for index in range(animation.first_channel, animation.first_channel + animation.channel_count):
         channel, curve = rig.channels + index, rig.curves + index
         if channel.blend == BLEND_ATTACHMENT and layer.time >= curve.start:
-            _show(pose, channel.target, cython.cast(cython.int, _segment_at(curve, layer.time).value))
+            _show(pose, channel.target, cython.cast(cython.int, segment_at(curve, layer.time).value))
 
 
 @cython.cfunc
@@ -93,12 +78,12 @@ def apply_layer(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cyt
         if channel.owner >= 0 and not pose.active[channel.owner]:
             continue
         if channel.blend == BLEND_RESET:
-            _reset_if_passed(pose, channel, layer)
+            reset_if_passed(pose, channel, layer)
         elif time < curve.start:
             if layer.is_base:
                 _restore(pose, channel)
         else:
-            segment = _segment_at(curve, time)
+            segment = segment_at(curve, time)
             value = segment.value + (time - segment.start) * segment.slope
             if replaces and channel.blend <= BLEND_ANGLE:  # Most channels of most frames.
                 pose.values[channel.target] = rig.setup[channel.target] + value
@@ -106,7 +91,7 @@ def apply_layer(pose: cython.pointer[Pose], layer: cython.pointer[Layer]) -> cyt
                 current, setup = pose.values[channel.target], rig.setup[channel.target]
                 pose.values[channel.target] = _mixed(channel, layer, value, current, setup)
             else:
-                _apply_to_slots(pose, channel, layer, rig.keys + segment.key, value)
+                apply_to_slots(pose, channel, layer, rig.keys + segment.key, value)
 
 
 @cython.cfunc
@@ -148,13 +133,13 @@ def _restore(pose: cython.pointer[Pose], channel: cython.pointer[Channel]) -> cy
     elif channel.blend == BLEND_ATTACHMENT:
         _show(pose, channel.target, pose.rig.slots[channel.target].placeholder)
     elif channel.blend == BLEND_FOLDER:
-        _reorder_folder(pose, pose.rig.orders + channel.subject, channel.target)
+        reorder_folder(pose, pose.rig.orders + channel.subject, channel.target)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _apply_to_slots(
+def apply_to_slots(
     pose: cython.pointer[Pose],
     channel: cython.pointer[Channel],
     layer: cython.pointer[Layer],
@@ -171,7 +156,7 @@ def _apply_to_slots(
             channel.target * cython.sizeof(cython.int),
         )
     elif channel.blend == BLEND_FOLDER:
-        _reorder_folder(pose, rig.orders + cython.cast(cython.int, key.data), channel.target)
+        reorder_folder(pose, rig.orders + cython.cast(cython.int, key.data), channel.target)
     elif pose.attachments[slot] >= 0 and rig.attachments[pose.attachments[slot]].follows == channel.subject:
         if channel.blend == BLEND_DEFORM:
             _deform(pose, channel, layer, key, value)
@@ -185,7 +170,13 @@ def _apply_to_slots(
 @cython.nogil
 @cython.exceptval(check=False)
 def _show(pose: cython.pointer[Pose], slot: cython.int, placeholder: cython.int) -> cython.void:
-    attachment = pose.filled[placeholder] if placeholder >= 0 else -1
+    show_attachment(pose, slot, pose.filled[placeholder] if placeholder >= 0 else -1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def show_attachment(pose: cython.pointer[Pose], slot: cython.int, attachment: cython.int) -> cython.void:
     before, rows = pose.attachments[slot], pose.rig.attachments
     if before == attachment:
         return
@@ -198,7 +189,7 @@ def _show(pose: cython.pointer[Pose], slot: cython.int, placeholder: cython.int)
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _reorder_folder(
+def reorder_folder(
     pose: cython.pointer[Pose], slots: cython.pointer[cython.int], count: cython.int
 ) -> cython.void:
     """Deals `slots` into the places that the same slots hold now."""
@@ -267,7 +258,7 @@ def _frame(key: cython.pointer[Key], time: cython.double, count: cython.int) -> 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _reset_if_passed(
+def reset_if_passed(
     pose: cython.pointer[Pose], channel: cython.pointer[Channel], layer: cython.pointer[Layer]
 ) -> cython.void:
     """Puts a spring at rest if a key lies after the frame before and up to this one, round a loop too."""
