@@ -14,7 +14,6 @@ from bonesmith.engine.live.kernels._looks import Looks
 from bonesmith.engine.live.kernels._writes import Writes
 from bonesmith.engine.live.legs import gait_for
 from bonesmith.engine.live.settings import Stepping
-from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.play.puppet.mould import Cue, Mould
 from bonesmith.play.puppet.playback import Playback
@@ -35,7 +34,7 @@ class Stance(Struct, frozen=True):
 
 class SavedBody(Struct, frozen=True, kw_only=True):
     stance: Stance
-    skin: str | None
+    skins: tuple[str, ...]
     stepping: Stepping | None
     feet: tuple[str, ...]
     animations: Mapping[str, Cue]
@@ -47,11 +46,10 @@ class SavedBody(Struct, frozen=True, kw_only=True):
 class Body:
     def __init__(self, mould: Mould, x: float, y: float) -> None:
         self.mould, model = mould, mould.model
-        self.skin = fullest_skin(model)
+        self.skins = mould.first_skins
         self.poses = Poses(model, 1)
         self.poses.count = 1
-        poser = mould.poser(self.skin)
-        self.actor = Actor(poser.tables, poser.plan, self.poses)
+        self.actor = Actor(mould.tables, mould.plan(self.skins), self.poses)
         self.stand(Stance(x, y))
         self.actor.rest()
         self.playback = Playback(mould)
@@ -87,17 +85,16 @@ class Body:
         self.stepping, self.feet = stepping, feet
         self.actor.drive(GAIT, self.gait, self.gait.bones() if self.gait is not None else ())
 
-    def wear(self, skin: str | None) -> None:
-        poser = self.mould.poser(skin)
-        self.skin = skin
-        self.actor.wear(poser.tables, poser.plan)
+    def wear(self, skins: tuple[str, ...]) -> None:
+        self.skins = skins
+        self.actor.wear(self.mould.tables, self.mould.plan(skins))
 
     def remould(self, mould: Mould) -> None:
         """Carries on with the same rig, which has gained animations or art."""
         self.mould, self.poses.model = mould, mould.model
         self.playback.remould(mould)
         self.actor.drive(TRACKS, self.playback.tracks)
-        self.wear(self.skin)
+        self.wear(self.skins)
 
     def turn_and_scale(self, bone: int) -> tuple[float, float, float]:
         """A bone's world rotation in radians, and its world scale."""
@@ -120,7 +117,7 @@ class Body:
         gait = None if self.gait is None else self.gait.save()
         return SavedBody(
             stance=self.stance,
-            skin=self.skin,
+            skins=self.skins,
             stepping=self.stepping,
             feet=self.feet,
             animations=self.playback.animations,
@@ -131,8 +128,8 @@ class Body:
 
     def load(self, saved: SavedBody) -> None:
         self.stand(saved.stance)
-        if saved.skin != self.skin:
-            self.wear(saved.skin)
+        if saved.skins != self.skins:
+            self.wear(saved.skins)
         if saved.stepping is not self.stepping:
             self.step_with(saved.stepping, saved.feet)
         self.playback.animations, self.playback.owners = saved.animations, saved.owners

@@ -1,12 +1,19 @@
 """A blueprint made ready to play: baked curves, and names looked up once for all of its puppets."""
 
+from functools import lru_cache, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bonesmith.engine.layout import BLOCK, Blend, BoneField
 from bonesmith.engine.live.repertoire import Repertoire
-from bonesmith.engine.pose.poser import Poser
+from bonesmith.engine.model import Model, Skin, fullest_skin
+from bonesmith.engine.pose.kernels._rig import Tables
+from bonesmith.engine.pose.plan import Plan, plan_for
+from bonesmith.formats.spine.document import DEFAULT_SKIN
 from bonesmith.play.puppet.blueprint import Blueprint
 
+_OUTFITS_KEPT = 256
 _CHANNELS: dict[int, str] = {
     BoneField.ROTATION: "rot",
     BoneField.X: "pos",
@@ -34,16 +41,15 @@ class Mould:
             animation.name: Cue(index, blueprint.loops.get(animation.name, False), 0)
             for index, animation in enumerate(model.animations)
         }
-        bare = Poser(model)
-        self.repertoire = Repertoire(model, bare.tables)
-        self._posers: dict[str | None, Poser] = {None: bare}
+        self.skins = {skin.name: skin for skin in model.skins}
+        # A rig whose default skin is empty would otherwise spawn unseen.
+        fullest = fullest_skin(model)
+        self.first_skins: tuple[str, ...] = () if fullest is None else (fullest,)
+        self.tables = Tables(model)
+        self.repertoire = Repertoire(model, self.tables)
+        self.plan = lru_cache(_OUTFITS_KEPT)(partial(_plan_wearing, model))
         self._keyed: dict[int, frozenset[tuple[int, str]]] = {}
         self._masks: dict[frozenset[int], object] = {}
-
-    def poser(self, skin: str | None) -> Poser:
-        if skin not in self._posers:
-            self._posers[skin] = self._posers[None].wearing(skin)
-        return self._posers[skin]
 
     def mask(self, bones: frozenset[int]) -> object:
         if bones not in self._masks:
@@ -62,3 +68,15 @@ class Mould:
                 if bone < len(model.bones) and field in _CHANNELS
             )
         return self._keyed[animation]
+
+
+def _plan_wearing(model: Model, skins: tuple[str, ...]) -> Plan:
+    """For the named skins worn together over the default one. Later ones win."""
+    by_name = {skin.name: skin for skin in model.skins}
+    outfit = Skin("", {}, [], [])
+    for name in skins:
+        outfit.attachments |= by_name[name].attachments
+        outfit.bones += by_name[name].bones
+        outfit.constraints += by_name[name].constraints
+    worn = [*(skin for skin in model.skins if skin.name == DEFAULT_SKIN), outfit]
+    return plan_for(replace(model, skins=worn), len(worn) - 1)

@@ -12,6 +12,7 @@ from bonesmith.play.puppet.topdown import Animation
 
 # Tracks are mixed in the order of their numbers, and named ones are numbered from here.
 NUMBERED_TRACKS = 1000
+_NOTHING = Cue(-1, False, 0)
 
 
 class Playback:
@@ -55,7 +56,7 @@ class Playback:
 
     def start(
         self,
-        name: str,
+        name: str | None,
         track: int | str | None,
         delay: float | None,
         *,
@@ -65,8 +66,8 @@ class Playback:
         alpha: float,
         additive: bool,
     ) -> None:
-        """Plays an animation, or queues it if there is a `delay`."""
-        animation, loops, own_track = self.cue(name)
+        """Plays an animation, or queues it if there is a `delay`. None fades the track out."""
+        animation, loops, own_track = _NOTHING if name is None else self.cue(name)
         track = own_track if track is None else track
         place = self._number(track)
         before = self.tracks.last(place) if delay is not None else (self.tracks.current(place) or (-1,))[0]
@@ -77,7 +78,7 @@ class Playback:
             "speed": number(speed, "speed", 0),
             "alpha": number(alpha, "alpha", 0, 1),
             "additive": bool(additive),
-            "mix": self._mix(mix, (self._name(before), name)),
+            "mix": self._mix(mix, (self._name(before), name or "")),
             "mask": self.mould.mask(self.owners[str(track)]) if is_masked else None,
         }
         if delay is None:

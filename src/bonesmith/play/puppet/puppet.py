@@ -109,7 +109,7 @@ class Puppet:
 
     def queue(
         self,
-        name: str,
+        name: str | None,
         *,
         delay: float = 0.0,
         loop: bool | None = None,
@@ -121,7 +121,8 @@ class Puppet:
     ) -> None:
         """Plays an animation after the last on its track, so that the fade ends as that one next does.
 
-        A positive `delay` starts it that many seconds into that one instead; a negative one, that much sooner.
+        A positive `delay` starts it that many seconds into that one instead, and a negative one that much
+        sooner. A `name` of None fades the track out.
         """
         delay = number(delay, "delay")
         self._body.playback.start(
@@ -316,9 +317,10 @@ class Puppet:
 
     # Skins, shapes and pictures
 
-    def set_skin(self, skin: str | None) -> None:
-        """Wears a skin over the default one."""
-        self._body.wear(None if skin is None else text(skin, "the skin"))
+    def set_skin(self, *skins: str | None) -> None:
+        """Wears these skins over the default one, in place of those that it wore. Later ones win."""
+        body = self._body
+        body.wear(tuple(named(body.mould.skins, skin, "skin").name for skin in skins if skin is not None))
 
     def set_attachment(self, slot: str, attachment: str | None) -> None:
         """Shows an attachment, or with None nothing, whatever animations key, until `clear_attachment`."""

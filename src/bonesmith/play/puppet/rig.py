@@ -45,7 +45,7 @@ class Rig:
 
     @property
     def skins(self) -> tuple[str, ...]:
-        return tuple(skin.name for skin in self._mould.model.skins)
+        return tuple(self._mould.skins)
 
     @property
     def animations(self) -> dict[str, float]:
