@@ -1,5 +1,6 @@
 """What some tests need from outside the repository. Absent, it skips them; under CI it fails them."""
 
+import importlib.util
 import os
 import shutil
 from pathlib import Path
@@ -20,6 +21,11 @@ def need(present, what):
 
 def need_program(name):
     need(shutil.which(name), f"`{name}` on PATH")
+
+
+def need_module(name):
+    need(importlib.util.find_spec(name), f"the module `{name}`")
+    return importlib.import_module(name)
 
 
 def shared_data(relative):
