@@ -5,7 +5,7 @@ Lengths are pixels, y down. Angles are degrees, clockwise on screen, and 0 faces
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from bonesmith.formats.spec.fields import (
     LARGEST,
@@ -88,7 +88,7 @@ class RigFile(Labelled, kw_only=True):
     id: Any = None
     asset_pack: Name | None = None
     bones: Annotated[list[Bone], Meta(min_length=1)]
-    tracks: list[Track] = []
+    tracks: list[Track] = field(default_factory=list)
     locomotion: Locomotion | None = None
 
 
