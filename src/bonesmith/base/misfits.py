@@ -189,6 +189,8 @@ def _options(wanted: types.Type) -> list[types.Type]:
         return _options(wanted.type)
     if isinstance(wanted, types.UnionType):
         return [option for member in wanted.types for option in _options(member)]
+    if isinstance(wanted, types.StructType) and wanted.array_like:
+        return [types.TupleType(tuple(field.type for field in wanted.fields))]
     return [wanted]
 
 
