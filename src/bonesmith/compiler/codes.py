@@ -99,6 +99,10 @@ CE_WAIVER = Code(
 CE_EXPECTATION = Code(
     "CE_EXPECTATION", "An expectation could never be met or never be broken, whatever the animation did."
 )
+CE_LOOK_LIMITS = Code(
+    "CE_LOOK_LIMITS",
+    "A look's limits are an arc, counter-clockwise from `min` to `max`, so it has both of them or neither.",
+)
 CE_ARCHETYPE = Code(
     "CE_ARCHETYPE",
     "The motion spec was written for another rig. Bones with the same names may mean something else there.",

@@ -13,6 +13,7 @@ from bonesmith.compiler.context import Context, Json
 from bonesmith.compiler.events import compile_events
 from bonesmith.compiler.header import compile_header, with_images
 from bonesmith.compiler.invariants import compile_invariants
+from bonesmith.compiler.looks import compile_looks
 from bonesmith.compiler.report import Report
 from bonesmith.compiler.skins import compile_attachments, compile_skins
 from bonesmith.compiler.slots import compile_slots, declare_slots
@@ -74,6 +75,7 @@ def compile_specs(
     events = compile_events(context)
     animations = compile_animations(context)
     context.meta.invariants = compile_invariants(context)
+    context.meta.looks = compile_looks(context)
     context.meta.facing = context.rig.figure.facing or None
     for bone in context.rig.figure.ranges:
         context.bones.resolve(bone, "a range", context.rig_at / "figure" / "ranges" / bone, is_key=True)

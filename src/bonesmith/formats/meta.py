@@ -23,6 +23,8 @@ from bonesmith.formats.spine.attachments import influences
 
 META_SPEC: Final = "bonesmith-meta/1"
 _Count = Annotated[int, msgspec.Meta(ge=0)]
+_Degrees = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+_Rate = Annotated[float, msgspec.Meta(gt=0, le=1e9)]
 # What a motion spec calls the fields of an emitted key; it spells the others as Spine does.
 _KEY_FIELDS = {"time": "t"} | dict.fromkeys(
     ("value", "x", "y", "color", "light", "dark", "name", "inherit", "mixRotate", "mixX", "mixY"), "v"
@@ -98,6 +100,18 @@ class Mix(_Record):
 
     default: float | None = None
     pairs: list[tuple[str, str, float]] = []
+
+
+class Look(_Record):
+    """An entry of the rig spec's `looks`. Angles are degrees; `min` and `max` are from the setup rotation."""
+
+    bone: str
+    target: Annotated[str, msgspec.Meta(min_length=1)] = "default"
+    axis: _Degrees = 0
+    speed: _Rate | None = None
+    slerp: _Rate | None = None
+    min: _Degrees | None = None
+    max: _Degrees | None = None
 
 
 class Detached(_Record):
@@ -265,6 +279,7 @@ class Meta(_Record):
     """As the rig's `figure` says: left, right or front."""
     target: str | None = None
     """The older version of Spine, such as "4.2", that the skeleton was written for."""
+    looks: list[Look] = []
     files: dict[str, str] = {}
     sources: SourceMap = field(default_factory=SourceMap)
 

@@ -42,6 +42,7 @@ def decompile_rig(source: Source, name: str, images: Images) -> Json:
         "constraints": [_constraint(source, index) for index in range(len(source.document.constraints))],
         "events": _events(source),
         "invariants": _invariants(source),
+        "looks": msgspec.to_builtins(source.meta.looks) if source.meta else [],
         "skins": decompile_skins(source, images),
     }
     rig |= {key: value for key, value in optional.items() if value}

@@ -212,6 +212,22 @@ class Figure(SpineNode):
     ] = {}
 
 
+class Look(SpineNode):
+    """A bone that a puppet turns to a point that the game sets. It changes nothing in the skeleton."""
+
+    bone: Annotated[Name, doc("The bone that turns. It has at most one look.")]
+    target: Annotated[
+        MaybeName, doc('The name of a point in the game, not of a bone. Default "default".')
+    ] = UNSET
+    axis: Annotated[MaybeNumber, doc("What is aimed: degrees from the bone's x axis. Default 0.")] = UNSET
+    speed: Annotated[Positive | UnsetType, doc("The most degrees a second. Default: no limit.")] = UNSET
+    slerp: Annotated[
+        Positive | UnsetType, doc("Eases in: after t seconds, e^(-slerp * t) of the turn is left.")
+    ] = UNSET
+    min: Annotated[MaybeNumber, doc("The least degrees from its setup rotation. Needs `max`.")] = UNSET
+    max: Annotated[MaybeNumber, doc("The most degrees from its setup rotation. Needs `min`.")] = UNSET
+
+
 class Rig(SpineNode):
     spec: Annotated[Literal["rigc-rig/1"], doc("The format's tag.")]
     name: Annotated[Name, doc("A motion spec's `archetype` must equal it.")]
@@ -232,3 +248,4 @@ class Rig(SpineNode):
     events: Annotated[dict[str, Event], doc("By name.")] = {}
     figure: Annotated[Figure, doc("Facts for the tools that write motion.")] = field(default_factory=Figure)
     invariants: Annotated[Invariants, doc("Facts for the gate.")] = field(default_factory=Invariants)
+    looks: Annotated[list[Look], Meta(max_length=limits.BONES.most), doc("Look-ats, for a puppet.")] = []
