@@ -110,9 +110,11 @@ class Painter:
     def tints(self, poses: Poses, row: int) -> tuple[_Numbers, _Numbers]:
         """The light RGBA and dark RGB of each batch in a row's scene, before they are packed."""
         order = _by_slot(poses, poses.order)[row]
-        return self._light_and_dark(poses, row, order[_visible(poses, None)[row, order]].astype(np.intp))
+        return self._light_and_dark(poses, row, order[_visible(poses, None)[row, order]])
 
-    def _light_and_dark(self, poses: Poses, row: _Indices | int, slot: _Indices) -> tuple[_Numbers, _Numbers]:
+    def _light_and_dark(
+        self, poses: Poses, row: _Indices | int, slot: NDArray[np.integer]
+    ) -> tuple[_Numbers, _Numbers]:
         tints = _tints(poses)[row, slot]
         return (
             tints[:, : SlotField.ALPHA + 1] * self._colour[_by_slot(poses, poses.attachments)[row, slot]],

@@ -1,25 +1,23 @@
 """What every canvas shares: a camera, and rasterising just the pixels that a figure covers."""
 
 import math
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from numbers import Integral, Real
+from numbers import Integral
 from typing import NoReturn
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.draw.raster import MOST_SUPERSAMPLE, rasterise
 from bonesmith.engine.draw.scene import Scene
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.spine.document import BLEND_MODES
 from bonesmith.formats.viewport import Box, Viewport
+from bonesmith.play.puppet.arguments import misuse, number
 from bonesmith.play.puppet.blending import NEUTRAL, blended
 from bonesmith.play.puppet.blueprint import Blueprint
 
@@ -46,7 +44,7 @@ class Camera(ABC):
 
     @x.setter
     def x(self, value: float) -> None:
-        self._x = _finite("x", value)
+        self._x = number(value, "the canvas's `x`")
 
     @property
     def y(self) -> float:
@@ -54,7 +52,7 @@ class Camera(ABC):
 
     @y.setter
     def y(self, value: float) -> None:
-        self._y = _finite("y", value)
+        self._y = number(value, "the canvas's `y`")
 
     @property
     def zoom(self) -> float:
@@ -62,7 +60,7 @@ class Camera(ABC):
 
     @zoom.setter
     def zoom(self, value: float) -> None:
-        if _finite("zoom", value) <= 0:
+        if number(value, "the canvas's `zoom`") <= 0:
             refuse("zoom", value, "give the pixels for each world unit, above 0")
         self._zoom = float(value)
 
@@ -84,13 +82,13 @@ class Camera(ABC):
     def to_pixel(self, x: float, y: float) -> tuple[float, float]:
         """Where a world point is drawn, from the picture's top left corner."""
         width, height = self.size
-        across, down = _finite("x", x) - self._x, (_finite("y", y) - self._y) * self._downwards
+        across, down = number(x, "x") - self._x, (number(y, "y") - self._y) * self._downwards
         return width / 2 + across * self._zoom, height / 2 + down * self._zoom
 
     def to_world(self, x: float, y: float) -> tuple[float, float]:
         """The world point at a place in the picture, such as the mouse's."""
         width, height = self.size
-        across, down = _finite("x", x) - width / 2, _finite("y", y) - height / 2
+        across, down = number(x, "x") - width / 2, number(y, "y") - height / 2
         return self._x + across / self._zoom, self._y + down / self._zoom * self._downwards
 
     @property
@@ -176,7 +174,7 @@ def _flipped(points: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def refuse(name: str, value: object, fix: str) -> NoReturn:
-    raise Misuse(USAGE.fail(f"a canvas's `{name}` cannot be {value!r:.60}; {fix}", Place(), fix=fix))
+    raise misuse(f"the canvas's `{name}` is {value!r:.60}", fix)
 
 
 def whole(name: str, value: object, most: int | None = None) -> int:
@@ -188,9 +186,3 @@ def whole(name: str, value: object, most: int | None = None) -> int:
     ):
         refuse(name, value, "give a whole number from 1" + (f" to {most}" if most else ""))
     return int(value)
-
-
-def _finite(name: str, value: float) -> float:
-    if not isinstance(value, float | Real) or not abs(value) <= sys.float_info.max:
-        refuse(name, value, "give a finite number")
-    return float(value)

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PIL import Image
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.pixels import Pixels
+from bonesmith.play.puppet.arguments import misuse
 from bonesmith.play.puppet.camera import Camera, Rectangle, refuse
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ class PygameCanvas(Camera):
             import pygame
         except ImportError:
             fix = 'run `pip install ".[game]"` in a clone of bonesmith, or `pip install pygame-ce`'
-            raise Misuse(USAGE.fail(f"PygameCanvas needs pygame-ce: {fix}", Place(), fix=fix)) from None
+            raise misuse(f"PygameCanvas needs pygame-ce: {fix}", fix) from None
         super().__init__(x, y, zoom, y_down, supersample)
         self._pygame = pygame
         self.surface = surface
@@ -54,8 +54,9 @@ class PygameCanvas(Camera):
         return self._surface.get_size()
 
     def _lay(self, pixels: Pixels, at: Rectangle) -> None:
-        image = self._pygame.image.frombuffer(pixels.data, pixels.shape[1::-1], "RGBA")
-        self._surface.blit(image, at[:2])
+        # pygame blends with vector instructions only in this order, which is a window's.
+        data = Image.fromarray(pixels).tobytes("raw", "BGRA")
+        self._surface.blit(self._pygame.image.frombuffer(data, pixels.shape[1::-1], "BGRA"), at[:2])
 
     def _read(self, at: Rectangle) -> Pixels:
         left, top, right, bottom = at
