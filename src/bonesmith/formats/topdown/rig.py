@@ -20,7 +20,8 @@ Tracks = tuple[tuple[str, tuple[str, ...]], ...]
 """Each track's name, and the names of its bones."""
 
 DEFAULT_TARGET = "default"
-_GREY = (0.6, 0.6, 0.6, 1.0)
+# Boxes of one colour would merge into a blob.
+_PALETTE = ("8d99ae", "e09f3e", "5b8e7d", "bc4b51", "6c8ebf", "a37cb5", "c9b458")
 
 
 class Sprite(Struct, frozen=True, kw_only=True):
@@ -52,12 +53,11 @@ class Bone(Struct, frozen=True, kw_only=True):
     rot_max: float | None
 
 
-class Leg(Struct, frozen=True, kw_only=True):
+class Leg(Struct, frozen=True):
     foot: int
     joints: int | None
     bend: int
     group: int | None
-    place: Place
 
 
 class Locomotion(Struct, frozen=True, kw_only=True):
@@ -101,7 +101,7 @@ def rig_from(file: JsonFile, folder: Path | None) -> TopDownRig:
         tuple(_bone(by_id[name], index) for name in order),
         _sprites(reading, index),
         tuple((track.id, tuple(dict.fromkeys(track.bones))) for track in stated.tracks),
-        _locomotion(reading, index),
+        _locomotion(stated.locomotion, index),
         folder,
         JsonFile(file.name, file.text, None, strict=file.strict),
     )
@@ -150,7 +150,7 @@ def _sprites(reading: Reading[shapes.RigFile], index: dict[str, int]) -> tuple[S
             pack=bone.asset_pack or reading.value.asset_pack,
             anchor=bone.anchor,
             rotation=bone.sprite_rot,
-            color=_tint(bone.color),
+            color=_tint(bone.color or _PALETTE[at % len(_PALETTE)]),
             size=bone.size,
             place=reading.written(reading.root / "bones" / at / "texture"),
         )
@@ -159,9 +159,7 @@ def _sprites(reading: Reading[shapes.RigFile], index: dict[str, int]) -> tuple[S
     )
 
 
-def _tint(stated: str | list[float] | None) -> Tint:
-    if stated is None:
-        return _GREY
+def _tint(stated: str | list[float]) -> Tint:
     if isinstance(stated, str):
         return colour(stated)
     red, green, blue, alpha = (*stated, 1.0)[:4]
@@ -169,18 +167,12 @@ def _tint(stated: str | list[float] | None) -> Tint:
     return red / full, green / full, blue / full, alpha / 255 if alpha > 1 else alpha
 
 
-def _locomotion(reading: Reading[shapes.RigFile], index: dict[str, int]) -> Locomotion | None:
-    stated = reading.value.locomotion
+def _locomotion(stated: shapes.Locomotion | None, index: dict[str, int]) -> Locomotion | None:
     if stated is None:
         return None
-    legs = tuple(
-        Leg(
-            foot=index[leg.foot],
-            joints=leg.joints,
-            bend=leg.bend,
-            group=leg.group,
-            place=reading.written(reading.root / "locomotion" / "legs" / at),
-        )
-        for at, leg in enumerate(stated.legs)
+    return Locomotion(
+        legs=tuple(Leg(index[leg.foot], leg.joints, leg.bend, leg.group) for leg in stated.legs),
+        stride=stated.stride,
+        step_time=stated.step_time,
+        lift=stated.lift,
     )
-    return Locomotion(legs=legs, stride=stated.stride, step_time=stated.step_time, lift=stated.lift)

@@ -63,8 +63,8 @@ class Track(Node, kw_only=True):
 
 class Leg(Node, kw_only=True):
     foot: Name
-    joints: Literal[0, 1, 2] | None = None
-    bend: Literal[-1, 0, 1] = 0
+    joints: Annotated[int, Meta(ge=0, le=2)] | None = None
+    bend: Annotated[int, Meta(ge=-1, le=1)] = 0
     group: Count | None = None
 
 

@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from bonesmith.base.files import shown
+from bonesmith.base.findings import Misuse, Refused
 from bonesmith.base.jsonfile import JsonFile, read_json
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.draw.textures import Textures, premultiplied
-from bonesmith.engine.live.settings import Leg, Look, Stepping
+from bonesmith.engine.live.legs import gait_for, leg_of
+from bonesmith.engine.live.settings import Look, Stepping
 from bonesmith.engine.model import Model
 from bonesmith.formats.topdown.animation import Animation, animation_from, check_fits, sample_animation
 from bonesmith.formats.topdown.art import Art, load_art
-from bonesmith.formats.topdown.rig import Bone, TopDownRig, rig_from
+from bonesmith.formats.topdown.codes import TOPDOWN_LEG
+from bonesmith.formats.topdown.rig import Bone, Locomotion, TopDownRig, rig_from
 from bonesmith.play.puppet.blueprint import Blueprint
 from bonesmith.play.puppet.topdown_model import model_of
 
@@ -79,7 +83,7 @@ def blueprint_of(rig: TopDownRig, animations: Sequence[Animation], art: Art | No
         tracks={track: [index[bone] for bone in bones] for track, bones in rig.tracks},
         animation_tracks={each.name: each.track for each in animations if each.track is not None},
         looks=[_look(number, bone, bone.look_at) for number, bone in enumerate(rig.bones) if bone.look_at],
-        stepping=_stepping(rig, model),
+        stepping=_stepping(rig.locomotion, model) if rig.locomotion else None,
     )
 
 
@@ -100,15 +104,24 @@ def _look(number: int, bone: Bone, target: str) -> Look:
     )
 
 
-def _stepping(rig: TopDownRig, model: Model) -> Stepping | None:
-    stated = rig.locomotion
-    if stated is None:
-        return None
-    legs = [Leg(foot=leg.foot, joints=leg.joints or 0, bend=leg.bend, group=leg.group) for leg in stated.legs]
+def _stepping(stated: Locomotion, model: Model) -> Stepping:
+    legs = [
+        replace(leg_of(model, leg.foot, leg.joints), bend=leg.bend, group=leg.group) for leg in stated.legs
+    ]
     return Stepping(
         legs=legs, stride=stated.stride, step_time=stated.step_time, lift=stated.lift, from_above=True
     )
 
 
 def _walkable(rig: TopDownRig) -> TopDownRig:
+    """The rig, once the gait has accepted its legs: a fault in them belongs to the file, not to a spawn."""
+    if rig.locomotion is None:
+        return rig
+    model = model_of(rig, [], None)
+    try:
+        gait_for(model, _stepping(rig.locomotion, model))
+    except Misuse as misuse:
+        at = rig.source.root / "locomotion" / "legs"
+        faults = [TOPDOWN_LEG.fail(each.message, at, fix=each.fix or "") for each in misuse.findings]
+        raise Refused(*rig.source.with_lines(faults)) from None
     return rig
