@@ -57,6 +57,12 @@ def test_every_inherit_mode_under_skewed_parents(inherit, own):
         assert_aims(chain(above, SKEWED, own | {"inherit": inherit}), [2], random.Random(1))
 
 
+@pytest.mark.parametrize("inherit", INHERIT_MODES)
+def test_a_parent_that_is_nearly_flat(inherit):
+    thin = {"rotation": 20, "scaleY": 1e-5}
+    assert_aims(chain(thin, {"rotation": 50}, {"x": 9, "inherit": inherit}), [2], random.Random(4))
+
+
 @pytest.mark.parametrize("mode", Cascade)
 def test_both_cascades(mode):
     assert_aims(chain(SKEWED, SKEWED, SKEWED, cascades=[mode] * 3), [0, 1, 2], random.Random(2))

@@ -16,6 +16,7 @@ from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory
 from cython.cimports.bonesmith.engine.pose.kernels.maths import (
     DEGREES,
     EPSILON,
+    QUARTER_EXCESS,
     angle_of,
     clamp,
     is_finite,
@@ -117,7 +118,8 @@ def _aiming_rotation(
     However a bone inherits, rotation r draws its axis along `cos(r) * first + sin(r) * second`. Placing
     it at 0 and at 90 degrees finds those two, so nothing here repeats the rules of inheritance.
     """
-    first, second = _drawn(pose, bone, parent, axis, 0), _drawn(pose, bone, parent, axis, 90)
+    quarter = 90 - QUARTER_EXCESS * DEGREES  # A true one: a thin parent magnifies the difference.
+    first, second = _drawn(pose, bone, parent, axis, 0), _drawn(pose, bone, parent, axis, quarter)
     world, area = pose.world + bone, _cross(first, second)
     way = Vector(target.x - world.x, target.y - world.y)
     size = world.a * world.a + world.b * world.b + world.c * world.c + world.d * world.d
@@ -126,7 +128,7 @@ def _aiming_rotation(
     cosine, sine = _cross(way, second) * sign(area), _cross(first, way) * sign(area)
     if INHERIT_NO_SCALE <= pose.local[bone].inherit <= INHERIT_NO_SCALE_OR_REFLECTION:
         # These modes even out the lengths of the two. The direction half way between gives their ratio back.
-        between = _drawn(pose, bone, parent, axis, 45)
+        between = _drawn(pose, bone, parent, axis, quarter / 2)
         cosine, sine = cosine * fabs(_cross(first, between)), sine * fabs(_cross(between, second))
     return angle_of(sine, cosine) * DEGREES if is_finite(cosine + sine) else NAN
 
@@ -223,15 +225,15 @@ def _looker(look: Any) -> Looker:
 
 @cython.final
 @cython.cclass
-class Looks(Driver):
+class Looks(Driver):  # type: ignore[misc]
     """The look-ats of one actor, at most one a bone. It guides `bones()`, and runs after `writes`."""
 
     writes: Writes
     memory: Memory
     # The settings of each row of `lookers`; each target's point; and the rows that follow each target.
-    looks: list
-    targets: dict
-    followers: dict
+    looks: list[Any]
+    targets: dict[object, Any]
+    followers: dict[object, Any]
     lookers: cython.pointer[Looker]
     # By bone: its row plus one, or 0.
     row_of: cython.p_int
@@ -289,11 +291,9 @@ class Looks(Driver):
         if not (is_finite(x) and is_finite(y)):
             raise ValueError("a target must be finite")
         self.targets[target] = (x, y)
-        rows: list = self.followers.get(target)
         row: cython.int
-        if rows is not None:
-            for row in rows:
-                self.lookers[row].target, self.lookers[row].has_target = Vector(x, y), True
+        for row in self.followers.get(target, ()):
+            self.lookers[row].target, self.lookers[row].has_target = Vector(x, y), True
 
     def clear(self, target: object = None) -> None:
         """Takes away one target, or all. Their bones ease back to the animation."""

@@ -1,6 +1,8 @@
 # cython: infer_types=True
 """Local transforms that a game writes itself. Each holds for the next frame only."""
 
+from typing import Any
+
 import cython
 from cython.cimports.bonesmith.engine.live.kernels._actor import Driver
 from cython.cimports.bonesmith.engine.live.kernels._writes import (
@@ -19,17 +21,20 @@ Saved = tuple[tuple[int, float | None, Pair | None, Pair | None], ...]
 
 
 @cython.cclass
-class Writes(Driver):
+class Writes(Driver):  # type: ignore[misc]
     """It runs after the tracks, and guides no bone."""
 
     def __init__(self, bone_count: cython.int) -> None:
-        if bone_count < 0 or self.memory is not None:
+        if bone_count < 0 or self.bone_count:
             raise ValueError("no such bones")
         self.memory = Memory()
         self.row_of = cython.cast(cython.p_int, self.memory.zeros(bone_count, cython.sizeof(cython.int)))
-        self.bone_count = bone_count
+        self.bone_count: int = bone_count
+        self.rows: Any = cython.NULL
+        self.count: int = 0
+        self.room: int = 0
 
-    def write(self, bone: cython.int, rot: object = None, pos: object = None, scl: object = None) -> None:
+    def write(self, bone: cython.int, rot: Any = None, pos: Any = None, scl: Any = None) -> None:
         """Sets degrees, an (x, y) in the parent, or an (x, y) scale. None leaves a channel as it is."""
         if not 0 <= bone < self.bone_count:
             raise ValueError("no such bone")
