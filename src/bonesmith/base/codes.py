@@ -27,6 +27,10 @@ FIELD_UNKNOWN = Code(
 )
 FIELD_MISSING = Code("FIELD_MISSING", "A required field is absent. No value is ever invented for it.")
 FIELD_VALUE = Code("FIELD_VALUE", "A field holds the wrong type of value, or one outside its range.")
+LINE_UNKNOWN = Code(
+    "LINE_UNKNOWN", "A line of a text format is no statement that it has, or stands where it cannot."
+)
+FORMAT_NEWER = Code("FORMAT_NEWER", "The file was written in a later version of its format than we read.")
 IMAGE_UNREADABLE = Code("IMAGE_UNREADABLE", "The file is not a whole PNG, JPEG or WebP image.")
 LIMIT_EXCEEDED = Code(
     "LIMIT_EXCEEDED", "The input is past a stated limit, which is checked before memory is allocated for it."

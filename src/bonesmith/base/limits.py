@@ -24,6 +24,7 @@ class Limit(Struct, frozen=True):
 
 
 TEXT_BYTES = Limit("bytes in a JSON or atlas file", 128 << 20)
+STATEMENT_BYTES = Limit("bytes in a sprite, scene or other file of statements", 32 << 20)
 IMAGE_BYTES = Limit("bytes in an image file", 512 << 20)
 JSON_DEPTH = Limit("levels of nesting in a JSON file", 100)
 IMAGE_SIDE = Limit("pixels along a side of an image", 32_767)

@@ -48,13 +48,11 @@ def _unwritable(path: Path, why: str, fix: str) -> Refused:
 
 def _commit(stage: Path, out: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> None:
     moves = {out / file.relative_to(stage): file for file in sorted(stage.rglob("*")) if file.is_file()}
-    blocked = [target for target, file in moves.items() if _is_in_the_way(target, file, is_ours)]
+    blocked = [target for target, file in moves.items() if is_in_the_way(target, file.read_bytes, is_ours)]
     folders = {out, *(target.parent for target in moves)}
     blocked += sorted(folder for folder in folders if os.path.lexists(folder) and not folder.is_dir())
     if blocked:
-        message = "this file is in the way, and is not as bonesmith wrote it"
-        fix = "move it away, or choose another output folder"
-        raise Refused(*(OUTPUT_NOT_OURS.fail(message, Place(shown(path)), fix=fix) for path in blocked))
+        raise not_ours(blocked)
     leftovers = [path for path in stale if path not in moves and path.is_file() and is_ours(path)]
     _check_folders(folders | {path.parent for path in leftovers}, stage)
     with stops_delayed():
@@ -81,11 +79,16 @@ def _check_folders(folders: Iterable[Path], stage: Path) -> None:
             raise _unwritable(folder, why, "move it away, or choose another output folder")
 
 
-def _is_in_the_way(target: Path, replacement: Path, is_ours: Callable[[Path], bool]) -> bool:
+def not_ours(paths: Iterable[Path], fix: str = "move it away, or choose another output folder") -> Refused:
+    message = "this file is in the way, and is not as bonesmith wrote it"
+    return Refused(*(OUTPUT_NOT_OURS.fail(message, Place(shown(path)), fix=fix) for path in paths))
+
+
+def is_in_the_way(target: Path, replacement: Callable[[], bytes], is_ours: Callable[[Path], bool]) -> bool:
     if not os.path.lexists(target):
         return False
     # Replacing a file with the same bytes loses nothing, whoever wrote it.
-    return not target.is_file() or not (is_ours(target) or target.read_bytes() == replacement.read_bytes())
+    return not target.is_file() or not (is_ours(target) or target.read_bytes() == replacement())
 
 
 def safe_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:

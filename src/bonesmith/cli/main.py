@@ -7,7 +7,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from typing import NoReturn
 
 import click
@@ -23,33 +22,50 @@ from bonesmith.base.codes import (
 )
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
-from bonesmith.base.names import suggest
 from bonesmith.base.signals import on_stop
+from bonesmith.cli.groups import LazyGroup
 from bonesmith.cli.shell import EXIT_FAILED, EXIT_MISUSE, finding_lines, report
 
-# Each is the `command` of the module with its name. The summary is here so that `--help` imports none.
-COMMANDS = {
-    "demo": "Write, build and render an example character.",
-    "build": "Compile a rig and a motion spec to Spine 4.3, if the gate is green.",
-    "validate": "Run the gate on a Spine 4.3 export.",
-    "explain": "Print a rig's bones, slots and keys as tables.",
-    "sample": "Print posed bones and vertices, frame by frame, as JSON.",
-    "render": "Draw animations as frames, an animated file or a sprite sheet.",
-    "web": "Write a page that plays a rig, or a folder to put on a site.",
-    "lint": "Play every animation and warn of what looks wrong.",
-    "inspect": "Draw one labelled picture of bones, weights, constraints or motion.",
-    "measure": "Print where bones and points are, how far they travel, and what a rig holds.",
-    "check": "Compare a build with reference frames, and say what to change.",
-    "bench": "Grade a build against a rung, or make a rung from an export.",
-    "parts": "Turn layered art into a rigged, moving character.",
-    "animate": "Write a walk, run, jump, wave, dance, hit or idle for a figure.",
-    "pose": "Put a real person's motion on a rig, from detected joints or BVH.",
-    "fit": "Recover an animation, and even the rig, from pictures.",
-    "import": "Turn a Spine export into specs and loose images.",
-    "diff": "Compare two rigs: structure, values and curves, and posed bones.",
-    "schema": "Print the JSON Schema of a spec, for editors.",
-    "guide": "Say what a finding's code means.",
+SECTIONS = {
+    "Learn": {
+        "demo": "Write, build and render an example character.",
+        "guide": "Say what a finding's code means.",
+        "schema": "Print the JSON Schema of a spec, for editors.",
+    },
+    "Make a rig": {
+        "build": "Compile a rig and a motion spec to Spine 4.3, if the gate is green.",
+        "parts": "Turn layered art into a rigged, moving character.",
+        "import": "Turn a Spine export into specs and loose images.",
+    },
+    "Make it move": {
+        "animate": "Write a walk, run, jump, wave, dance, hit or idle for a figure.",
+        "pose": "Put a real person's motion on a rig, from detected joints or BVH.",
+        "fit": "Recover an animation, and even the rig, from pictures.",
+    },
+    "Look": {
+        "render": "Draw animations as frames, an animated file or a sprite sheet.",
+        "inspect": "Draw one labelled picture of bones, weights, constraints or motion.",
+        "explain": "Print a rig's bones, slots and keys as tables.",
+        "measure": "Print where bones and points are, how far they travel, and what a rig holds.",
+        "sample": "Print posed bones and vertices, frame by frame, as JSON.",
+    },
+    "Check": {
+        "validate": "Run the gate on a Spine 4.3 export.",
+        "lint": "Play every animation and warn of what looks wrong.",
+        "check": "Compare a build with reference frames, and say what to change.",
+        "diff": "Compare two rigs: structure, values and curves, and posed bones.",
+        "bench": "Grade a build against a rung, or make a rung from an export.",
+    },
+    "Pixel sprites": {
+        "sprite": "Forge, import, rig and animate pixel sprites.",
+        "evolve": "Search for a sprite's walk, or fit a person's taste in walks.",
+        "taste": "Ask a person which of two motions is better.",
+    },
+    "Play": {
+        "web": "Write a page that plays a rig, or a folder to put on a site.",
+    },
 }
+COMMANDS = [name for section in SECTIONS.values() for name in section]
 _EXIT_SIGNALLED = 128
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -63,25 +79,10 @@ class _Stopped(SystemExit):
         super().__init__(self.status)
 
 
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            name = shown(cmd_name)
-            message = f'there is no command "{name}"'
-            raise Misuse(USAGE.fail(message, Place(), found=name, fix=suggest(name, COMMANDS, "command")))
-        command: click.Command = import_module(f"bonesmith.cli.{cmd_name}").command
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
-
-
 @click.group(
     cls=LazyGroup,
+    package="bonesmith.cli",
+    sections=SECTIONS,
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Example: bonesmith demo",

@@ -14,6 +14,7 @@ from bonesmith.base.findings import Finding, failed
 
 EXIT_FAILED = 1
 EXIT_MISUSE = 2
+EXIT_CHECK_FAILED = 90  # A sound sprite or recording that did not pass.
 SHOWN_PER_CODE = 10
 _COLOURS = {"fail": "red", "warn": "yellow", "note": "cyan"}
 
@@ -38,15 +39,17 @@ force_option = click.option("--force", is_flag=True, help="Replace files that ha
 skin_option = click.option("--skin", type=NAME, help="The skin to wear over the default one.")
 
 
-def report(findings: Sequence[Finding], result: Any, text: str, *, as_json: bool) -> int:
-    """Prints a command's outcome and returns its exit code. `text` follows the findings."""
+def report(
+    findings: Sequence[Finding], result: Any, text: str, *, as_json: bool, failure: int = EXIT_FAILED
+) -> int:
+    """Prints a command's outcome and returns its exit code, 0 or `failure`. `text` follows the findings."""
     ok = not failed(findings)
     if as_json:
         outcome = {"ok": ok, "findings": findings, "result": result}
         click.echo(msgspec.json.encode(outcome, enc_hook=shown).decode())
     elif lines := "\n".join([*finding_lines(findings), *([text] if text else [])]):
         click.echo(lines)
-    return 0 if ok else EXIT_FAILED
+    return 0 if ok else failure
 
 
 def finding_lines(findings: Sequence[Finding]) -> list[str]:

@@ -11,8 +11,10 @@ from isal.isal_zlib import crc32
 
 _WORD = b"bonesmith:"
 LENGTH = len(_WORD) + 8
-# What each format needs to close the field and the file: JSON, HTML, GIF, PNG, or nothing.
-_ENDING = re.compile(_WORD + rb'([0-9a-f]{8})(?:"\n}\n| -->\n|\x00;|....\x00{4}IEND\xaeB`\x82|)\Z', re.DOTALL)
+# What each format needs to close the field and the file: JSON, HTML, text, GIF, PNG, or nothing.
+_ENDING = re.compile(
+    _WORD + rb'([0-9a-f]{8})(?:"\n}\n| -->\n|\n|\x00;|....\x00{4}IEND\xaeB`\x82|)\Z', re.DOTALL
+)
 _TAIL = LENGTH + 16
 _BLOCK = 1 << 20
 
@@ -43,6 +45,12 @@ def sealed_html(text: bytes) -> bytes:
     """A page with the seal in a comment at its end."""
     before = text + b"<!-- "
     return before + seal_for(before) + b" -->\n"
+
+
+def sealed_text(text: str) -> bytes:
+    """Lines of text with the seal in a `#` comment as the last."""
+    before = text.rstrip("\n").encode() + b"\n# "
+    return before + seal_for(before) + b"\n"
 
 
 def is_sealed(path: Path) -> bool:

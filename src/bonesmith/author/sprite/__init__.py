@@ -1,0 +1,1 @@
+"""The pixel-sprite workshop: forging, importing, rigging, posing and exporting."""

@@ -1,0 +1,1 @@
+"""Asking a person which motion is better, and fitting the answers."""

@@ -1,0 +1,1 @@
+"""The verbs of `bonesmith sprite`, one module each."""

@@ -1,0 +1,1 @@
+"""The text formats of pixel sprites: drawings, rigs, motions, recipes and projects."""

@@ -1,0 +1,1 @@
+"""Findings about the files of pixel sprites."""
