@@ -1,7 +1,7 @@
 """A contact sheet: frames of an animation side by side, labelled, at a size that a model takes in whole."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -49,20 +49,28 @@ def contact_sheet(
     name: str, fps: float, count: int, tiles: Iterable[tuple[int, Pixels]], columns: int
 ) -> Pixels:
     """`tiles` are opaque pictures of one size, each with its index among the `count` frames."""
-    pictures = [(index, Image.fromarray(pixels)) for index, pixels in tiles]
-    width, height = pictures[0][1].size
+    labelled = [(f"f{index:04d}   {index / fps:.3f} s", pixels) for index, pixels in tiles]
+    shown = f"{len(labelled)} of {count}" if len(labelled) < count else str(count)
+    title = f"{legible(name)}:  {shown} frame{'s' * (count > 1)} at {fps:.4g} fps"
+    return labelled_sheet(title, labelled, columns)
+
+
+def labelled_sheet(title: str, tiles: Sequence[tuple[str, Pixels]], columns: int) -> Pixels:
+    """`tiles` are opaque pictures of one size, each with its label. The words must be `legible`."""
+    height, width = tiles[0][1].shape[:2]
     cell = max(width, _NARROWEST_CELL) + RULE, height + _LABEL + RULE
-    rows = math.ceil(len(pictures) / columns)
+    rows = math.ceil(len(tiles) / columns)
     size = max(columns * cell[0] + RULE, _NARROWEST_SHEET), _TITLE + rows * cell[1]
     sheet = Image.new("RGBA", size, PAPER)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(15)
-    shown = f"{len(pictures)} of {count}" if len(pictures) < count else str(count)
-    title = f"{legible(name)}:  {shown} frame{'s' * (count > 1)} at {fps:.4g} fps"
     pen.text((RULE + 4, 7), title, _INK, font)
-    for place, (index, picture) in enumerate(pictures):
+    for place, (label, pixels) in enumerate(tiles):
         x, y = RULE + place % columns * cell[0], _TITLE + place // columns * cell[1]
-        pen.text((x + 4, y + 3), f"f{index:04d}   {index / fps:.3f} s", _INK, font)
-        sheet.paste(picture, (x, y + _LABEL))
+        fitted = label
+        while pen.textlength(fitted, font) > cell[0] - 4:
+            fitted = fitted.removesuffix("...")[:-1] + "..."
+        pen.text((x + 4, y + 3), fitted, _INK, font)
+        sheet.paste(Image.fromarray(pixels), (x, y + _LABEL))
     return np.asarray(sheet)
 
 

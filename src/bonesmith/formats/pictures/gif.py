@@ -1,6 +1,7 @@
 """GIF, written a frame at a time. Pillow does the LZW; its own writer would hold every frame."""
 
 import struct
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -19,27 +20,37 @@ _GLOBAL_TABLE_OF_256 = 0xF7
 _REPEAT_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 _THEN_KEEP, _THEN_ERASE = 1 << 2, 2 << 2
 _HAS_CLEAR = 1
+_CLOSING = b"\0;"
 
 
 def write_gif(path: Path, reel: Reel) -> None:
     """Draws the frames twice: once to choose the palette. Transparency is cut at half."""
     palette = choose_palette(reel.frames(), reel.count, reel.background)
+    indexed = in_order(palette.indices, reel.frames(), reel.threads)
+    with path.open("wb") as file:
+        file.writelines(_blocks(reel, palette.colours.tobytes(), indexed))
+    seal.append_seal(path, _CLOSING)
+
+
+def encode_indexed_gif(reel: Reel, colours: bytes, indexed: Iterable[Pixels]) -> bytes:
+    """For frames that are already indices into `colours` (RGB triples), or CLEAR. No colour changes."""
+    before = b"".join(_blocks(reel, colours, indexed))
+    return before + seal.seal_for(before) + _CLOSING
+
+
+def _blocks(reel: Reel, colours: bytes, indexed: Iterable[Pixels]) -> Iterator[bytes]:
+    """The file, up to its seal."""
     is_opaque = reel.background[3] == 255
     flags = (_THEN_KEEP if is_opaque else _THEN_ERASE) | _HAS_CLEAR
-    indexed = in_order(palette.indices, reel.frames(), reel.threads)
     images = in_order(_changes if is_opaque else _figure, with_previous(indexed), reel.threads)
-    with path.open("wb") as file:
-        backdrop = 0 if is_opaque else CLEAR
-        file.write(
-            b"GIF89a" + struct.pack("<HHBBB", reel.width, reel.height, _GLOBAL_TABLE_OF_256, backdrop, 0)
-        )
-        file.write(palette.colours.tobytes().ljust(3 * 256, b"\0"))
-        if reel.loop:
-            file.write(_REPEAT_FOR_EVER)
-        for image, delay in zip(images, reel.delays(_TICKS_A_SECOND, _SHORTEST_DELAY), strict=True):
-            file.write(b"!\xf9\x04" + struct.pack("<BHBB", flags, delay, CLEAR, 0) + image)
-        file.write(b"!\xfe" + bytes([seal.LENGTH]))
-    seal.append_seal(path, b"\0;")
+    backdrop = 0 if is_opaque else CLEAR
+    yield b"GIF89a" + struct.pack("<HHBBB", reel.width, reel.height, _GLOBAL_TABLE_OF_256, backdrop, 0)
+    yield colours.ljust(3 * 256, b"\0")
+    if reel.loop:
+        yield _REPEAT_FOR_EVER
+    for image, delay in zip(images, reel.delays(_TICKS_A_SECOND, _SHORTEST_DELAY), strict=True):
+        yield b"!\xf9\x04" + struct.pack("<BHBB", flags, delay, CLEAR, 0) + image
+    yield b"!\xfe" + bytes([seal.LENGTH])
 
 
 def _changes(pair: tuple[Pixels | None, Pixels]) -> bytes:

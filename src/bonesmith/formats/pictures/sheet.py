@@ -3,7 +3,7 @@
 import hashlib
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -48,21 +48,29 @@ def write_sheet(path: Path, reel: Reel) -> None:
         limits.IMAGE_SIDE.check(max(packing.width, packing.height), Place(), _SMALLER)
         limits.IMAGE_PIXELS.check(packing.width * packing.height, Place(), _SMALLER)
         write_png(path, packing.width, packing.height, _bands(sprites, packing, spool))
+    places = [(packing.corners[sprite], cut) for sprite, cut in cuts]
+    text = sheet_json(reel, shown(path.name), (packing.width, packing.height), places)
+    path.with_suffix(".json").write_bytes(text)
+
+
+def sheet_json(
+    reel: Reel, image: str, size: tuple[int, int], places: Sequence[tuple[tuple[int, int], Rect]]
+) -> bytes:
+    """`places` has, for each frame, its corner in the `image` and the part of the frame that is there."""
     whole = Rect(0, 0, reel.width, reel.height)
     frames = {
         f"{reel.name} {index}": {
-            "frame": _rect(Rect(*packing.corners[sprite], cut.width, cut.height)),
+            "frame": _rect(Rect(*corner, cut.width, cut.height)),
             "rotated": False,
             "trimmed": cut != whole,
             "spriteSourceSize": _rect(cut),
             "sourceSize": {"w": reel.width, "h": reel.height},
             "duration": delay,
         }
-        for index, ((sprite, cut), delay) in enumerate(zip(cuts, reel.delays(1000), strict=True))
+        for index, ((corner, cut), delay) in enumerate(zip(places, reel.delays(1000), strict=True))
     }
-    meta = _meta(reel, shown(path.name), packing.width, packing.height)
-    text = msgspec.json.format(msgspec.json.encode({"frames": frames, "meta": meta}))
-    path.with_suffix(".json").write_bytes(sealed_json(text))
+    meta = _meta(reel, image, *size)
+    return sealed_json(msgspec.json.format(msgspec.json.encode({"frames": frames, "meta": meta})))
 
 
 def _trimmed(reel: Reel, spool: IO[bytes]) -> tuple[list[_Sprite], list[tuple[int, Rect]]]:
