@@ -19,3 +19,8 @@ SPRITE_PART_EMPTY = Code(
     "SPRITE_PART_EMPTY",
     "A part's box holds no opaque pixel. The rig may have been written for another sprite.",
 )
+SPRITE_MATERIAL = Code("SPRITE_MATERIAL", "A zone names a material that is neither built in nor declared.")
+SPRITE_ZONE_DEFAULT = Code(
+    "SPRITE_ZONE_DEFAULT",
+    "Neither the drawing nor its project gives a zone a material, so a default is used.",
+)

@@ -7,3 +7,9 @@ SPRITE_RIG_PARENT = Code(
     "SPRITE_RIG_PARENT",
     "A part's parent does not exist, is the part itself, or leads back to it. Such a chain has no root.",
 )
+SPRITE_CHARACTER = Code(
+    "SPRITE_CHARACTER", "A row of art holds a character that is not a colour, a zone or transparency."
+)
+SPRITE_ROWS = Code(
+    "SPRITE_ROWS", "A sprite has no rows of art, or not those that it declares: it may have been cut short."
+)
