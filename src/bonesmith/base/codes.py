@@ -43,6 +43,9 @@ OUTPUT_UNWRITABLE = Code(
     "OUTPUT_UNWRITABLE",
     "The output could not be written, for lack of space or permission. The old one is kept.",
 )
+PORT_UNAVAILABLE = Code(
+    "PORT_UNAVAILABLE", "A local page cannot be served, because its port is taken or not allowed."
+)
 OUT_OF_MEMORY = Code(
     "OUT_OF_MEMORY", "The input is within the limits, but the system would not give the memory for it."
 )

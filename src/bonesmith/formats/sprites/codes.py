@@ -13,3 +13,7 @@ SPRITE_CHARACTER = Code(
 SPRITE_ROWS = Code(
     "SPRITE_ROWS", "A sprite has no rows of art, or not those that it declares: it may have been cut short."
 )
+SPRITE_PREF_CUT = Code(
+    "SPRITE_PREF_CUT",
+    "A .pref file ends in half a line, as after a power cut. The lines before it are whole, and are used.",
+)
