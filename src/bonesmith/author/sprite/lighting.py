@@ -3,11 +3,14 @@
 Shapes come as a map of zone numbers, with 0 for no pixel. The light is above and to the left.
 """
 
+from typing import TypeVar
+
 import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.author.sprite.materials import BASE, GLINT, LIGHT, LINE, SHADOW, TONES
 
+T = TypeVar("T", bound=np.generic)
 Map = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
@@ -18,7 +21,7 @@ _LIGHT_ENDS, _SHADOW_BEGINS = 34, 68
 _GLINT_SPAN = (12, 21)
 
 
-def beside[T: np.generic](values: NDArray[T], down: int, right: int) -> NDArray[T]:
+def beside(values: NDArray[T], down: int, right: int) -> NDArray[T]:
     """Each pixel's neighbour one step away; zero beyond the canvas."""
     height, width = values.shape
     return np.pad(values, 1)[1 + down : 1 + down + height, 1 + right : 1 + right + width]
