@@ -1,7 +1,5 @@
 """A motion as eleven numbers that a person can name, so that a fitted taste reads back in plain words."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +12,7 @@ MEANINGS = {
     "arm_amp": "how far the arms swing each way, in radians",
     "bob": "how far the body rises and falls, in heights",
     "lean": "the torso's mean angle, in radians: forward is positive",
-    "antiphase": "1 when each limb swings against its twin and each arm against its leg, -1 when with",
+    "antiphase": "how far each arm trails its leg, in half cycles: at 1 it is exactly opposite",
     "elbow_amp": "how far the elbows bend, in radians",
     "head_amp": "how far the head nods each way, in radians",
     "sway": "how far the torso rocks each way, in radians",
@@ -25,12 +23,7 @@ FEATURES = tuple(MEANINGS)
 # Those that styles vary. The rest follow them, so choices cannot tell their weights apart.
 TASTE_AXES = FEATURES[:6]
 
-_OPPOSED = (
-    (Role.LEG_FRONT, Role.LEG_BACK),
-    (Role.ARM_FRONT, Role.ARM_BACK),
-    (Role.ARM_FRONT, Role.LEG_FRONT),
-    (Role.ARM_BACK, Role.LEG_BACK),
-)
+_SIDES = ((Role.ARM_FRONT, Role.LEG_FRONT), (Role.ARM_BACK, Role.LEG_BACK))
 _DECIMALS = 6  # Finer than a table's unit, and coarse enough to be the same on every machine.
 
 
@@ -63,13 +56,11 @@ def features(motion: Motion) -> tuple[float, ...]:
 
 
 def _antiphase(angles: NDArray[np.float64]) -> float:
-    """Minus the mean correlation of the opposed limbs. A limb that is still has no phase, and is left out."""
-    swings = angles - angles.mean(axis=0)
-    sizes = [math.hypot(*swing) for swing in swings.T]
-    moving = np.ptp(angles, axis=0) > 0
-    opposed = [
-        -float((swings[:, one] * swings[:, other]).sum()) / (sizes[one] * sizes[other])
-        for one, other in _OPPOSED
-        if moving[one] and moving[other]
-    ]
-    return sum(opposed) / len(opposed) if opposed else 0.0
+    """A phase and not a correlation, which could not tell arms that are early from arms that are late.
+
+    It wraps at 1.75, far from arms that swing with their legs (0) and against them (1). Still limbs give 1.
+    """
+    turns = np.exp(2j * np.pi * np.arange(len(angles)) / len(angles))
+    waves = ((angles - angles.mean(axis=0)) * turns[:, None]).sum(axis=0)
+    delay = sum(waves[arm] * waves[leg].conjugate() for arm, leg in _SIDES)
+    return float((np.angle(delay) / np.pi + 0.25) % 2 - 0.25) if abs(delay) > 1e-9 else 1.0
