@@ -24,3 +24,4 @@ SPRITE_ZONE_DEFAULT = Code(
     "SPRITE_ZONE_DEFAULT",
     "Neither the drawing nor its project gives a zone a material, so a default is used.",
 )
+SPRITE_SWAP_IDLE = Code("SPRITE_SWAP_IDLE", "A variant names a colour that no pixel of the sprite has.")

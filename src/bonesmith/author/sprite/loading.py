@@ -1,6 +1,7 @@
 """Finding a sprite by its path or its bare name."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from bonesmith.author.sprite.shading import defaulted, shade
@@ -10,7 +11,7 @@ from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.names import suggest
 from bonesmith.formats.sprites.project_file import find_project
 from bonesmith.formats.sprites.sil_file import read_sil
-from bonesmith.formats.sprites.spr_file import read_spr
+from bonesmith.formats.sprites.spr_file import read_frames, read_spr
 from bonesmith.formats.sprites.sprite import Sprite
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -22,16 +23,36 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 def load_sprite(name_or_path: str | Path) -> Sprite:
     """Reads a `.spr`, or shades a `.sil`. See `sprite_path` for names."""
     path = sprite_path(name_or_path)
-    if path.suffix.lower() in _PICTURES:
-        fix = f"make a sprite of it first: bonesmith sprite import {shown(path)} --spr {shown(path.stem)}.spr"
-        raise Refused(FIELD_VALUE.fail("this is a picture, not a text sprite", Place(shown(path)), fix=fix))
     return shade_file(path)[0] if path.suffix.lower() == ".sil" else read_spr(path)
+
+
+def load_frames(name_or_path: str | Path) -> tuple[Sprite, ...]:
+    """`load_sprite`, with every block of a `.spr`."""
+    path = sprite_path(name_or_path)
+    return (shade_file(path)[0],) if path.suffix.lower() == ".sil" else read_frames(path)
+
+
+def survey(paths: Sequence[Path]) -> tuple[list[tuple[Path, tuple[Sprite, ...]]], list[Finding]]:
+    """The frames of each file, name or folder's sprite; of every named sprite if none is given.
+
+    One bad file does not hide the others: its findings are returned.
+    """
+    files: list[Path] = []
+    for path in paths:
+        files += sprites_in(path).values() if os.path.isdir(path) else [sprite_path(path)]  # noqa: PTH112
+    found, findings = [], []
+    for path in files if paths else named_sprites().values():
+        try:
+            found.append((path, load_frames(path)))
+        except Refused as refusal:
+            findings += refusal.findings
+    return found, list({(each.file, each.line, each.message): each for each in findings}.values())
 
 
 def shade_file(path: Path) -> tuple[Sprite, list[Finding]]:
     """Shades a drawing in the style of the project that holds it, if one does."""
     drawing = read_sil(path)
-    project = None if path.parent == SAMPLES else find_project(path.absolute().parent)
+    project = None if path.parent == SAMPLES else find_project(path.parent)
     zones, light = (project.zones, project.light) if project else ({}, None)
     return shade(drawing, zones, light), defaulted(drawing, zones)
 
@@ -40,6 +61,9 @@ def sprite_path(name_or_path: str | Path) -> Path:
     """The file itself if there is one; else the project's asset of that name, else the built-in sample."""
     path = Path(name_or_path)
     if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112 (Path's raise on a long name)
+        if path.suffix.lower() in _PICTURES:
+            fix = f"make a sprite of it first: bonesmith sprite import {shown(path)} --spr NAME.spr"
+            raise Refused(FIELD_VALUE.fail("this is a picture, not text", Place(shown(path)), fix=fix))
         return path
     if len(path.parts) != 1 or path.suffix.lower() in (*_SUFFIXES, *_PICTURES):
         raise missing(path)
@@ -70,5 +94,5 @@ def sprites_in(folder: Path) -> dict[str, Path]:
 
 
 def _folders() -> list[Path]:
-    project = find_project(Path.cwd())
+    project = find_project(Path())
     return [project.assets, SAMPLES] if project else [SAMPLES]
