@@ -25,3 +25,16 @@ SPRITE_ZONE_DEFAULT = Code(
     "Neither the drawing nor its project gives a zone a material, so a default is used.",
 )
 SPRITE_SWAP_IDLE = Code("SPRITE_SWAP_IDLE", "A variant names a colour that no pixel of the sprite has.")
+SPRITE_NO_GRID = Code(
+    "SPRITE_NO_GRID", "The picture is no whole enlargement of pixel art. Its true size is asked for, not guessed."
+)
+SPRITE_BLANK = Code("SPRITE_BLANK", "There is no opaque pixel to import or to rig.")
+SPRITE_KEY = Code(
+    "SPRITE_KEY", "The background colour matches nothing, or may have taken part of the figure with it."
+)
+SPRITE_INEXACT = Code(
+    "SPRITE_INEXACT", "A sprite has at most 32 colours and no partial opacity, so the import changed pixels."
+)
+SPRITE_DRAFT_GUESS = Code(
+    "SPRITE_DRAFT_GUESS", "A silhouette does not show a limb that lies over the body, so the draft lacks it."
+)
