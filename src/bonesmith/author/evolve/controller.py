@@ -34,10 +34,9 @@ GENES = {
     "elbow": (0.0, 0.7),
     "elbow_phase": (-0.4, 1.0),
     "elbow_rest": (0.0, 0.25),
-    "lean": (-0.14, 0.2),
+    "lean": (-0.15, 0.15),
     "sway_sin": (-0.04, 0.04),
     "sway_cos": (-0.04, 0.04),
-    "level_head": (0.0, 1.0),  # The share of the torso's angle that the head takes back.
     "bounce": (0.0, 2.0),  # At 1 the body rises and falls just enough to keep a foot on the ground.
 }
 
@@ -76,10 +75,11 @@ class Controller:
         twice = 2 * self._sin * self._cos, self._cos**2 - self._sin**2
         torso = genes["lean"] + genes["sway_sin"] * twice[0] + genes["sway_cos"] * twice[1]
         table[:, Role.TORSO, ANGLE] = torso
-        table[:, Role.HEAD, ANGLE] = -genes["level_head"] * torso
         roles = np.rint(table * UNIT).astype(np.int32)
         for role, (least, most) in ROLE_LIMITS.items():
             roles[:, role, ANGLE] = roles[:, role, ANGLE].clip(least, most)
+        # The head stays level, and so is copied exactly: a face is the worst thing to resample.
+        roles[:, Role.HEAD, ANGLE] = -roles[:, Role.TORSO, ANGLE]
         motion = Motion("walk", roles, np.zeros((len(roles), 3), np.int32), self._fps, True)
         roles[:, Role.CARRIED, DY] = self._drop(motion, genes["bounce"])
         return motion
@@ -117,5 +117,5 @@ class Controller:
     def _drop(self, motion: Motion, bounce: float) -> Floats:
         """The body's offset in each frame, in a table's units. Solving it leaves the search the style."""
         gap = self._feet.track(motion)[1].min(axis=0)
-        drop = gap.max() + bounce * (gap - gap.max())
+        drop = np.rint(gap.max() + bounce * (gap - gap.max()))
         return np.asarray(np.rint(drop / self._feet.height * UNIT))

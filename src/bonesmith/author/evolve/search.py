@@ -97,7 +97,7 @@ def evolve(
     if not judge.feet.legs:
         fix = "name the parts that hold the legs leg_front and leg_back, and check that their boxes are right"
         raise Refused(EVOLVE_NO_LEGS.fail("the rig has no leg to walk on", Place(rig.file), fix=fix))
-    incumbent = canned("walk", options.frames)
+    incumbent = canned("walk", options.frames, judge.poser)
     controller = Controller(judge.feet, incumbent.frames, incumbent.fps)
     done = 0
 

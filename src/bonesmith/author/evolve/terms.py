@@ -55,14 +55,14 @@ class Judge:
         self.feet = Feet(sprite, rig)
         self._roles = {part.role for part in rig.parts}
         # Room for a leg held out, so that nothing is lost to the canvas's edge and blamed on the motion.
-        self._poser = Poser(sprite, rig, max(10, round(0.6 * self.feet.leg_length)))
+        self.poser = Poser(sprite, rig, max(10, round(0.6 * self.feet.leg_length)))
         still = Motion("still", np.zeros((1, len(Role), 3), np.int32), np.zeros((1, 3), np.int32), 1, True)
-        self._drawn = self._poser.pose(still) != CLEAR
+        self._drawn = self.poser.pose(still) != CLEAR
         self._area = max(int(self._drawn.sum()), 1)
         self._adrift_as_drawn = int(_adrift(self._drawn)[0])
 
     def terms(self, motion: Motion) -> Terms:
-        masks = self._poser.pose(motion) != CLEAR
+        masks = self.poser.pose(motion) != CLEAR
         across, lift = (pixels / self.feet.leg_length for pixels in self.feet.track(motion))
         angles = motion.roles[:, :, ANGLE] / UNIT
         values = (
