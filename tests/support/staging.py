@@ -50,12 +50,11 @@ def _named(model, track, animation, event):
 def _command(stage, action, mixes):
     tracks, track, index = stage.tracks, action.get("track", 0), stage.poser.animation_index
     animation = index(action.get("name"))
-    before = tracks.last(track)
-    if action["do"] == "play":
-        started = [each[1] for each in tracks.clips() if each[0] == track and each[2] != "waiting"]
-        before = started[-1] if tracks.current(track) else -1
+    before = tracks.under(track, animation)
+    if action["do"] == "queue" and tracks.in_use(track):
+        before = tracks.last(track)
     pairs = {(index(first), index(second)): seconds for first, second, seconds in mixes.get("pairs", [])}
-    usual = pairs.get((before, animation), mixes.get("default", 0)) if tracks.in_use(track) else 0
+    usual = pairs.get((before, animation), mixes.get("default", 0)) if before is not None else 0
     mix = action.get("mix", usual)
     options = {
         name: action[name] for name in ("loop", "speed", "alpha", "additive", "delay") if name in action

@@ -42,6 +42,10 @@ def creature(count, joints, inherit=Cascade.WHOLE):
 
 
 def sidelong(count=2, joints=2, ik=False):
+    return poser_of(**sidelong_document(count, joints, ik))
+
+
+def sidelong_document(count, joints, ik):
     """Seen from the side and facing +x, on legs 100 long that are dead straight."""
     bones = [{"name": "root"}, {"name": "body", "parent": "root", "y": 105}]
     constraints = []
@@ -56,7 +60,7 @@ def sidelong(count=2, joints=2, ik=False):
             bones.append({"name": f"target{leg}", "parent": "root", "x": x, "y": 5})
             chain = {"bones": [f"thigh{leg}", f"shin{leg}"], "target": f"target{leg}", "bendPositive": False}
             constraints.append({"type": "ik", "name": f"leg{leg}"} | chain)
-    return poser_of(bones=bones, constraints=constraints)
+    return {"bones": bones, "constraints": constraints}
 
 
 class Walker:

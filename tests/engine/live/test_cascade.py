@@ -41,7 +41,6 @@ def test_a_random_tree_follows_the_formula(seed):
         origin, rotation, wide, tall = expected[bone]
         facing = cmath.rect(1, math.radians(rotation))
         a, b, c, d, x, y = rig.poses.bone(0, bone)
-        assert rig.actor.cascade(bone) == pytest.approx((rotation, wide, tall))
         assert complex(x, y) == pytest.approx(home + placed(origin), abs=1e-3)
         assert complex(a, c) == pytest.approx(placed(facing * wide), abs=1e-5)
         assert complex(b, d) == pytest.approx(placed(facing * 1j * tall), abs=1e-5)

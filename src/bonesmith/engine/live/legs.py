@@ -106,7 +106,9 @@ def gait_for(model: Model, stepping: Stepping) -> Gait:
         limb.phase = phase
         limb.rest = stance.within(ground, stance.origin(limb.ankle) - stance.origin(ground))
         limb.rest_heading = stance.within(ground, stance.heading(limb.control))
-    stride = stepping.stride or _stride(stance, limbs, from_above)
+    natural = _stride(stance, limbs, from_above)
+    longest = 2 * natural if all(each.top >= 0 for each in limbs) else math.inf
+    stride = min(stepping.stride or natural, longest)
     ends = [bone for each in limbs for bone in (each.ankle, each.knee, each.sole)]
     build = Build(
         limbs=limbs,
@@ -198,7 +200,7 @@ def _limb(stance: Stance, leg: Leg, stepping: Stepping) -> Limb:
         limb.stretch = STRETCH_FROM_ABOVE if stepping.from_above else STRETCH_FROM_SIDE
     else:
         _adopt_ik(stance, limb, [each.foot for each in stepping.legs if each is not leg])
-    limb.handedness = stance.handedness(model.bones[limb.top if joints else limb.control].parent)
+    limb.handedness = stance.handedness(model.bones[limb.base].parent)
     toes = stance.heading(limb.sole if limb.sole >= 0 else limb.control)
     limb.facing = -1.0 if not stepping.from_above and toes.real < -0.3 * abs(toes) else 1.0
     if joints == 2:

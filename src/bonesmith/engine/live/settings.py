@@ -35,9 +35,10 @@ class Stepping(Struct, frozen=True, kw_only=True):
     """How feet step. Lengths are skeleton units; None is worked out from the rig."""
 
     legs: list[Leg]
-    # The longest step, the seconds that a slow step takes, and how high a foot is lifted.
+    # The longest step, which the legs' reach also limits; the seconds that a slow step takes; and how
+    # high a foot is lifted in a full one.
     stride: float | None = None
     step_time: float | None = None
     lift: float | None = None
-    # Seen from above, a lifted foot grows; from the side it rises along y.
+    # Seen from above, a lifted foot grows by lift / stride; from the side it rises along y.
     from_above: bool = False

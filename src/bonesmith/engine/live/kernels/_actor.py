@@ -98,13 +98,6 @@ class Actor:
         """Puts the skeleton's origin in the world. Physics feels the move."""
         self.pose.placement = Placement(x, y, scale_x, scale_y)
 
-    def cascade(self, bone: cython.int) -> tuple[float, float, float]:
-        """A cascading bone's degrees and scale in skeleton space, as of the last pose."""
-        if not 0 <= bone < self.pose.rig.bone_count:
-            raise ValueError("no such bone")
-        own = self.pose.cascades[bone]
-        return own.rotation, own.scale_x, own.scale_y
-
     def rest(self) -> None:
         """Shows the setup pose, with no driver and with physics at rest."""
         start_from_setup(self.pose)

@@ -60,6 +60,9 @@ def start_clip(deck: cython.pointer[Deck], index: cython.int) -> cython.void:
         first -= 1
     if index - first >= LONGEST_CHAIN:
         faintest = _faintest(deck, first, index)
+        if faintest > first:  # The next takes over its share, so that those below stay as covered.
+            heir = cython.address(deck.clips[faintest + 1].play)
+            heir.mixed += max(heir.mix - heir.mixed, 0.0) * _fade(deck, faintest)
         remove_clips(deck, faintest, faintest + 1)
 
 

@@ -225,7 +225,7 @@ def _looker(look: Any) -> Looker:
 
 @cython.final
 @cython.cclass
-class Looks(Driver):  # type: ignore[misc]
+class Looks(Driver):
     """The look-ats of one actor, at most one a bone. It guides `bones()`, and runs after `writes`."""
 
     writes: Writes

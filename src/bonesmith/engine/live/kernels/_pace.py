@@ -27,8 +27,13 @@ QUICKEST_SIDE_SWING = cython.declare(cython.double, 0.7)
 # Radians that the body turns over a planted foot in a steady turn, and at most to either side.
 TURN_STRIDE = cython.declare(cython.double, 1.1)
 MOST_TWIST = cython.declare(cython.double, 1.2)
-# Sidestepping shortens the stride to keep feet from crossing, but not below this share.
-LEAST_SIDESTEP = cython.declare(cython.double, 0.55)
+# Strides that a planted foot may trail behind its home. From the side, more would drag the hips down.
+MOST_TRAIL = cython.declare(cython.double, 0.75)
+MOST_SIDE_TRAIL = cython.declare(cython.double, 0.52)
+# A foot sweeps only this share of the gap to the next in line, so that they do not cross; unless that
+# would cut its stance below a share of `step_time`.
+USED_GAP = cython.declare(cython.double, 0.75)
+LEAST_SHUFFLE = cython.declare(cython.double, 0.6)
 
 
 @cython.cfunc
@@ -61,13 +66,14 @@ def _longest_sweep(walker: cython.pointer[Walker], leg: cython.int) -> cython.do
     """How far the body can pass over this foot, the way that it is going."""
     home, way = walker.sites[leg].home, unit(walker.feet[leg].velocity)
     sweep = min(walker.stride, USED_ROOM * (room(walker, leg, home, way) + room(walker, leg, home, -way)))
+    shuffle = size(walker.feet[leg].velocity) * walker.step_time * LEAST_SHUFFLE
     other: cython.int
     for other in range(walker.count if walker.from_above else 0):
         gap = walker.sites[other].home - home
         in_line = dot(unit(gap), way) ** 4
         if walker.limbs[other].phase != walker.limbs[leg].phase and in_line > 0:
-            sweep = min(sweep, max(USED_ROOM * size(gap) / in_line, LEAST_SIDESTEP * walker.stride))
-    return max(sweep, 0.1 * walker.stride)
+            sweep = min(sweep, max(USED_GAP * size(gap) / in_line, shuffle, walker.stride / 3))
+    return max(sweep, 0.2 * min(walker.stride, walker.sites[leg].reach))
 
 
 @cython.cfunc
@@ -124,7 +130,8 @@ def seconds_left(walker: cython.pointer[Walker], leg: cython.int) -> cython.doub
     speed, way, left = size(foot.velocity), unit(foot.velocity), INFINITY
     if speed > 0:
         behind = dot(site.home - foot.place, way)
-        left = min(room(walker, leg, foot.place, -way), 0.75 * walker.stride - behind) / speed
+        most = walker.stride * (MOST_TRAIL if walker.from_above else MOST_SIDE_TRAIL)
+        left = min(room(walker, leg, foot.place, -way), most - behind) / speed
     if foot.spin != 0:
         twist = sign(foot.spin) * turn_between(foot.heading, site.heading)
         left = min(left, (twist_limit(walker) - twist) / fabs(foot.spin))

@@ -26,6 +26,8 @@ from cython.cimports.libc.math import fabs
 STRAIGHTEST = cython.declare(cython.double, 0.99)
 # The most that hips sink, as a share of the leg's length.
 MOST_SINK = cython.declare(cython.double, 0.22)
+# From above, a travelling foot is at most this share of its reach out, or it would have no stride.
+DRAWN_IN = cython.declare(cython.double, 0.82)
 # Strides from its home that a foot with no leg may be.
 FREE_REACH = cython.declare(cython.double, 0.75)
 
@@ -112,6 +114,36 @@ def _measure(walker: cython.pointer[Walker], leg: cython.int, pose: cython.point
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def _on_floor(
+    floor: cython.pointer[Affine], over: cython.doublecomplex, height: cython.double
+) -> cython.doublecomplex:
+    return origin_of(floor) + through(floor, point(within(floor, over - origin_of(floor)).real, height))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _site_from_side(
+    walker: cython.pointer[Walker], leg: cython.int, pose: cython.pointer[Pose], ground: cython.int
+) -> cython.void:
+    """A foot belongs level and at its setup height, however the body leans or bobs.
+
+    Whatever stance the body stands in, its feet pass under its hips when it travels.
+    """
+    limb, site, bare = walker.limbs + leg, walker.sites + leg, pose.placement
+    floor = pose.world[ground] if ground >= 0 else Affine(bare.scale_x, 0, 0, bare.scale_y, bare.x, bare.y)
+    flip = site.handedness * sign(determinant(cython.address(floor))) * limb.handedness
+    floor = _staged(walker.cycle.stage, floor)
+    heading = point(limb.rest_heading.real * flip, limb.rest_heading.imag)
+    site.heading = unit(through(cython.address(floor), heading))
+    site.home = _on_floor(cython.address(floor), site.home, limb.rest.imag)
+    _measure(walker, leg, pose)
+    site.mark = site.track = _on_floor(cython.address(floor), site.hip, limb.rest.imag)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def site_leg(
     walker: cython.pointer[Walker],
     leg: cython.int,
@@ -119,11 +151,7 @@ def site_leg(
     ground: cython.int,
     can_sink: cython.bint,
 ) -> cython.bint:
-    """Fills in a leg's site, and returns whether it is usable.
-
-    From above, a foot's home is where it is animated to be. From the side it is under that, level
-    and at its setup height in the `ground` bone, however the body leans or bobs.
-    """
+    """Fills in a leg's site, and returns whether it is usable. A foot's home is where it is animated."""
     limb, site, stage = walker.limbs + leg, walker.sites + leg, walker.cycle.stage
     site.base, site.control = above(pose, limb.base), pose.local[limb.control]
     if limb.sole >= 0:
@@ -132,28 +160,15 @@ def site_leg(
         ankle, control = _staged(stage, pose.world[limb.ankle]), _staged(stage, pose.world[limb.control])
     else:
         ankle = control = _expected(walker, leg, pose.world[limb.ankle])
-    site.home = site.mark = point(ankle.x, ankle.y)
-    site.heading = unit(point(control.a, control.c))
-    parent = above(pose, limb.top if limb.joints else limb.control)
-    site.handedness = sign(determinant(cython.address(parent)))
+    site.home, site.heading = point(ankle.x, ankle.y), unit(point(control.a, control.c))
+    site.handedness = sign(determinant(cython.address(site.base)))
     mirrored = site.handedness * sign(pose.placement.scale_x * pose.placement.scale_y) * limb.handedness
-    site.facing, site.give = limb.facing * mirrored, 0
+    site.facing = limb.facing * mirrored
     if walker.from_above:
         _measure(walker, leg, pose)
+        out = site.home - site.hip
+        site.mark, site.track = site.home, site.hip + unit(out) * min(size(out), DRAWN_IN * site.reach)
     else:
-        bare = pose.placement
-        floor = (
-            pose.world[ground] if ground >= 0 else Affine(bare.scale_x, 0, 0, bare.scale_y, bare.x, bare.y)
-        )
-        flip = site.handedness * sign(determinant(cython.address(floor))) * limb.handedness
-        floor = _staged(stage, floor)
-        level = cython.address(floor)
-        site.heading = unit(through(level, point(limb.rest_heading.real * flip, limb.rest_heading.imag)))
-        along = within(level, site.home - origin_of(level)).real
-        site.home = site.mark = origin_of(level) + through(level, point(along, limb.rest.imag))
-        _measure(walker, leg, pose)
-        if limb.top >= 0:
-            along = within(level, site.hip - origin_of(level)).real
-            site.mark = origin_of(level) + through(level, point(along, limb.rest.imag))
-            site.give = MOST_SINK * site.reach if can_sink else 0
+        _site_from_side(walker, leg, pose, ground)
+    site.give = MOST_SINK * site.reach if can_sink and limb.top >= 0 else 0
     return site.handedness != 0 and site.reach > 0 and is_finite(size(site.home + site.hip) + site.reach)

@@ -27,6 +27,8 @@ from cython.cimports.libc.math import M_PI, exp, fabs, floor, sqrt
 
 # Seconds over which the body's velocity, and the height of its hips, are smoothed.
 SMOOTHING = cython.declare(cython.double, 0.04)
+# Leg lengths a second. Hips that a trailing foot has held down would otherwise pop up as it lifts.
+QUICKEST_RISE = cython.declare(cython.double, 1.0)
 # Strides from its home at which a standing foot steps; the second, just after travelling.
 LOOSE = cython.declare(cython.double, 0.12)
 TIDY = cython.declare(cython.double, 0.02)
@@ -171,7 +173,7 @@ def _swing(
     turn = turn_between(foot.heading, landing_heading(walker, leg, pace, seconds))
     foot.heading = unit(turned(foot.heading, turn * share))
     foot.progress = after if after < 1 else -1
-    # The arc peaks early, at 0.4, and meets the ground gently.
+    # The arc peaks early, at 0.4, where the factor makes it 1, and meets the ground gently.
     foot.height = foot.peak * 5.38 * after * (1 - after) * sqrt(1 - after) if after < 1 else 0
 
 
@@ -221,8 +223,9 @@ def _sink(walker: cython.pointer[Walker], pace: cython.pointer[Pace], seconds: c
         needed = max(needed, weight * _sink_for(walker, leg, foot.place + point(0, foot.height)))
     early = cycle.phase + SMOOTHING / (pace.stance + pace.swing)
     midstance = (1 + turn_by(2 * M_PI * walker.groups * (early + duty / 2)).cos) / 2
-    planned *= 1 - midstance * clamp(6 * (duty - 0.44), -0.4, 0.6)
-    cycle.sink = max(needed, cycle.sink + (planned - cycle.sink) * (1 - exp(-seconds / SMOOTHING)))
+    planned *= 1 - midstance * clamp(8 * (duty - 0.46), -0.3, 0.95)
+    change = (planned - cycle.sink) * (1 - exp(-seconds / SMOOTHING))
+    cycle.sink = max(needed, cycle.sink + max(change, -QUICKEST_RISE * walker.sites[0].reach * seconds))
 
 
 @cython.cfunc
@@ -262,12 +265,11 @@ def walk(walker: cython.pointer[Walker], seconds: cython.double) -> cython.void:
     for leg in range(walker.count):
         _feel(walker, leg, seconds)
     pace = pace_of(walker)
-    if not walker.from_above:
-        # Whatever stance it stands in, a traveller's feet pass under its hips.
-        travel = clamp((pace.strides * walker.step_time - SWAY) / (2 * SWAY), 0, 1)
+    travel = clamp((pace.strides * walker.step_time - SWAY) / (2 * SWAY), 0, 1)
+    if travel > 0:
         for leg in range(walker.count):
             site = walker.sites + leg
-            site.home += (site.mark - site.home) * travel
+            site.home += (site.track - site.home) * travel
         pace = pace_of(walker)
     if seconds > 0:
         _wind(walker, cython.address(pace))

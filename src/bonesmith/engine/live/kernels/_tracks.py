@@ -102,10 +102,7 @@ class Tracks(Driver):
         index = self._open(track, mix)
         if self._find(track) >= 0:
             top = chain_top(deck, self._find(track))
-            unseen: cython.bint = (
-                deck.clips[top].play.animation == animation and deck.clips[top].play.stepped < 0
-            )
-            start: cython.int = top if unseen else top + 1
+            start: cython.int = top if _is_replaced(deck.clips + top, animation) else top + 1
             remove_clips(deck, start, index)
             index = start
         self._insert(index, play, mask)
@@ -144,6 +141,12 @@ class Tracks(Driver):
         if self._find(track) >= 0:
             self.play(track, -1, mix=mix)
 
+    def cut(self, track: cython.int) -> None:
+        """Empties a track at once."""
+        deck, first = cython.address(self.deck), self._find(track)
+        if first >= 0:
+            remove_clips(deck, first, track_stop(deck, first))
+
     def unqueue(self, animation: cython.int) -> None:
         """Forgets an animation wherever it is waiting. What follows it takes its turn."""
         deck = cython.address(self.deck)
@@ -179,6 +182,15 @@ class Tracks(Driver):
             if first < 0
             else self.deck.clips[track_stop(cython.address(self.deck), first) - 1].play.animation
         )
+
+    def under(self, track: cython.int, animation: cython.int) -> int | None:
+        """The animation that this one would fade in over if played now; None if there is no clip."""
+        deck, first = cython.address(self.deck), self._find(track)
+        if first < 0:
+            return None
+        top = chain_top(deck, first)
+        top -= _is_replaced(deck.clips + top, animation)
+        return deck.clips[top].play.animation if top >= first else None
 
     def clips(self) -> list[tuple[int, int, str, bytes | None]]:
         """The track, animation, role and mask of each clip of an animation, in the order that they apply."""
@@ -344,6 +356,12 @@ def _next_end(clip: cython.pointer[Clip]) -> cython.double:
 
 
 @cython.cfunc
+def _is_replaced(clip: cython.pointer[Clip], animation: cython.int) -> cython.bint:
+    """Playing an animation again before it has been seen is not a fade."""
+    return clip.play.animation == animation and clip.play.stepped < 0
+
+
+@cython.cfunc
 def _is_finished(clip: cython.pointer[Clip]) -> cython.bint:
     return not clip.play.loop and clip.play.stepped >= clip.duration
 
@@ -362,5 +380,5 @@ def _is_in_order(deck: cython.pointer[Deck], index: cython.int) -> cython.bint:
     """Whether a clip may follow the one before it, as `Deck.clips` describes."""
     clip = deck.clips + index
     if is_first(deck, index):
-        return not clip.play.waiting and clip.play.track > (clip[-1].play.track if index else -1)
-    return clip.play.waiting or not clip[-1].play.waiting
+        return not clip.play.waiting and clip.play.track > (deck.clips[index - 1].play.track if index else -1)
+    return clip.play.waiting or not deck.clips[index - 1].play.waiting

@@ -21,7 +21,7 @@ Saved = tuple[tuple[int, float | None, Pair | None, Pair | None], ...]
 
 
 @cython.cclass
-class Writes(Driver):  # type: ignore[misc]
+class Writes(Driver):
     """It runs after the tracks, and guides no bone."""
 
     def __init__(self, bone_count: cython.int) -> None:

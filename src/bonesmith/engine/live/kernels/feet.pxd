@@ -17,6 +17,8 @@ cdef struct Limb:
 cdef struct Site:
     # Where the foot belongs, the way it points there, and the point whose motion sets the pace.
     double complex home, heading, mark
+    # Its home while the body travels.
+    double complex track
     # The foot stays between `near` and `reach` of `hip`, and is planned to stay beyond `clear`.
     double complex hip
     double near, clear, reach
