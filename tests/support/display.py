@@ -45,11 +45,11 @@ class Display:
         self.name = f":{number}"
         self.env = os.environ | {"DISPLAY": self.name, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
 
-    def open(self, title, *arguments):
-        """Runs Python with these arguments, and waits for a window whose title matches a pattern."""
+    def open(self, *arguments):
+        """Runs Python with these arguments, and waits for its window."""
         log = self.folder / "window.log"
         process = _running([sys.executable, *map(str, arguments)], log, env=self.env, cwd=self.folder)
-        return Window(self, self.cleanup.enter_context(process), log, title)
+        return Window(self, self.cleanup.enter_context(process), log)
 
     def xdotool(self, *arguments, check=True):
         command = ["xdotool", *map(str, arguments)]
@@ -61,9 +61,10 @@ class Display:
 class Window:
     """Places are pixels from its top left corner. Keys have X's names, such as "d", "Up" and "Escape"."""
 
-    def __init__(self, display, process, log, title):
+    def __init__(self, display, process, log):
         self.display, self.process, self.log = display, process, log
-        search = ("search", "--onlyvisible", "--name", title)
+        # In some locales SDL sets no title that xdotool can read, but only its window has a class.
+        search = ("search", "--onlyvisible", "--class", ".")
         # SDL may replace its first window, so one that vanishes is searched for again.
         self.id = self._poll(lambda: self._focused(display.xdotool(*search, check=False).split()), "a window")
 

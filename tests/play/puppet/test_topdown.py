@@ -86,7 +86,7 @@ def test_the_blueprint_has_the_tracks_looks_and_legs():
     rig = parse_rig(altered(scout(), "/bones/3/rest/rot_max", 40))
     blueprint = blueprint_of(rig, [parse_animation(recoil(), rig)], None)
     assert blueprint.tracks == {"upper": [1, 2, 3], "lower": [4, 5, 6, 7]}
-    assert (blueprint.loops, blueprint.animation_tracks) == ({"recoil": True}, {"recoil": "upper"})
+    assert blueprint.loops == {"recoil": True}
     assert blueprint.looks == [
         Look(bone=2, target="enemy", axis=-90, slerp=12, limits=(-80, 80)),
         Look(bone=3, target="default", axis=-90, speed=360, limits=(-180, 30)),

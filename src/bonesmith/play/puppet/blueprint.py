@@ -22,7 +22,5 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     default_mix: float = 0.0
     # The bones that each named track owns, in the order that the tracks are mixed.
     tracks: dict[str, list[int]] = {}
-    # The track of each animation that declares one.
-    animation_tracks: dict[str, str] = {}
     looks: list[Look] = []
     stepping: Stepping | None = None

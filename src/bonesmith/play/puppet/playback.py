@@ -1,6 +1,6 @@
 """One puppet's tracks, by name: what plays where, how it fades, and which channels it keys."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -20,7 +20,7 @@ class Playback:
         self.mould = mould
         self.tracks = Tracks(mould.repertoire)
         # These are replaced, never edited, so that puppets and snapshots can share them.
-        self.animations = {} if mould.blueprint.top_down else mould.animations
+        self.animations: Mapping[str, Cue] = {} if mould.blueprint.top_down else mould.animations
         self.owners = {name: frozenset(bones) for name, bones in mould.blueprint.tracks.items()}
 
     def remould(self, mould: Mould) -> None:
@@ -70,7 +70,7 @@ class Playback:
         animation, loops, own_track = _NOTHING if name is None else self.cue(name)
         track = own_track if track is None else track
         place = self._number(track)
-        before = self.tracks.last(place) if delay is not None else (self.tracks.current(place) or (-1,))[0]
+        before = self.tracks.under(place, animation) if delay is None else self.tracks.last(place)
         # A top-down animation keys no bone outside its track.
         is_masked = isinstance(track, str) and not self.mould.blueprint.top_down
         options: dict[str, Any] = {
@@ -82,6 +82,9 @@ class Playback:
             "mask": self.mould.mask(self.owners[str(track)]) if is_masked else None,
         }
         if delay is None:
+            # In Spine, two cuts between updates leave the old animation showing for one more.
+            if self.mould.blueprint.top_down and not options["mix"]:
+                self.tracks.cut(place)
             self.tracks.play(place, animation, **options)
         else:
             self.tracks.queue(place, animation, delay=delay, **options)
@@ -100,7 +103,10 @@ class Playback:
             else:
                 stopping.add(track)
         for track in sorted(stopping):
-            self.tracks.stop(track, seconds)
+            if seconds:
+                self.tracks.stop(track, seconds)
+            else:
+                self.tracks.cut(track)
 
     def is_playing(self, name: str) -> bool:
         # A top-down puppet may yet be given any name.
@@ -127,8 +133,8 @@ class Playback:
             raise misuse(f'the puppet has no animation "{name}"', f"call register_animation first{has}")
         return named(self.animations, name, "animation")
 
-    def _name(self, animation: int) -> str:
-        return self.mould.model.animations[animation].name if animation >= 0 else ""
+    def _name(self, animation: int | None) -> str:
+        return "" if animation is None or animation < 0 else self.mould.model.animations[animation].name
 
     def _number(self, track: Any) -> int:
         if isinstance(track, str):

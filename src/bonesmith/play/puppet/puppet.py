@@ -235,8 +235,9 @@ class Puppet:
     def set_look_target(self, target: str | float, x: float, y: float | None = None) -> None:
         """Puts a named target at a world point. With only x and y, it is the one named "default"."""
         if y is None and not isinstance(target, str):
-            target, x, y = DEFAULT_TARGET, target, x
-        self._body.looks.aim(text(target, "the target"), number(x, "x"), number(y, "y"))
+            self._body.looks.aim(DEFAULT_TARGET, number(target, "x"), number(x, "y"))
+        else:
+            self._body.looks.aim(text(target, "the target"), number(x, "x"), number(y, "y"))
 
     def clear_look_target(self, target: str | None = None) -> None:
         """Gives the bones that follow a target, or any target, back to the animations."""

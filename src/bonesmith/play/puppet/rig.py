@@ -68,7 +68,8 @@ class Rig:
 
 def load_build(build: FilePath, atlas: FilePath | None = None) -> Rig:
     model, export = load(Path(build), None if atlas is None else Path(atlas))
-    meta = read_meta(find_skeleton(Path(build)))
+    skeleton = find_skeleton(Path(build))
+    meta = read_meta(skeleton)
     mix = meta.mix if meta else None
     blueprint = Blueprint(
         model=model,
@@ -76,7 +77,7 @@ def load_build(build: FilePath, atlas: FilePath | None = None) -> Rig:
         loops={name: bool(each.loop) for name, each in meta.animations.items()} if meta else {},
         mixes={(before, after): seconds for before, after, seconds in mix.pairs} if mix else {},
         default_mix=(mix.default or 0.0) if mix else 0.0,
-        looks=declared_looks(meta, model) if meta else [],
+        looks=declared_looks(meta, model, skeleton) if meta else [],
     )
     return Rig(blueprint)
 

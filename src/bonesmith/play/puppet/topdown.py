@@ -81,7 +81,6 @@ def blueprint_of(rig: TopDownRig, animations: Sequence[Animation], art: Art | No
         top_down=True,
         loops={animation.name: animation.loop for animation in animations},
         tracks={track: [index[bone] for bone in bones] for track, bones in rig.tracks},
-        animation_tracks={each.name: each.track for each in animations if each.track is not None},
         looks=[_look(number, bone, bone.look_at) for number, bone in enumerate(rig.bones) if bone.look_at],
         stepping=_stepping(rig.locomotion, model) if rig.locomotion else None,
     )
