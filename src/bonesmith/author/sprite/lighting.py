@@ -1,6 +1,8 @@
-"""Light on flat shapes: which tone each pixel takes. All in integers, so that checksums hold anywhere.
+"""Light on flat shapes: which tone each pixel takes.
 
-Shapes come as a map of zone numbers, with 0 for no pixel. The light is above and to the left.
+Shapes come as a map of zone numbers, with 0 for no pixel. The light is above, to the left and in front.
+The only float operations are + - * / and the square root, which IEEE 754 fixes to the bit, so checksums
+hold on any machine.
 """
 
 from typing import TypeVar
@@ -13,12 +15,15 @@ from bonesmith.author.sprite.materials import BASE, GLINT, LIGHT, LINE, SHADOW, 
 T = TypeVar("T", bound=np.generic)
 Map = NDArray[np.int32]
 Mask = NDArray[np.bool_]
+Field = NDArray[np.float64]
 
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _AROUND = (*_SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
-# Hundredths of the way through a form, from its lit surface, at which light ends and shadow begins.
-_LIGHT_ENDS, _SHADOW_BEGINS = 34, 68
-_GLINT_SPAN = (12, 21)
+_LAMP = (-0.56, -0.60, 0.57)  # A unit vector: right, down, toward the viewer.
+# The least cosine to the lamp for each tone. A face turned to the viewer is BASE, and an upright limb
+# just reaches LIGHT.
+_GLINT_FROM, _LIGHT_FROM, _BASE_FROM = 0.965, 0.77, 0.20
+_MOST_SMOOTHINGS = 6
 
 
 def beside(values: NDArray[T], down: int, right: int) -> NDArray[T]:
@@ -38,56 +43,68 @@ def outline(mask: Mask) -> Mask:
     return np.asarray(mask & ~core & np.logical_or.reduce([beside(core, *step) for step in _AROUND]))
 
 
-def tones(zones: Map, lines: Mask, glossy: Mask) -> Map:
+def tones(zones: Map, lines: Mask, glossy: Mask, flat: Mask) -> Map:
     """The tone of every pixel. Those in `lines` are outline, and the forms are what lies within."""
     forms = np.where(lines, 0, zones)
-    above, below = _run(forms, 0), _run(forms[::-1], 0)[::-1]
-    left, right = _run(forms.T, 0).T, _run(forms.T[::-1], 0)[::-1].T
-    toward, away = _run(forms, 1), _run(forms[::-1, ::-1], 1)[::-1, ::-1]
-    # Depth below the lit surface, and not distance from the edge, which would shade a form like a pillow.
-    # Each ray votes by its share, so that a long limb is banded along its length.
-    depth = (_share(above, below) + _share(left, right) + 2 * _share(toward, away)) // 4
-    tone = np.select([depth < _LIGHT_ENDS, depth < _SHADOW_BEGINS], [LIGHT, BASE], SHADOW).astype(np.int32)
+    above, below = _run(forms), _run(forms[::-1])[::-1]
+    left, right = _run(forms.T).T, _run(forms.T[::-1])[::-1].T
+    facing = np.where(flat, _LAMP[2], _facing(forms, (left, right), (above, below)))
+    tone = np.select([facing >= _LIGHT_FROM, facing >= _BASE_FROM], [LIGHT, BASE], SHADOW).astype(np.int32)
 
+    # The rim: where the light reaches an edge that turns toward it.
     tall, wide = above + below >= 2, left + right >= 2
-    open_above, open_left = beside(forms, -1, 0) == 0, beside(forms, 0, -1) == 0
-    top, lit = open_above & (below > 0), open_left & (right > 0)
-    tone[top | lit] = np.minimum(tone, BASE)[top | lit]
-    tone[top & tall & (right > 0)] = LIGHT
-    tone[(below == 0) & tall & ~lit | (right == 0) & wide & ~top] = SHADOW
-    # What hangs over a form shades it, unless that would leave it no other tone.
-    covered = (above == 0) & ~open_above
-    tone[covered] = np.where(below >= 3, SHADOW, np.maximum(tone, BASE))[covered]
-    tone = _without_specks(tone, forms)
+    outer = (zones > 0) & ~lines
+    top, lit = ~beside(outer, -1, 0) & (below > 0), ~beside(outer, 0, -1) & (right > 0)
+    tone[top & (flat | (right >= left)) | lit & (flat | (below >= above))] = LIGHT
+    # Occlusion: underneath, on the far edge, and just below another zone that hangs over this one.
+    tone[((below == 0) & tall | (right == 0) & wide) & (tone != LIGHT)] = SHADOW
+    overhung = (above == 0) & beside(outer, -1, 0)
+    tone[overhung] = np.maximum(tone, BASE)[overhung]
 
-    thick = (above + below >= 3) & (left + right >= 3) & (tone == LIGHT)
-    tone[thick & top & (depth < _GLINT_SPAN[0] + 8 * (above + below < 8))] = GLINT
-    tone[thick & glossy & (depth >= _GLINT_SPAN[0]) & (depth < _GLINT_SPAN[1])] = GLINT
+    tone[glossy & (tone == LIGHT) & (facing >= _GLINT_FROM)] = GLINT
+    tone = _without_specks(tone, forms)
     tone[lines] = LINE
     return tone
 
 
-def _run(forms: Map, slant: int) -> Map:
-    """How many pixels of the same form lie in a line above each one, stepping `slant` left a row."""
-    same = (forms == beside(forms, -1, -slant)) & (forms > 0)
-    run = np.zeros_like(forms)
-    width = forms.shape[1]
-    for y in range(1, len(forms)):
-        run[y, slant:] = (run[y - 1, : width - slant] + 1) * same[y, slant:]
-    return run
+def _run(forms: Map) -> Map:
+    """How many pixels of the same form lie in an unbroken line above each one."""
+    rows = np.arange(len(forms), dtype=np.int32)[:, None]
+    starts = np.where(forms != beside(forms, -1, 0), rows, 0)
+    return np.asarray(rows - np.maximum.accumulate(starts), np.int32)
 
 
-def _share(before: Map, after: Map) -> Map:
-    """How far along its run a pixel's centre is, in hundredths."""
-    return (100 * before + 50) // (before + after + 1)
+def _facing(forms: Map, across: tuple[Map, Map], down: tuple[Map, Map]) -> Field:
+    """The cosine between the lamp and each form, once it is inflated: a disc to a ball, a bar to a rod.
+
+    Along any chord of a ball, the two distances to its ends multiply to the square of the height there.
+    The narrower chord sets the height, and the longer one slopes that much less.
+    """
+    chords = [(before + 0.5) * (after + 0.5) for before, after in (across, down)]
+    height_squared = np.minimum(*chords)
+    normal = [
+        (before - after) / 2 * (height_squared / chord)
+        for (before, after), chord in zip((across, down), chords, strict=True)
+    ] + [np.sqrt(height_squared)]
+    # A notch in the edge changes a whole chord, which would draw a streak across the form.
+    steps = [(step, beside(forms, *step) == forms) for step in _SIDES]
+    for _ in range(min(1 + min(forms.shape) // 24, _MOST_SMOOTHINGS)):
+        normal = [
+            sum((np.where(same, beside(part, *step), part) for step, same in steps), part) for part in normal
+        ]
+    x, y, z = normal
+    return np.asarray((x * _LAMP[0] + y * _LAMP[1] + z * _LAMP[2]) / np.sqrt(x * x + y * y + z * z))
 
 
 def _without_specks(tone: Map, forms: Map) -> Map:
-    """A pixel that touches none of its own tone reads as noise, so it takes the commonest around it."""
+    """A pixel that touches none of its own tone reads as noise, so it takes the commonest around it.
+
+    A glint may stand alone.
+    """
     votes = np.zeros((len(TONES), *tone.shape), np.int8)
     for step in _AROUND:
         same, other = beside(forms, *step) == forms, beside(tone, *step)
         for each in (LIGHT, BASE, SHADOW):
             votes[each] += same & (other == each)
-    alone = (np.take_along_axis(votes, tone[None], 0)[0] == 0) & (votes.max(0) >= 2)
+    alone = (np.take_along_axis(votes, tone[None], 0)[0] == 0) & (votes.max(0) >= 3) & (tone != GLINT)
     return np.where(alone, votes.argmax(0), tone).astype(np.int32)

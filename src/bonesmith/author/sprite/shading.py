@@ -107,15 +107,13 @@ def _tones(
     if outline is None:  # On a narrow sprite an outline would be most of the picture.
         outline = bool(2 * lighting.inside(opaque).sum() >= opaque.sum())
     lines = lighting.outline(opaque) if outline else np.zeros_like(opaque)
-    for number, zone in enumerate(zones, 1):
-        if zone.edge:
-            # The top is left open: that is where a limb joins the body.
-            own = forms == number
-            for step in ((0, -1), (0, 1), (1, 0)):
-                other = beside(forms, *step)
-                lines |= own & (other != number) & (other > 0) & ~beside(lines & ~own, *step)
+    edged = np.array([False, *(zone.edge for zone in zones)])[forms]
+    # The top is left open: that is where a limb joins the body.
+    for step in ((0, -1), (0, 1), (1, 0)):
+        lines |= edged & beside(opaque & ~edged & ~lines, *step)
     glossy = np.array([False, *(material.glossy for material in materials)])[forms]
-    tone = lighting.tones(forms, lines, glossy)
+    flat = np.array([False, *(zone.flat for zone in zones)])[forms]
+    tone = lighting.tones(forms, lines, glossy, flat)
     dim = np.array([0, *(zone.dim for zone in zones)], np.int32)[forms]
     return np.where(lines, LINE, np.clip(tone + dim, GLINT, SHADOW)).astype(np.int32)
 

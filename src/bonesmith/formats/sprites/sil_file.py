@@ -30,11 +30,15 @@ _ZONE = re.compile(r"""(?:"(\S)"|'(\S)'|(\S))(?:\s*=\s*|\s+|$)(.*)""")
 
 @dataclass(frozen=True)
 class Zone:
-    """`dim` darkens it by that many tones, as for a far limb. `edge` outlines it against other zones."""
+    """`dim` darkens it by that many tones, as for a far limb. `edge` outlines it against other zones.
+
+    A `flat` zone is not rounded: it has only a rim and occlusion.
+    """
 
     material: str
     dim: int = 0
     edge: bool = False
+    flat: bool = False
     line: int | None = None
 
 
@@ -164,10 +168,10 @@ class _Reader:
             self.zones[character] = Zone("")
             return
         self._once(statement, f"zone {character}")
-        statement.takes(1, ("dim", "edge"))
+        statement.takes(1, ("dim", "edge", "flat"))
         dim = statement.integer("dim", 0, least=-2, most=2)
-        edge = statement.integer("edge", 0, least=0, most=1)
-        self.zones[character] = Zone(statement.text(0), dim, bool(edge), line)
+        edge, flat = (bool(statement.integer(key, 0, least=0, most=1)) for key in ("edge", "flat"))
+        self.zones[character] = Zone(statement.text(0), dim, edge, flat, line)
 
     def _ramp(self, statement: Statement) -> None:
         statement.takes(len(statement.words))
