@@ -10,6 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from bonesmith.author.sprite.gait import fitted_walk
 from bonesmith.author.sprite.posing import Poser
 from bonesmith.base import limits
 from bonesmith.base.codes import FIELD_VALUE
@@ -57,9 +58,9 @@ def _opposite(keys: Keys) -> Keys:
 
 # Contact, down, passing and up, for the front leg and then the back one. The planted foot moves back by
 # about the same distance in each step, so it does not skate.
-_THIGH = (-4200, -3200, -200, 2200, 3600, 1800, -2600, -4800)
-_KNEE = (400, 2400, 400, 400, 2200, 8000, 9500, 4200)
-_ARM = (3400, 2800, 400, -2000, -3200, -2600, -200, 2200)
+_THIGH = (-4800, -3400, -200, 2400, 4200, 2200, -3000, -5200)
+_KNEE = (400, 3000, 200, 200, 1600, 7000, 9000, 4200)
+_ARM = (4200, 3400, 600, -2400, -4000, -3200, -200, 2800)
 _ELBOW = (-800, -400, -1000, -2800, -4600, -5000, -3200, -1600)
 
 _WALK: Channels = {
@@ -98,7 +99,8 @@ _AIM: Channels = {
 _RECOIL: Channels = {
     (Role.CARRIED, DX): (0, -450, -400, -220, -80, 0),
     (Role.TORSO, ANGLE): (0, -700, -1300, -700, -100, 0),
-    (Role.HEAD, ANGLE): (0, 700, 300, -600, -300, 0),
+    (Role.HEAD, ANGLE): (0, 700, 1300, 700, 100, 0),
+    (Role.HEAD, DX): (0, 100, 0, -180, -120, 0),
     (Role.ARM_FRONT, ANGLE): (0, -2400, -1600, -500, 200, 0),
     (Role.ARM_BACK, ANGLE): (0, -1800, -1400, -500, 100, 0),
     (Role.ARM_FRONT_LOWER, ANGLE): (0, -2000, -2600, -1200, -200, 0),
@@ -134,7 +136,7 @@ KINDS: Mapping[str, Kind] = {
 def canned(kind: str, frames: int | None = None, poser: Poser | None = None) -> Motion:
     """The table of a kind. Give the `poser` whenever there is one: it fits the table to that figure.
 
-    Then the feet meet the ground to the pixel, whatever the length of the legs, and the smallest figure
+    Then the feet meet the ground to the pixel, legs drawn apart take even steps, and the smallest figure
     still breathes. Without it, the table suits average proportions.
     """
     if kind not in KINDS:
@@ -157,6 +159,8 @@ def canned(kind: str, frames: int | None = None, poser: Poser | None = None) -> 
     sink = roles[:, Role.TORSO, DY]
     if 0 < (deepest := int(sink.max())) < (pixel := UNIT // poser.height):
         sink[:] = sink * pixel // deepest
+    if kind == "walk" and (walk := fitted_walk(motion, poser)):
+        return walk
     return poser.planted(motion) if spec.planted else motion
 
 

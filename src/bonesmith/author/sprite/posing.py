@@ -72,11 +72,11 @@ class Poser:
 
     def draw(self, motion: Motion) -> tuple[Frames, Frames]:
         """`pose` and `labels`, for the price of one."""
-        return self._draw(self._places(motion), self.pad)
+        return self._draw(self._table, self._places(motion), self.pad)
 
     def strip(self, motion: Motion) -> Strip:
         """The frames as sprites. The pad grows if the motion needs it, so nothing is clipped."""
-        pixels, _, pad = self._unclipped(motion, self.pad)
+        pixels, pad = self._unclipped(self._table, self._places(motion), self.pad)
         name, anchor = self.sprite.name, (self.sprite.anchor[0] + pad, self.sprite.anchor[1] + pad)
         frames = tuple(
             Sprite(f"{name}_{motion.name}_{at}", frame, self.sprite.palette, anchor)
@@ -90,53 +90,62 @@ class Poser:
         An upright figure stands on its legs; one that the virtual root turns rests on whatever is lowest.
         """
         upright = not motion.whole.any()
-        still = dataclasses.replace(motion, roles=motion.roles[:1] * 0, whole=motion.whole[:1] * 0)
-        ground = self._lowest(still, LEGS if upright else tuple(Role))[0]
-        if ground is None:
-            return motion
+        support = LEGS if upright else tuple(Role)
         roles, whole = motion.roles.copy(), motion.whole.copy()
         drop = roles[:, Role.CARRIED, DY] if upright else whole[:, DY]
         drop[:] = 0
         level = dataclasses.replace(motion, roles=roles, whole=whole)
-        for frame, lowest in enumerate(self._lowest(level, LEGS if upright else tuple(Role))):
-            if lowest is not None:
-                drop[frame] = (2 * (ground - lowest) * UNIT + self.height) // (2 * self.height)
+        if (gaps := self.clearance(level, support)) is None:
+            return motion
+        drop[:] = self.offset(gaps)
         return level
 
-    def _lowest(self, motion: Motion, roles: tuple[Role, ...]) -> list[int | None]:
-        """For each frame, the last sprite row that one of `roles` draws on."""
-        _, labels, pad = self._unclipped(motion, 0)
-        rows = (np.flatnonzero(np.isin(frame, roles).any(axis=1)) for frame in labels)
-        return [int(each[-1]) - pad if each.size else None for each in rows]
+    def clearance(self, motion: Motion, roles: tuple[Role, ...]) -> Integers | None:
+        """For each frame, how many pixels the lowest point of `roles` is above where it was drawn.
+
+        None if they own no pixel.
+        """
+        table = self._table[np.isin(self._table[:, 1], roles)]
+        if not len(table):
+            return None
+        rest = dataclasses.replace(motion, roles=motion.roles[:1] * 0, whole=motion.whole[:1] * 0)
+        pixels, _ = self._unclipped(table, np.concatenate([self._places(rest), self._places(motion)]), 0)
+        rows = (pixels != CLEAR).any(axis=2)
+        below = rows[:, ::-1].argmax(axis=1)
+        # A speck can fall between the pixels of a turned frame.
+        return np.where(rows.any(axis=1), below - below[0], 0)[1:]
+
+    def offset(self, pixels: Integers) -> Integers:
+        """Whole pixels in the units of a motion's offsets."""
+        return (2 * pixels * UNIT + self.height) // (2 * self.height)
 
     def _places(self, motion: Motion) -> Integers:
         return places(self.bones, motion, self.sprite.anchor, self.height)
 
-    def _unclipped(self, motion: Motion, least: int) -> tuple[Frames, Frames, int]:
-        """Pixels and labels at the smallest pad, from `least` up, that loses nothing; and that pad."""
-        placed = self._places(motion)
-        x, y, cos, sin = np.moveaxis(placed[:, self._table[:, 0]], -1, 0)
-        left, top, width, height = self._table[:, 2:6].T
+    def _unclipped(self, table: Integers, placed: Integers, least: int) -> tuple[Frames, int]:
+        """Pixels at the smallest pad, from `least` up, that loses nothing; and that pad."""
+        x, y, cos, sin = np.moveaxis(placed[:, table[:, 0]], -1, 0)
+        left, top, width, height = table[:, 2:6].T
         ample = least
         for u in (left - 1, left + width):
             for v in (top - 1, top + height):
                 across, down = x + ((cos * u - sin * v) >> BITS), y + ((sin * u + cos * v) >> BITS)
                 beyond = (-across, across + 1 - self.sprite.width, -down, down + 1 - self.sprite.height)
                 ample = int(np.max(beyond, initial=ample))
-        pixels, labels = self._draw(placed, ample)
+        pixels, _ = self._draw(table, placed, ample)
         drawn = (pixels != CLEAR).any(axis=0)
         spare = ample - least
         for used in (drawn.any(axis=0), drawn.any(axis=1)):
             if used.any():
                 spare = min(spare, int(used.argmax()), int(used[::-1].argmax()))
         inner = np.s_[:, spare : drawn.shape[0] - spare, spare : drawn.shape[1] - spare]
-        return np.ascontiguousarray(pixels[inner]), labels[inner], ample - spare
+        return np.ascontiguousarray(pixels[inner]), ample - spare
 
-    def _draw(self, placed: Integers, pad: int) -> tuple[Frames, Frames]:
+    def _draw(self, table: Integers, placed: Integers, pad: int) -> tuple[Frames, Frames]:
         shape = (len(placed), self.sprite.height + 2 * pad, self.sprite.width + 2 * pad)
         fix = "use fewer frames, a smaller --pad, or offsets and pivots that keep the parts near the canvas"
         limits.POSED_PIXELS.check(shape[0] * shape[1] * shape[2], Place(self.rig.file), fix)
         pixels, labels = np.full(shape, CLEAR, np.uint8), np.full(shape, NO_ROLE, np.uint8)
-        if self.layers and pixels.size:
-            stamp_frames(self._table, placed + np.array([pad, pad, 0, 0]), self._texels, pixels, labels)
+        if table.size and pixels.size:
+            stamp_frames(table, placed + np.array([pad, pad, 0, 0]), self._texels, pixels, labels)
         return pixels, labels
