@@ -13,7 +13,7 @@ _WORD = b"bonesmith:"
 LENGTH = len(_WORD) + 8
 # What each format needs to close the field and the file: JSON, HTML, text, GIF, PNG, or nothing.
 _ENDING = re.compile(
-    _WORD + rb'([0-9a-f]{8})(?:"\n}\n| -->\n|\n|\x00;|....\x00{4}IEND\xaeB`\x82|)\Z', re.DOTALL
+    _WORD + rb'([0-9a-f]{8})(?:"\n}\n| -->\n|(?<=# .{18})\n|\x00;|....\x00{4}IEND\xaeB`\x82|)\Z', re.DOTALL
 )
 _TAIL = LENGTH + 16
 _BLOCK = 1 << 20
