@@ -38,3 +38,8 @@ SPRITE_INEXACT = Code(
 SPRITE_DRAFT_GUESS = Code(
     "SPRITE_DRAFT_GUESS", "A silhouette does not show a limb that lies over the body, so the draft lacks it."
 )
+SPRITE_CLIPPED = Code("SPRITE_CLIPPED", "A pose reaches past the canvas and the `--pad` given, and is cut.")
+SPRITE_DIVERGED = Code(
+    "SPRITE_DIVERGED",
+    "A recipe no longer gives the animation that it recorded, so whatever was exported with it is stale.",
+)
