@@ -76,9 +76,12 @@ def _tread(walk: Motion, poser: Poser, legs: dict[Role, _Leg]) -> None:
     # The front leg's step, then the back one's; and how far through it each frame is, in 1/count.
     step, phase = np.divmod(2 * np.arange(count), count)
     drop = np.where(step == 0, gaps[Role.LEG_FRONT], gaps[Role.LEG_BACK])
+    if count % 2 == 0:
+        # Two steps of unequal bob read as a limp, so both take the lower.
+        drop = np.maximum(drop, np.roll(drop, count // 2))
     walk.roles[:, Role.CARRIED, DY] = poser.offset(drop)
     for standing, role in enumerate(_SHIN):
         peak = max(1, legs[role].length // _LIFT_DIVISOR)
         wanted = (4 * peak * phase * (count - phase) + count**2 // 2) // count**2
-        lift = np.where(step == standing, 0, np.maximum(wanted + drop - gaps[role], 0))
+        lift = np.maximum(np.where(step == standing, 0, wanted) + drop - gaps[role], 0)
         walk.roles[:, role, DY] = -poser.offset(lift)
