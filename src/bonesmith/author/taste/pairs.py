@@ -10,7 +10,7 @@ import numpy as np
 
 from bonesmith.author.evolve.features import FEATURES, features
 from bonesmith.author.sprite.posing import Poser
-from bonesmith.author.taste.styles import AMOUNT, restyle, table_checksum
+from bonesmith.author.taste.styles import AMOUNT, styled
 from bonesmith.formats.sprites.motion import Motion
 from bonesmith.formats.sprites.pref_file import AXES, Base, Candidate, Pair, Style
 from bonesmith.formats.sprites.sprite import CLEAR, Indices
@@ -20,7 +20,7 @@ MOST_USES = 2
 _LEVELS = (-1, 0, 1)
 _TRIES = 24  # For each number of axes that differ.
 
-Recipe = tuple[Base, Style]
+Idea = tuple[Base, Style]
 
 
 def distance(first: Indices, second: Indices) -> float:
@@ -85,16 +85,11 @@ def differences(first: Candidate, second: Candidate) -> tuple[str, ...]:
     return ("base", *axes) if first.base != second.base else tuple(axes)
 
 
-def identity(candidate: Candidate) -> object:
-    """Equal for the same motion. Two styles can give one table, when a joint is at its limit."""
-    return candidate.checksum or (candidate.base, candidate.style, candidate.amount)
-
-
 def _any_style(rng: random.Random) -> Style:
     return Style(*rng.choices(_LEVELS, k=len(AXES)))
 
 
-def _cousins(rng: random.Random, bases: Sequence[Base], axis: str) -> Iterator[tuple[Recipe, Recipe]]:
+def _cousins(rng: random.Random, bases: Sequence[Base], axis: str) -> Iterator[tuple[Idea, Idea]]:
     """Less and more of `axis`: alone at first, then with ever more of the other axes changed too."""
     for others in range(len(AXES)):
         for _ in range(_TRIES):
@@ -106,7 +101,7 @@ def _cousins(rng: random.Random, bases: Sequence[Base], axis: str) -> Iterator[t
             yield (base, Style(**less)), (base, Style(**more))
 
 
-def _rivals(rng: random.Random, first: Base, second: Base) -> Iterator[tuple[Recipe, Recipe]]:
+def _rivals(rng: random.Random, first: Base, second: Base) -> Iterator[tuple[Idea, Idea]]:
     """Two bases as they are, then both in one style."""
     for style in (Style(), *(_any_style(rng) for _ in range(_TRIES))):
         yield (first, style), (second, style)
@@ -124,27 +119,21 @@ class _Chooser:
         asked: Sequence[Pair],
     ) -> None:
         self.amount, self.min_diff = amount, min_diff
-        self.uses = Counter(identity(each) for pair in asked for each in (pair.left, pair.right))
-        self.questions = {frozenset(map(identity, (pair.left, pair.right))) for pair in asked}
-        self.motion = lru_cache(None)(lambda recipe: restyle(bases[recipe[0]], recipe[1], amount))
-        self.frames = lru_cache(64)(lambda recipe: poser.pose(self.motion(recipe)))
+        self.uses = Counter(each.recipe for pair in asked for each in (pair.left, pair.right))
+        self.questions = {frozenset((pair.left.recipe, pair.right.recipe)) for pair in asked}
+        self.motion = lru_cache(None)(lambda base, style: styled(poser, bases[base], style, amount))
+        self.frames = lru_cache(8)(lambda base, style: poser.pose(self.motion(base, style)))
 
-    def take(self, first: Recipe, second: Recipe) -> tuple[Candidate, Candidate, float] | None:
-        question = frozenset[object](table_checksum(self.motion(each)) for each in (first, second))
-        if (
-            len(question) < 2
-            or question in self.questions
-            or any(self.uses[n] >= MOST_USES for n in question)
-        ):
+    def take(self, first: Idea, second: Idea) -> tuple[Candidate, Candidate, float] | None:
+        question = frozenset((*each, self.amount) for each in (first, second))
+        if question in self.questions or any(self.uses[each] >= MOST_USES for each in question):
             return None
         self.questions.add(question)
-        diff = distance(self.frames(first), self.frames(second))
+        diff = distance(self.frames(*first), self.frames(*second))
         if diff == 0 or diff < self.min_diff:
             return None
         self.uses.update(question)
         return self._candidate(first), self._candidate(second), diff
 
-    def _candidate(self, recipe: Recipe) -> Candidate:
-        motion = self.motion(recipe)
-        measured = dict(zip(FEATURES, features(motion), strict=True))
-        return Candidate(*recipe, self.amount, measured, table_checksum(motion))
+    def _candidate(self, idea: Idea) -> Candidate:
+        return Candidate(*idea, self.amount, dict(zip(FEATURES, features(self.motion(*idea)), strict=True)))

@@ -1,11 +1,13 @@
 """Variations of a motion that a person can name: longer steps, straighter knees, more lean."""
 
+import dataclasses
 import hashlib
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.author.sprite.kinds import ROLE_LIMITS
+from bonesmith.author.sprite.posing import LEGS, Poser
 from bonesmith.formats.sprites.motion import ANGLE, DY, UNIT, Motion
 from bonesmith.formats.sprites.parts import Role
 from bonesmith.formats.sprites.pref_file import Style
@@ -27,6 +29,8 @@ _ARMS = [Role.ARM_BACK, Role.ARM_FRONT, Role.ARM_BACK_LOWER, Role.ARM_FRONT_LOWE
 _LAG_CYCLES = 0.25
 _LEAN = 0.25 * UNIT
 _BOB = 0.08 * UNIT
+# Arms are thin, and swing mostly over the torso: they need a larger change than legs to be seen.
+_ARM_GAIN = 1.6
 
 Table = NDArray[np.float64]
 
@@ -41,13 +45,29 @@ def restyle(motion: Motion, style: Style, amount: float = AMOUNT) -> Motion:
     angles = roles[:, :, ANGLE]
     angles[:, _THIGHS] = _swung(angles[:, _THIGHS], amp, motion.loop)
     angles[:, _SHINS] *= 1 + knee
-    angles[:, _ARMS] = _swung(angles[:, _ARMS], arms, motion.loop)
+    angles[:, _ARMS] = _swung(angles[:, _ARMS], max(arms * _ARM_GAIN, -1), motion.loop)
     roles[:, _ARMS] = _delayed(roles[:, _ARMS], lag * _LAG_CYCLES * motion.frames, motion.loop)
     roles[:, Role.CARRIED, DY] = _bounced(roles[:, Role.CARRIED, DY], bob, motion.loop)
     angles[:, Role.TORSO] += lean * _LEAN
+    angles[:, Role.HEAD] -= lean * _LEAN  # The face stays level, and so is not resampled.
     for role, (least, most) in ROLE_LIMITS.items():
         angles[:, role] = angles[:, role].clip(least, most)
     return Motion(motion.name, np.rint(roles).astype(np.int32), motion.whole, motion.fps, motion.loop)
+
+
+def styled(poser: Poser, motion: Motion, style: Style, amount: float = AMOUNT) -> Motion:
+    """`restyle`, with this figure's feet kept as near the ground as `motion` has them.
+
+    A longer step lifts both feet. Left so, a person would vote against the floating, not the step.
+    """
+    level = restyle(motion, style._replace(bob=0), amount)
+    if (style.amp or style.knee) and not motion.whole[:, ANGLE].any():
+        before, after = poser.clearance(motion, LEGS), poser.clearance(level, LEGS)
+        if before is not None and after is not None:
+            roles = level.roles.copy()
+            roles[:, Role.CARRIED, DY] += poser.offset(after - before)
+            level = dataclasses.replace(level, roles=roles)
+    return restyle(level, Style(bob=style.bob), amount)
 
 
 def table_checksum(motion: Motion) -> str:
@@ -79,8 +99,8 @@ def _delayed(table: Table, frames: float, loop: bool) -> Table:
 
 
 def _bounced(drop: Table, more: float, loop: bool) -> Table:
-    """Scales the rise above the lowest frame, which stays where it is so that no foot sinks."""
-    rest = float(drop.max() if loop else drop[0])
+    """Either way a cycle's frames only rise, so that no foot sinks: more lifts the top, less the bottom."""
+    rest = float((drop.max() if more > 0 else drop.min()) if loop else drop[0])
     height = float(np.ptp(drop))
     # A share of a one-pixel bob would not show, so more of it is at least a share of `_BOB`.
     gain = more * max(1.0, _BOB / height) if more > 0 and height else more

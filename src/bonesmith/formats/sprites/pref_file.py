@@ -21,7 +21,7 @@ HEADER = "format pref/1\n"
 Side = Literal["left", "right", "same"]
 Chooser = Literal["person", "auto"]
 TAGS = ("stiff", "floaty", "sliding", "flailing", "broken")
-_CANDIDATE_FIELDS = ("base", "style", "amount", "checksum")
+_CANDIDATE_FIELDS = ("base", "style", "amount")
 
 
 class Style(NamedTuple):
@@ -39,20 +39,28 @@ AXES = Style._fields
 
 
 class Base(Struct, frozen=True):
-    """What a candidate restyles: a `.mot` file, relative to the `.pref`, or else the kind called `name`."""
+    """What a candidate restyles: a `.mot` file, relative to the `.pref`, or else the kind called `name`.
+
+    `checksum` is of its table, and shows whether it is still the motion that was judged.
+    """
 
     name: str
     file: str | None = None
+    checksum: str | None = None
 
 
 class Candidate(Struct, frozen=True):
-    """A motion by its recipe. `checksum` is of its table, and shows whether the recipe still makes it."""
+    """A motion by its recipe, and what was measured on it."""
 
     base: Base
     style: Style
     amount: float
     features: Mapping[str, float]
-    checksum: str = ""
+
+    @property
+    def recipe(self) -> tuple[Base, Style, float]:
+        """Equal for the same motion."""
+        return self.base, self.style, self.amount
 
 
 class Pair(Struct, frozen=True):
@@ -115,17 +123,16 @@ def pref_text(preferences: Preferences) -> str:
 
 
 def base_text(base: Base) -> str:
-    return f"base {quoted(base.name)}" + (f" file={quoted(base.file)}\n" if base.file else "\n")
+    given = {"file": base.file, "checksum": base.checksum}
+    fields = "".join(f" {key}={quoted(value)}" for key, value in given.items() if value)
+    return f"base {quoted(base.name)}{fields}\n"
 
 
 def pair_text(pair: Pair) -> str:
     lines = [f"pair {pair.number} diff={_number(pair.diff)}"]
     for side, each in (("left", pair.left), ("right", pair.right)):
         fields = [f"base={quoted(each.base.name)}", f"style={_joined(each.style)}"]
-        fields += [
-            f"amount={_number(each.amount)}",
-            *([f"checksum={each.checksum}"] if each.checksum else []),
-        ]
+        fields.append(f"amount={_number(each.amount)}")
         fields += [f"{name}={_number(value)}" for name, value in each.features.items()]
         lines.append(f"  {side} {' '.join(fields)}")
     return "\n".join(lines) + "\n"
@@ -187,9 +194,9 @@ class _Reader:
         statement.version("pref")
 
     def _base(self, statement: Statement) -> None:
-        statement.takes(1, ["file"])
+        statement.takes(1, ["file", "checksum"])
         name = statement.text(0)
-        self.bases[name] = Base(name, statement.text("file", "") or None)
+        self.bases[name] = Base(name, statement.fields.get("file"), statement.fields.get("checksum"))
 
     def _pair(self, statement: Statement) -> None:
         statement.takes(1, ["diff"])
@@ -214,7 +221,6 @@ class _Reader:
             Style(*statement.integers("style", len(AXES), least=-1, most=1)),
             float(statement.decimal("amount", least=0, most=1)),
             {key: float(statement.decimal(key)) for key in statement.fields if key not in _CANDIDATE_FIELDS},
-            statement.text("checksum", ""),
         )
         if self.current is None or statement.keyword in self.current:
             message = f"this `{statement.keyword}` belongs to no pair"
