@@ -43,3 +43,24 @@ SPRITE_DIVERGED = Code(
     "SPRITE_DIVERGED",
     "A recipe no longer gives the animation that it recorded, so whatever was exported with it is stale.",
 )
+SPRITE_NO_PROJECT = Code(
+    "SPRITE_NO_PROJECT", "The command needs a `ressort.proj`, in the working folder or one above it."
+)
+SPRITE_NO_RIG = Code("SPRITE_NO_RIG", "No `.rig` file lies beside the sprite, so it cannot be posed.")
+SPRITE_CANVAS = Code(
+    "SPRITE_CANVAS", "A sprite's size or anchor is not its project's, so it will not match the others."
+)
+SPRITE_ISLAND = Code(
+    "SPRITE_ISLAND", "Some pixels do not touch the figure, even at a corner. Often a row was miscounted."
+)
+SPRITE_ANCHOR_ROW = Code(
+    "SPRITE_ANCHOR_ROW", "The lowest pixel is not on the row above the anchor, so the figure floats or sinks."
+)
+SPRITE_LEG_GAP = Code(
+    "SPRITE_LEG_GAP", "No empty pixel parts the legs, so they read as one block, and a walk tears it in two."
+)
+SPRITE_POSE_BREAKS = Code(
+    "SPRITE_POSE_BREAKS",
+    "A piece of the figure comes away in a built-in motion: a pivot is off its joint, or a box holds "
+    "another part's pixels.",
+)
