@@ -9,9 +9,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -27,14 +27,25 @@ def run_all(
     work: Callable[[Job], Result], jobs: Sequence[Job], most: int
 ) -> Iterator[tuple[int, Result | Died]]:
     """Yields each job's index and result as it ends. `work`, the jobs and the results must pickle."""
-    waiting = deque(enumerate(jobs))
-    busy: dict[Connection, tuple[_Worker, int]] = {}
-    idle: list[_Worker] = []
-    try:
+    with closing(Crew(work, most)) as crew:
+        yield from crew.run(jobs)
+
+
+class Crew(Generic[Job, Result]):
+    """Up to `most` workers that stay between batches of jobs, until `close`."""
+
+    def __init__(self, work: Callable[[Job], Result], most: int) -> None:
+        self._work, self._most = work, most
+        self._busy: dict[Connection, tuple[_Worker, int]] = {}
+        self._idle: list[_Worker] = []
+
+    def run(self, jobs: Sequence[Job]) -> Iterator[tuple[int, Result | Died]]:
+        """As `run_all`. Take every result before starting another batch."""
+        waiting, busy, idle = deque(enumerate(jobs)), self._busy, self._idle
         while waiting or busy:
-            while waiting and len(busy) < most:
+            while waiting and len(busy) < self._most:
                 index, job = waiting.popleft()
-                worker = idle.pop() if idle else _Worker(work)
+                worker = idle.pop() if idle else _Worker(self._work)
                 busy[worker.pipe] = worker, index
                 with suppress(OSError):  # If it has died, reading will say so.
                     worker.pipe.send(job)
@@ -47,8 +58,10 @@ def run_all(
                 except (EOFError, OSError):
                     result = Died(worker.wait())
                 yield index, result
-    finally:
-        workers = idle + [worker for worker, _ in busy.values()]
+
+    def close(self) -> None:
+        workers = self._idle + [worker for worker, _ in self._busy.values()]
+        self._idle, self._busy = [], {}
         for worker in workers:
             worker.process.terminate()
         for worker in workers:
