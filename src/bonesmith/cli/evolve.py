@@ -12,6 +12,7 @@ from msgspec.structs import asdict
 from bonesmith.base.files import shown
 from bonesmith.cli.progress import progress
 from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, printable, report
+from bonesmith.cli.sprites.delivery import ending_in
 
 if TYPE_CHECKING:
     from bonesmith.author.evolve.run import Evolved
@@ -34,7 +35,7 @@ def command() -> None:
 @command.command("walk", epilog=_EXAMPLE, short_help="Search for a walk that suits a rigged sprite.")
 @click.argument("sprite", type=PATH)
 @click.argument("rig", type=PATH)
-@click.option("--out", type=PATH, metavar="F.mot", help="Write the best walk.")
+@click.option("--out", type=PATH, callback=ending_in(".mot"), metavar="F.mot", help="Write the best walk.")
 @click.option("--out-dir", type=PATH, metavar="DIR", help="Write each run's champion, as walk-SEED.mot.")
 @_count("--gens", 30, 1, 10_000, "Generations in a run.")
 @_count("--pop", 40, 4, 1_000, "Walks in a generation.")
@@ -98,7 +99,13 @@ def walk(
     short_help="Fit a taste to the choices that `bonesmith taste` recorded.",
 )
 @click.argument("pref", type=PATH)
-@click.option("--out", type=PATH, metavar="F.json", help="Write the taste, for `evolve walk --taste`.")
+@click.option(
+    "--out",
+    type=PATH,
+    callback=ending_in(".json"),
+    metavar="F.json",
+    help="Write the taste, for `evolve walk --taste`.",
+)
 @force_option
 @json_option
 def fit(pref: Path, out: Path | None, force: bool, as_json: bool) -> int:

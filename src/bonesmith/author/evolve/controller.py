@@ -11,7 +11,7 @@ import numpy as np
 
 from bonesmith.author.evolve.feet import Feet, Floats
 from bonesmith.author.sprite.kinds import ROLE_LIMITS
-from bonesmith.formats.sprites.motion import ANGLE, DY, UNIT, Motion
+from bonesmith.formats.sprites.motion import ANGLE, DX, DY, UNIT, Motion
 from bonesmith.formats.sprites.parts import Role
 
 # Each gene's least and most. Angles and phases are in radians. At phase 0 the front thigh swings forward
@@ -22,6 +22,10 @@ GENES = {
     "thigh_twice_sin": (-0.12, 0.12),
     "thigh_twice_cos": (-0.12, 0.12),
     "gather": (0.0, 1.0),  # The share of a drawn stance's splay that is taken out.
+    "profile": (
+        0.0,
+        0.8,
+    ),  # The share of the gap between the hips that is closed, as if seen more from the side.
     "knee": (0.0, 1.4),
     "knee_phase": (-1.8, 1.2),
     "knee_width": (-0.4, 0.8),  # At 0 the knee is bent for half of the cycle.
@@ -61,7 +65,9 @@ class Controller:
     def __init__(self, feet: Feet, frames: int, fps: int) -> None:
         self._feet, self._fps = feet, fps
         self._legs = {leg.role: leg for leg in feet.legs}
-        phase = 2 * np.pi * np.arange(frames) / frames
+        self._pelvis = sum(leg.hip.real for leg in feet.legs) / max(len(feet.legs), 1)
+        # The first frame has the front foot forward, as the canned walk has, so the two play in step.
+        phase = 2 * np.pi * (np.arange(frames) / frames + 0.25)
         self._sin, self._cos = np.sin(phase), np.cos(phase)
 
     def motion(self, genome: Floats) -> Motion:
@@ -104,6 +110,9 @@ class Controller:
         swing = pulse(genes["knee_phase"], genes["knee_width"])
         give = pulse(0.75 * math.pi, -0.5)
         angles[:, side.shin] = genes["knee_rest"] + genes["knee"] * swing + genes["knee_give"] * give
+        if leg:
+            inward = round(genes["profile"] * (self._pelvis - leg.hip.real))
+            table[:, side.thigh, DX] = inward / self._feet.height
         if leg and not leg.has_knee:
             table[:, side.thigh, DY] = -genes["hitch"] * leg.length / self._feet.height * pulse(0)
         late = genes["arm_phase"]

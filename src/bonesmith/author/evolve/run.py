@@ -1,5 +1,6 @@
 """`evolve walk`: from the files that a user names to the motions that are written."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -7,7 +8,13 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from bonesmith.author.evolve.codes import EVOLVE_INCUMBENT_WINS, EVOLVE_POOR_WALK, EVOLVE_TASTE_EMPTY
+from bonesmith.author.evolve.codes import (
+    EVOLVE_INCUMBENT_WINS,
+    EVOLVE_NO_LEGS,
+    EVOLVE_POOR_WALK,
+    EVOLVE_TASTE_EMPTY,
+)
+from bonesmith.author.evolve.feet import Feet
 from bonesmith.author.evolve.search import Options, Outcome, Score, evolve
 from bonesmith.author.evolve.taste_file import read_taste
 from bonesmith.author.sprite.coverage import rig_findings
@@ -15,7 +22,8 @@ from bonesmith.author.sprite.loading import load_sprite
 from bonesmith.base import limits
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place, failed
-from bonesmith.formats.pictures.seal import sealed_text
+from bonesmith.base.output import not_ours
+from bonesmith.formats.pictures.seal import is_sealed, sealed_text
 from bonesmith.formats.sprites.mot_file import mot_text
 from bonesmith.formats.sprites.rig_file import read_rig
 from bonesmith.pipeline.sealed import write_sealed
@@ -68,6 +76,9 @@ def evolve_walk(
     )
     sprite, rig = load_sprite(sprite_name), read_rig(rig_path)
     findings = rig_findings(sprite, rig)
+    if not Feet(sprite, rig).legs:
+        fix = "name the parts that hold the legs leg_front and leg_back, and check that their boxes are right"
+        findings.append(EVOLVE_NO_LEGS.fail("the rig has no leg to walk on", Place(rig.file), fix=fix))
     if taste is not None:
         options = replace(options, taste=(fitted := read_taste(taste)))
         if not fitted.reach:
@@ -75,12 +86,17 @@ def evolve_walk(
             findings.append(EVOLVE_TASTE_EMPTY.warn(message, Place(shown(taste)), fix=fix))
     if failed(findings):
         return None, findings
+    seeds = range(options.seed, options.seed + options.runs)
+    files = {seed: out_dir / f"walk-{seed}.mot" for seed in seeds} if out_dir else {}
+    # Before the search as well as after it, so that none is run for nothing.
+    theirs = [
+        path for path in (out, *files.values()) if path and os.path.lexists(path) and not is_sealed(path)
+    ]
+    if theirs and not force:
+        raise not_ours(theirs, "choose another name, or move it away; --force replaces a file")
     outcome = evolve(sprite, rig, options, progress=progress)
     best = outcome.best
-    runs = [
-        Run(each.seed, each.score, out_dir / f"walk-{each.seed}.mot" if out_dir else None)
-        for each in outcome.champions
-    ]
+    runs = [Run(each.seed, each.score, files.get(each.seed)) for each in outcome.champions]
     motions = {run.file: each.motion for run, each in zip(runs, outcome.champions, strict=True)}
     motions[out] = best.motion
     write_sealed({path: sealed_text(mot_text(each)) for path, each in motions.items() if path}, force=force)
@@ -91,7 +107,7 @@ def evolve_walk(
         best.seed,
         best.motion.frames,
         options.gens * options.pop * options.runs,
-        out or runs[best.seed - options.seed].file,
+        out or files.get(best.seed),
         runs,
     )
     return evolved, findings + _doubts(outcome, Place(rig.file))

@@ -1,7 +1,7 @@
 """The search for a walk: an evolution strategy over a controller's genes, against the canned walk."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +9,6 @@ import numpy as np
 from cmaes import SepCMA
 from msgspec import Struct
 
-from bonesmith.author.evolve.codes import EVOLVE_NO_LEGS
 from bonesmith.author.evolve.controller import GENES, Controller
 from bonesmith.author.evolve.features import FEATURES, features
 from bonesmith.author.evolve.feet import Floats
@@ -17,10 +16,12 @@ from bonesmith.author.evolve.taste_file import Taste
 from bonesmith.author.evolve.terms import DECIMALS, Judge, Terms
 from bonesmith.author.sprite.kinds import canned
 from bonesmith.base.cores import usable_cores
-from bonesmith.base.findings import Place, Refused
 from bonesmith.formats.sprites.motion import Motion
 from bonesmith.formats.sprites.parts import PartRig
 from bonesmith.formats.sprites.sprite import Sprite
+from bonesmith.pipeline.workers import Crew, Died
+
+Costs = Callable[[Sequence[Floats]], list[float]]
 
 # Nobody has rated a walk in which the body came apart, so a taste cannot object to one. The terms still do.
 GUARDRAIL = 0.5
@@ -89,55 +90,65 @@ def evolve(
     rig: PartRig,
     options: Options,
     *,
-    threads: int | None = None,
+    workers: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Outcome:
-    """Run n has the seed `options.seed + n`. The outcome does not depend on `threads`."""
+    """The rig must have a leg. Run n has the seed `options.seed + n`. `workers` changes only the speed."""
     judge = Judge(sprite, rig)
-    if not judge.feet.legs:
-        fix = "name the parts that hold the legs leg_front and leg_back, and check that their boxes are right"
-        raise Refused(EVOLVE_NO_LEGS.fail("the rig has no leg to walk on", Place(rig.file), fix=fix))
-    incumbent = canned("walk", options.frames, judge.poser)
-    controller = Controller(judge.feet, incumbent.frames, incumbent.fps)
-    done = 0
-
-    def advance() -> None:
-        nonlocal done
-        done += 1
-        progress(done, options.runs * options.gens)
-
-    pool = ThreadPoolExecutor(threads or usable_cores())
-    try:
-        seeds = range(options.seed, options.seed + options.runs)
-        champions = tuple(_run(judge, controller, options, seed, pool, advance) for seed in seeds)
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return Outcome(champions, score(judge, incumbent, options))
+    walk = canned("walk", options.frames, judge.poser)
+    # First, so that a sprite too large to pose is refused here and not in a worker.
+    incumbent = score(judge, walk, options)
+    trial = _Trial(judge, Controller(judge.feet, walk.frames, walk.fps), options)
+    champions = []
+    with _shared_out(trial, min(workers or usable_cores(), options.pop)) as costs:
+        for run in range(options.runs):
+            tried = []
+            for best in _generations(costs, options, options.seed + run):
+                tried.append(best)
+                progress(run * options.gens + len(tried), options.runs * options.gens)
+            motion = trial.controller.motion(min(tried, key=lambda each: each[1])[0])
+            champions.append(Champion(options.seed + run, motion, score(judge, motion, options)))
+    return Outcome(tuple(champions), incumbent)
 
 
-def _run(
-    judge: Judge,
-    controller: Controller,
-    options: Options,
-    seed: int,
-    pool: Executor,
-    advance: Callable[[], None],
-) -> Champion:
-    def tried(genome: Floats) -> tuple[float, Champion]:
-        motion = controller.motion(genome)
-        scored = score(judge, motion, options)
-        return round(_PULL * float((genome**2).sum()) - scored.total, 6), Champion(seed, motion, scored)
+@dataclass(frozen=True)
+class _Trial:
+    """What a worker does: gives the cost of each genome in a batch. The lowest is the best."""
 
-    # A diagonal covariance is learnt in a few generations, and needs no eigenvectors, whose last bits and
-    # signs depend on the linear algebra library and its threads.
+    judge: Judge
+    controller: Controller
+    options: Options
+
+    def __call__(self, genomes: Sequence[Floats]) -> list[float]:
+        totals = (score(self.judge, self.controller.motion(each), self.options).total for each in genomes)
+        pulls = (_PULL * float((each**2).sum()) for each in genomes)
+        return [round(pull - total, 6) for pull, total in zip(pulls, totals, strict=True)]
+
+
+@contextmanager
+def _shared_out(trial: _Trial, workers: int) -> Iterator[Costs]:
+    """`trial`, spread over processes. Threads gain nothing: most of its time goes on small arrays."""
+
+    def costs(genomes: Sequence[Floats]) -> list[float]:
+        found = [0.0] * len(genomes)
+        for index, batch in crew.run([genomes[start::workers] for start in range(workers)]):
+            # A cost is the same wherever it is worked out, so a worker's death loses only time.
+            found[index::workers] = trial(genomes[index::workers]) if isinstance(batch, Died) else batch
+        return found
+
+    with closing(Crew(trial, workers)) as crew:
+        yield costs if workers > 1 else trial
+
+
+def _generations(costs: Costs, options: Options, seed: int) -> Iterator[tuple[Floats, float]]:
+    """The best genome of each generation, and its cost."""
     start, sampling = np.random.SeedSequence(seed).generate_state(2)
     mean = np.random.RandomState(start).normal(0, _SCATTER, len(GENES))
+    # A diagonal covariance is learnt in a few generations, and needs no eigenvectors, whose last bits and
+    # signs depend on the linear algebra library and its threads.
     strategy = SepCMA(mean, _FIRST_STEP, seed=int(sampling), population_size=options.pop)
-    best: Sequence[tuple[float, Champion]] = ()
     for _ in range(options.gens):
         genomes = [strategy.ask() for _ in range(options.pop)]
-        results = list(pool.map(tried, genomes))
-        strategy.tell([(genome, cost) for genome, (cost, _) in zip(genomes, results, strict=True)])
-        best = [min([*best, *results], key=lambda result: result[0])]
-        advance()
-    return best[0][1]
+        tried = list(zip(genomes, costs(genomes), strict=True))
+        strategy.tell(tried)
+        yield min(tried, key=lambda each: each[1])

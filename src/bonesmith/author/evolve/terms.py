@@ -18,8 +18,8 @@ WEIGHTS = {"keep": 2.0, "ground": 1.5, "stride": 1.5, "flow": 1.0, "poise": 1.0,
 DECIMALS = 4
 
 # Distances are in leg lengths, and angles in radians.
-_STEP = 0.8  # A person's step: the thighs part by about 47 degrees.
-_CLEARANCE = 0.09  # A foot this far above the other is off the ground.
+_STEP = 0.8  # A person's step: the legs part by about 47 degrees.
+_CLEARANCE = 0.07  # A foot this far above the other is off the ground.
 _HIGH_STEP = 0.22  # A foot any higher is marching.
 _FLOAT = 0.05  # A lowest foot this far off the ground halves `ground`.
 _ARM_SWING = 0.3
@@ -113,10 +113,12 @@ class Judge:
 
 def _stride(across: Floats) -> float:
     """The feet part and pass each other by a step's length. Feet that move together hop, and score 0."""
-    if not len(across):
-        return 0.0
-    step = np.ptp(across[0] - across[1]) / 2 if len(across) == 2 else np.ptp(across[0])
-    return _peak(float(step) / _STEP)
+    if len(across) < 2:
+        return _peak(float(np.ptp(across)) / _STEP) if len(across) else 0.0
+    lead = across[0] - across[1]
+    # One long step and one short is a limp.
+    limp = abs(lead.max() + lead.min()) / 2
+    return _peak(float(np.ptp(lead)) / 2 / _STEP) * (0.7 + 0.3 * float(_falloff(limp, _STEP / 3)))
 
 
 def _tread(across: Floats, lift: Floats) -> float:
