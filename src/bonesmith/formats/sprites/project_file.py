@@ -31,7 +31,7 @@ BIPED: Mapping[str, str | None] = {
     "leg_front_lower": "leg_front",
 }
 _KEYWORDS = ("format", "name", "assets", "canvas", "anchor", "light", "materials", "part", "style")
-_SIZE = re.compile(r"([0-9]{1,9})\s*[xX×, ]\s*([0-9]{1,9})")  # noqa: RUF001
+_SIZE = re.compile(r"([0-9]{1,9})\s*[xX×, ]\s*([0-9]{1,9})")
 
 
 @dataclass(frozen=True)
