@@ -86,7 +86,7 @@ def _breathe(sprite: Sprite, phases: list[int]) -> list[Sprite]:
 
 def _flinch(sprite: Sprite, phases: list[int]) -> list[Sprite]:
     """A flash at the hit; the body bends back from its feet, crouches, and recovers."""
-    frames = []
+    frames: list[Sprite] = []
     crouch = _plainest_rows(sprite.pixels, (500, 850), (sprite.height + 12) // 24)
     brightest = max(
         np.unique(sprite.pixels[sprite.opaque]).tolist(), key=lambda each: luma(sprite.palette[each])

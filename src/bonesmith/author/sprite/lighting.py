@@ -57,14 +57,23 @@ def tones(zones: Map, lines: Mask, glossy: Mask, flat: Mask) -> Map:
     top, lit = ~beside(outer, -1, 0) & (below > 0), ~beside(outer, 0, -1) & (right > 0)
     tone[top & (flat | (right >= left)) | lit & (flat | (below >= above))] = LIGHT
     # Occlusion: underneath, on the far edge, and just below another zone that hangs over this one.
-    tone[((below == 0) & tall | (right == 0) & wide) & (tone != LIGHT)] = SHADOW
+    under, far = (below == 0) & tall, (right == 0) & wide
+    hidden = _straight(under, 0, 1) | _straight(far, 1, 0) | flat & (under | far)
+    tone[hidden & (tone != LIGHT)] = SHADOW
     overhung = (above == 0) & beside(outer, -1, 0)
     tone[overhung] = np.maximum(tone, BASE)[overhung]
 
     tone[glossy & (tone == LIGHT) & (facing >= _GLINT_FROM)] = GLINT
-    tone = _without_specks(tone, forms)
+    # On a small form, a glint has room for only one pixel.
+    tone = np.where((tone == GLINT) & (above + below < 8), tone, _without_specks(tone, forms))
     tone[lines] = LINE
     return tone
+
+
+def _straight(edge: Mask, down: int, right: int) -> Mask:
+    """The runs of three or more along a direction. Shading the steps of a slope would only dot it."""
+    middle = edge & beside(edge, down, right) & beside(edge, -down, -right)
+    return np.asarray(middle | beside(middle, down, right) | beside(middle, -down, -right))
 
 
 def _run(forms: Map) -> Map:
@@ -97,14 +106,11 @@ def _facing(forms: Map, across: tuple[Map, Map], down: tuple[Map, Map]) -> Field
 
 
 def _without_specks(tone: Map, forms: Map) -> Map:
-    """A pixel that touches none of its own tone reads as noise, so it takes the commonest around it.
-
-    A glint may stand alone.
-    """
+    """A pixel that touches none of its own tone reads as noise, so it takes the commonest around it."""
     votes = np.zeros((len(TONES), *tone.shape), np.int8)
     for step in _AROUND:
         same, other = beside(forms, *step) == forms, beside(tone, *step)
-        for each in (LIGHT, BASE, SHADOW):
+        for each in (GLINT, LIGHT, BASE, SHADOW):
             votes[each] += same & (other == each)
-    alone = (np.take_along_axis(votes, tone[None], 0)[0] == 0) & (votes.max(0) >= 3) & (tone != GLINT)
+    alone = (np.take_along_axis(votes, tone[None], 0)[0] == 0) & (votes.max(0) >= 3)
     return np.where(alone, votes.argmax(0), tone).astype(np.int32)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import combinations
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from bonesmith.author.sprite.materials import (
     Material,
     declared,
 )
+from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import nearest
 from bonesmith.formats.sprites.palette import DEFAULT_PALETTE
@@ -26,6 +26,7 @@ from bonesmith.formats.sprites.sil_file import Drawing, Zone
 from bonesmith.formats.sprites.sprite import CLEAR, DIGITS, MOST_COLOURS, Colour, Sprite
 
 DEFAULT_LIGHT = -1
+_FAR = 1 << 20  # More than any `_distance`.
 
 
 def shade(drawing: Drawing, zones: Mapping[str, str] = {}, light: int | None = None) -> Sprite:
@@ -33,6 +34,9 @@ def shade(drawing: Drawing, zones: Mapping[str, str] = {}, light: int | None = N
 
     A digit that no zone claims keeps its index and its colour. The ramps take the indices left over.
     """
+    at = Place(drawing.file)
+    limits.SHADED_PIXELS.check(len(drawing.rows) * len(drawing.rows[0]), at, "make it smaller, or import it")
+    limits.SPRITE_ZONES.check(len(drawing.zones), at, "use fewer `zone` lines")
     used = zones_of(drawing, zones)
     materials = _materials(drawing, used)
     letters = np.array([[ord(letter) for letter in row] for row in drawing.rows], np.int32)
@@ -93,6 +97,8 @@ def _materials(drawing: Drawing, used: Mapping[str, Zone]) -> list[Material]:
                 f'did you mean "{close}"? If not, declare' if close else f"use {', '.join(known)}; or declare"
             )
             fix += f" it by its base colour: `ramp {name} 6a8f3c`"
+            if zone.line is None:
+                fix += "; the name is from `materials` in the project file"
             at = Place(drawing.file, line=zone.line)
             findings.append(SPRITE_MATERIAL.fail(f'there is no material "{name}"', at, fix=fix, found=name))
     if findings:
@@ -139,12 +145,15 @@ def _palette(
     free = [index for index in range(MOST_COLOURS) if index not in placed]
     index_of = {colour: index for index, colour in placed.items()}
     kept = {colour: count for colour, count in wanted.items() if colour not in index_of}
-    while len(kept) > len(free):
-        gaps = dict.fromkeys(kept, _FAR)
-        for one, other in combinations([*kept, *index_of], 2):
-            for colour in {one, other} & kept.keys():
-                gaps[colour] = min(gaps[colour], _distance(one, other))
-        del kept[min(kept, key=lambda colour: gaps[colour] * kept[colour])]
+    if len(kept) > len(free):
+        every = [*kept, *index_of]
+        gaps = np.array([[_distance(one, other) for other in every] for one in kept], np.int64)
+        np.fill_diagonal(gaps, _FAR)
+        counts, alive = np.array([*kept.values()]), np.arange(len(kept))
+        while len(alive) > len(free):
+            lost = alive[np.argmin(gaps[alive].min(1) * counts[alive])]
+            gaps[:, lost], alive = _FAR, alive[alive != lost]
+            del kept[every[lost]]
     index_of.update(zip(kept, free, strict=False))
     at = {**{index: colour for colour, index in index_of.items()}, **placed}
     palette = tuple(at.get(index, DEFAULT_PALETTE[index]) for index in range(max(at, default=0) + 1))
@@ -156,6 +165,3 @@ def _palette(
 def _distance(one: Colour, other: Colour) -> int:
     """Squared, and weighted as the eye weighs red, green and blue."""
     return sum(weight * (a - b) ** 2 for weight, a, b in zip((3, 4, 2), one, other, strict=True))
-
-
-_FAR = _distance((0, 0, 0), (255, 255, 255))

@@ -10,7 +10,7 @@ from bonesmith.cli.shell import NAME, PATH
 from bonesmith.cli.sprites.delivery import deliver, delivery_options
 
 
-@click.command("variant", epilog="Example: bonesmith sprite variant drone --from bc --to hi --out blue.spr")
+@click.command("variant", epilog="Example: bonesmith sprite variant drone --from abc --to ghi --out blue.spr")
 @click.argument("sprite", type=PATH)
 @click.option("--from", "old", type=NAME, required=True, metavar="DIGITS", help="The colours to change.")
 @click.option("--to", "new", type=NAME, metavar="DIGITS", help="The digit that each becomes.")

@@ -11,9 +11,10 @@ from pathlib import Path, PurePath
 
 from bonesmith.base import limits
 from bonesmith.base.codes import FIELD_VALUE
+from bonesmith.base.findings import Refused
 from bonesmith.base.names import nearest
 from bonesmith.base.statements import Source, Statement
-from bonesmith.formats.sprites.codes import SPRITE_ROWS
+from bonesmith.formats.sprites.codes import SPRITE_CHARACTER, SPRITE_ROWS
 from bonesmith.formats.sprites.palette import read_colours
 from bonesmith.formats.sprites.rows import Row, report_strays, squared
 from bonesmith.formats.sprites.spr_file import read_anchor
@@ -90,6 +91,9 @@ class _Reader:
 
     def drawing(self) -> Drawing:
         source = self.source
+        if line := next((line for line, text in enumerate(source.lines, 1) if "\x1b[" in text), None):
+            message, fix = "the file holds a terminal's colour codes", "save it again as plain text"
+            raise Refused(SPRITE_CHARACTER.fail(message, source.at(line), fix=fix))
         rows = squared(source, [row for row in enumerate(source.lines, 1) if self._is_art(row)])
         fix = "declare it with `zone {} MATERIAL`, or write `.`, a zone (#%@&+) or a colour (0-9, a-v)"
         report_strays(source, rows, {*DIGITS, *ZONE_CHARACTERS, *self.zones}, fix)
