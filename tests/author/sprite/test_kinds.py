@@ -8,7 +8,7 @@ from bonesmith.author.sprite.posing import Poser
 from bonesmith.base.findings import Misuse, Refused
 from bonesmith.formats.sprites.mot_file import mot_text, parse_mot
 from bonesmith.formats.sprites.motion import ANGLE, DY
-from bonesmith.formats.sprites.parts import PartRig, Role
+from bonesmith.formats.sprites.parts import Part, PartRig, Role
 from bonesmith.formats.sprites.sprite import CLEAR
 from support.manikin import manikin
 
@@ -83,6 +83,17 @@ def test_a_figure_without_legs_still_bobs() -> None:
     sprite, rig = manikin()
     poser = Poser(sprite, PartRig(tuple(part for part in rig.parts if not part.name.startswith("leg"))))
     assert canned("walk", poser=poser).roles[:, Role.CARRIED, DY].any()
+
+
+def test_an_arm_that_holds_a_rifle_swings_less() -> None:
+    sprite, rig = manikin()
+    sprite.pixels[20, 7:20] = 0
+    rifle = Part("rifle", (7, 19), (20, 20), (8, 20), 6, "arm_front_lower")
+    laden, free = (
+        canned("walk", poser=each) for each in (Poser(sprite, PartRig((*rig.parts, rifle))), POSER)
+    )
+    assert np.ptp(laden.roles[:, Role.ARM_FRONT, ANGLE]) < 2400 < np.ptp(free.roles[:, Role.ARM_FRONT, ANGLE])
+    assert np.array_equal(laden.roles[:, Role.ARM_BACK], free.roles[:, Role.ARM_BACK])
 
 
 def test_a_wrong_kind_or_count_says_what_to_do() -> None:

@@ -60,17 +60,17 @@ def bones_of(rig: PartRig) -> tuple[Bone, ...]:
 def _circle() -> Integers:
     # No entry is near a tie (a test says how near), so every maths library rounds to this same table.
     angles = np.arange(TURN) * (2 * np.pi / TURN)
-    return np.rint(np.stack([np.cos(angles), np.sin(angles)], axis=-1) * ONE).astype(np.int64)
+    return np.asarray(np.rint(np.stack([np.cos(angles), np.sin(angles)], axis=-1) * ONE), np.int64)
 
 
 def cos_sin(angles: Integers) -> Integers:
     """The cosine and sine, along a new last axis and in 1/ONE, of angles in 1/UNIT of a radian."""
-    return _circle()[angles % TURN]
+    return np.asarray(_circle()[angles % TURN])
 
 
 def _turned(points: Integers, turn: Integers) -> Integers:
     x, y, cos, sin = points[..., 0], points[..., 1], turn[..., 0], turn[..., 1]
-    return np.stack([cos * x - sin * y, sin * x + cos * y], axis=-1) >> BITS
+    return np.asarray(np.stack([cos * x - sin * y, sin * x + cos * y], axis=-1) >> BITS)
 
 
 def places(bones: tuple[Bone, ...], motion: Motion, anchor: tuple[int, int], height: int) -> Integers:

@@ -22,6 +22,8 @@ _DEPTH = (
     *(Role.ARM_FRONT, Role.ARM_FRONT_LOWER),
 )
 _ARMS = (Role.ARM_BACK, Role.ARM_BACK_LOWER, Role.ARM_FRONT, Role.ARM_FRONT_LOWER)
+# A radius in pixels. Rounding a joint costs its cube, and pixel art has no joint this large.
+_WIDEST_JOINT = 64
 _NEAR_TWIN = {Role.ARM_BACK: Role.ARM_FRONT, Role.ARM_BACK_LOWER: Role.ARM_FRONT_LOWER}
 
 
@@ -107,7 +109,7 @@ class _Stack:
         for other, child in self.joints(at):
             over = hidden & (self.bone_at == other)
             if (seam := (pixels != CLEAR) & touching(over & (pixels == CLEAR))).any():
-                radius = _thickness(self.bone_at == child) // 2 + 1
+                radius = min(_thickness(self.bone_at == child) // 2 + 1, _WIDEST_JOINT)
                 round_joint(pixels, seam, over, self.bones[child].pivot, radius)
         drawn = pixels != CLEAR
         columns, rows = np.flatnonzero(drawn.any(axis=0)), np.flatnonzero(drawn.any(axis=1))

@@ -1,4 +1,4 @@
-"""Fits a walk's table to one figure's legs, whatever their length, stance and feet."""
+"""Fits a walk's table to one figure: the length and stance of its legs, and what its arms hold."""
 
 import dataclasses
 from fractions import Fraction
@@ -7,11 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bonesmith.author.sprite.bones import Bone
 from bonesmith.author.sprite.posing import Poser, owners
 from bonesmith.formats.sprites.motion import ANGLE, DX, DY, UNIT, Motion
 from bonesmith.formats.sprites.parts import UPPER_OF, Role
 
 _SHIN = {Role.LEG_FRONT: Role.LEG_FRONT_LOWER, Role.LEG_BACK: Role.LEG_BACK_LOWER}
+_FOREARM = {Role.ARM_FRONT: Role.ARM_FRONT_LOWER, Role.ARM_BACK: Role.ARM_BACK_LOWER}
+# A full swing tears an arm that is held out, and flails a rifle or a staff, so it is divided by this.
+_LADEN_DIVISOR = 4
 # As much as a thigh can add to the walk's keys and stay within its limits.
 _MOST_BIAS = 1800
 # In mid-swing a foot clears the ground by the leg's length over this, and by a pixel at least.
@@ -26,16 +30,32 @@ class _Leg(NamedTuple):
     length: int
 
 
-def fitted_walk(walk: Motion, poser: Poser) -> Motion | None:
-    """`walk` stands on its front leg for the first half of the cycle. None if the figure lacks a leg."""
+def fitted_walk(walk: Motion, poser: Poser) -> Motion:
+    """`walk` stands on its front leg for the first half of the cycle."""
+    walk = dataclasses.replace(walk, roles=walk.roles.copy())
     owner = owners(poser.sprite, poser.rig)
+    for arm, forearm in _FOREARM.items():
+        if not _hangs(poser, owner, arm):
+            walk.roles[:, [arm, forearm], ANGLE] //= _LADEN_DIVISOR
     legs = {role: leg for role in _SHIN if (leg := _measure(poser, owner, role))}
     if len(legs) < len(_SHIN):
-        return None
-    walk = dataclasses.replace(walk, roles=walk.roles.copy())
+        return poser.planted(walk)
     _close_stance(walk, poser, legs)
     _tread(walk, poser, legs)
     return walk
+
+
+def _hangs(poser: Poser, owner: NDArray[np.int16], arm: Role) -> bool:
+    """Whether an arm, with all that it carries, reaches mostly downwards from its shoulder."""
+    chain: dict[int, Bone] = {}
+    for at, bone in enumerate(poser.bones):
+        if bone.role in (arm, _FOREARM[arm]) or bone.parent in chain:
+            chain[at] = bone
+    ys, xs = np.nonzero(np.isin(owner, [index for bone in chain.values() for index in bone.parts]))
+    if not ys.size:
+        return True
+    x, y = chain[min(chain)].pivot
+    return bool(max(np.abs(xs - x).max(), y - ys.min()) * 3 <= (ys.max() - y) * 2)
 
 
 def _measure(poser: Poser, owner: NDArray[np.int16], role: Role) -> _Leg | None:

@@ -159,8 +159,8 @@ def canned(kind: str, frames: int | None = None, poser: Poser | None = None) -> 
     sink = roles[:, Role.TORSO, DY]
     if 0 < (deepest := int(sink.max())) < (pixel := UNIT // poser.height):
         sink[:] = sink * pixel // deepest
-    if kind == "walk" and (walk := fitted_walk(motion, poser)):
-        return walk
+    if kind == "walk":
+        return fitted_walk(motion, poser)
     return poser.planted(motion) if spec.planted else motion
 
 
