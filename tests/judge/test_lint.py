@@ -109,6 +109,16 @@ def test_a_foot_that_does_not_keep_pace_skates(cli, robot):
     assert only(lint(cli, robot), "M05_FOOT_SLIDES")["bone"] == "foot_r"
 
 
+def test_a_walk_that_is_stepped_throughout_cannot_skate_but_can_sink(cli, robot):
+    keys(robot, "foot_r", "translatex").insert(1, {"t": 0.25, "v": [45]})
+    for each in tracks(robot):
+        each["keys"][:-1] = [{"t": key["t"], "v": key["v"], "ease": "stepped"} for key in each["keys"][:-1]]
+    assert "M05_FOOT_SLIDES" not in lint(cli, robot).codes
+    keys(robot, "foot_r", "translatey").insert(1, {"t": 0.25, "v": [-22], "ease": "stepped"})
+    keys(robot, "body", "translatey")[0]["v"] = keys(robot, "body", "translatey")[1]["v"] = [-16]
+    assert any("sinks" in each["message"] for each in lint(cli, robot).json["findings"])
+
+
 def test_a_foot_below_the_ground_sinks(cli, robot):
     keys(robot, "foot_r", "translatey").insert(1, {"t": 0.25, "v": [-22]})
     keys(robot, "body", "translatey")[1]["v"] = [-16]

@@ -3,6 +3,7 @@
 import math
 from functools import cached_property
 
+import numpy as np
 from msgspec.structs import replace
 
 from bonesmith.engine.take import INSTANT, Take, fitted_take
@@ -67,6 +68,12 @@ class Clip(Remembers):
     def keyed_take(self) -> Take:
         # A hair slow, so that a stepped key on a frame has fired by that frame whatever the rounding.
         return replace(self._once, fps=self.fps * (1 - 1e-6))
+
+    @cached_property
+    def is_stepped(self) -> bool:
+        """Whether it holds each of several poses and jumps to the next, as drawn animation does."""
+        moving = np.abs(np.diff(self.keyed.world, axis=0)).max(axis=(1, 2)) > 1e-6
+        return bool(moving.sum() >= 3 and not (moving[1:] & moving[:-1]).any())
 
     @cached_property
     def timelines(self) -> list[Timeline]:

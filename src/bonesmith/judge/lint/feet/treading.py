@@ -24,6 +24,12 @@ _BACKWARD_WORDS = frozenset("back backward backwards backpedal reverse retreat m
 
 def look_for_slides(clip: Clip) -> Iterator[Sighting]:
     gait = gait_of(clip)
+    if gait.is_stepping and clip.is_stepped:
+        # A held foot has no speed to match with the ground's. It can still stand too low.
+        if sunk := [each for sole in gait.soles if (each := _sinking(clip, gait, sole))]:
+            yield from sunk
+            return
+        raise Skip("it is stepped from pose to pose")
     is_backward = bool(_backward(clip, gait))
     for sole in gait.soles:
         if sighting := _sinking(clip, gait, sole):

@@ -66,8 +66,7 @@ def look(clip: Clip) -> Iterator[Sighting]:
     if len(frames) < 2 * _CALM:
         raise Skip("it is too short")
     carried = _carried(clip)
-    moving = np.abs(np.diff(frames.world, axis=0)).max(axis=(1, 2)) > 1e-6
-    if moving.sum() >= 3 and not (moving[1:] & moving[:-1]).any():
+    if clip.is_stepped:
         raise Skip("it is stepped from pose to pose")
     snaps = []
     for bone, (radius, slots) in carried.items():
