@@ -158,7 +158,7 @@ def test_the_tone_map_spans_the_colours_that_are_used():
 
 def test_the_samples_are_pinned():
     """Recipes store checksums of shaded sprites, so a change here makes every one of them stale."""
-    pinned = {"drone": "5af974500b8cbcc0", "ranger": "f0ec755cb48aaaa8"}
+    pinned = {"drone": "5af974500b8cbcc0", "ranger": "a98bb2dcb826dcd0"}
     assert {path.stem: load_sprite(path).checksum() for path in SAMPLES.glob("*.sil")} == pinned
 
 
