@@ -137,8 +137,10 @@ def _no_rig(art: _Art, source: Path) -> Finding:
     whole = "part torso x=0,{} y=0,{} pivot={},{}".format(
         art.sprite.width - 1, art.sprite.height - 1, *art.sprite.anchor
     )
-    fix = f"write it: `{command('brief', source)}` says how. A prop with no limbs needs only `{whole}`"
-    return codes.SPRITE_NO_RIG.fail("there is no rig", Place(shown(art.asset.path(".rig"))), fix=fix)
+    asset = art.asset
+    given, place = (asset.name, Place()) if asset.is_sample else (source, Place(shown(asset.path(".rig"))))
+    fix = f"write it: `{command('brief', given)}` says how. A prop with no limbs needs only `{whole}`"
+    return codes.SPRITE_NO_RIG.fail("there is no rig", place, fix=fix)
 
 
 def _canvas(art: _Art) -> Iterator[Finding]:

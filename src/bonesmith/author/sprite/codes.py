@@ -64,3 +64,6 @@ SPRITE_POSE_BREAKS = Code(
     "A piece of the figure comes away in a built-in motion: a pivot is off its joint, or a box holds "
     "another part's pixels.",
 )
+SPRITE_PIVOT = Code(
+    "SPRITE_PIVOT", "A part's pivot is far from where it meets the body, so it slides where it should turn."
+)

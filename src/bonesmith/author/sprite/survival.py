@@ -1,24 +1,25 @@
 """Whether a rigged sprite stays in one piece when it moves, and if not, which line of the rig is to blame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from msgspec import Struct
-from scipy import ndimage
 
-from bonesmith.author.sprite.codes import SPRITE_POSE_BREAKS
-from bonesmith.author.sprite.facts import Mask, box_of, masses
+from bonesmith.author.sprite.codes import SPRITE_PIVOT, SPRITE_POSE_BREAKS
+from bonesmith.author.sprite.facts import masses
+from bonesmith.author.sprite.joints import Joint
 from bonesmith.author.sprite.kinds import KINDS, canned
-from bonesmith.author.sprite.posing import Poser, owners
+from bonesmith.author.sprite.posing import Poser
 from bonesmith.base.findings import Finding, Place
-from bonesmith.formats.sprites.parts import UPPER_OF, Part, PartRig, Role
+from bonesmith.formats.sprites.parts import PartRig, Role
 from bonesmith.formats.sprites.sprite import CLEAR, Sprite
 
 # With fewer opaque pixels, limbs are so thin that sampling alone breaks them, and no rig is at fault.
 POSE_MIN = 200
 # A smaller crumb, in pixels or as a share of the figure, can be shed by sampling at any size.
 _CRUMB, _CRUMB_SHARE = 4, 0.005
-_AROUND = np.ones((3, 3), bool)
+# How far a pivot may be from its seam, in pixels or as a share of the height: a joint lies inside the body.
+_SLACK, _SLACK_SHARE = 4, 1 / 8
 
 
 class Break(Struct, frozen=True):
@@ -47,7 +48,7 @@ def survival(sprite: Sprite, rig: PartRig, *, chained: bool) -> tuple[float, lis
             for mass in np.flatnonzero(loose):
                 found = Break(int(sizes[mass]), _topmost(set(roles[labels == mass].tolist())), kind, frame)
                 worst[found.role] = max(worst.get(found.role, found), found, key=_gravity)
-    return round(least, 3), list(_findings(sprite, rig, [worst[role] for role in sorted(worst)]))
+    return round(least, 3), list(_findings(sprite, rig, worst))
 
 
 def _gravity(found: Break) -> tuple[bool, int]:
@@ -58,45 +59,21 @@ def _topmost(roles: set[int]) -> Role:
     return Role.TORSO if Role.TORSO in roles else Role(min(roles - {Role.CARRIED}, default=Role.CARRIED))
 
 
-def _findings(sprite: Sprite, rig: PartRig, breaks: list[Break]) -> Iterator[Finding]:
-    owner = owners(sprite, rig)
-
-    def pixels_of(*roles: Role) -> Mask:
-        return np.isin(owner, [at for at, part in enumerate(rig.parts) if part.role in roles])
-
-    for found in breaks:
-        own = pixels_of(found.role)
-        part = rig.parts[int(np.bincount(owner[own]).argmax())]
-        parent = UPPER_OF.get(found.role, Role.TORSO)
-        holder = sprite.opaque & ~own if parent == found.role else pixels_of(parent)
-        message = (
-            f'{found.pixels} pixels come away with "{part.name}" in frame {found.frame} of the {found.kind}'
-        )
-        severity = SPRITE_POSE_BREAKS.fail if found.kind == "walk" else SPRITE_POSE_BREAKS.warn
-        fix = _fix(part, own, holder, parent)
-        yield severity(message, Place(rig.file, line=part.line), fix=fix, found=found.pixels, required=0)
-
-
-def _fix(part: Part, own: Mask, holder: Mask, parent: Role) -> str:
-    """`holder` is the pixels that the part should hang from."""
-    labels, sizes = masses(own)
-    body = labels == sizes.argmax()
-    if part.role == Role.CARRIED:
-        return "write parent= with the name of the part that holds it"
-    ys, xs = np.nonzero(body & ndimage.binary_dilation(holder, _AROUND))
-    if ys.size:
-        # An arm lies along the torso, and hangs from the top of that seam; a head sits on the bottom of its.
-        if part.role in (Role.ARM_BACK, Role.ARM_FRONT, Role.HEAD):
-            near = ys >= ys.max() - 1 if part.role == Role.HEAD else ys <= ys.min() + 1
-            ys, xs = ys[near], xs[near]
-        x, y = round(xs.mean()), round(ys.mean())
-        if max(abs(x - part.pivot[0]), abs(y - part.pivot[1])) > max(2, len(own) // 16):
-            return f"move its pivot onto the joint: pivot={x},{y}"
-    if len(sizes) > 2:
-        stray = box_of(labels == np.argsort(sizes, kind="stable")[-2])
-        return f"its pixels in {stray} do not touch the rest of it: give them to the part that they touch"
-    if not ys.size:
-        return f"it does not touch {parent.prefix}: extend one of the two boxes until they meet"
-    if part.parent is None and part.role in (Role.HEAD, Role.ARM_BACK, Role.ARM_FRONT):
-        return "write parent=torso, so that it follows the body"
-    return f"draw the joint at {x},{y} thicker, and check the pivots of the parts that meet there"
+def _findings(sprite: Sprite, rig: PartRig, breaks: Mapping[Role, Break]) -> Iterator[Finding]:
+    for role in sorted({part.role for part in rig.parts}):
+        joint = Joint(sprite, rig, role)
+        if found := breaks.get(role):
+            part, fix = joint.repair()
+            when = f"in frame {found.frame} of the {found.kind}"
+            yield SPRITE_POSE_BREAKS.finding(
+                "fail" if found.kind == "walk" else "warn",
+                f'{found.pixels} pixels come away with "{part.name}" {when}',
+                Place(rig.file, line=part.line),
+                fix=fix,
+                found=found.pixels,
+                required=0,
+            )
+        elif role and (error := joint.error()) > max(_SLACK, sprite.height * _SLACK_SHARE):
+            # An arm that slides over the chest never comes away, and is as wrong.
+            message = f'the pivot of "{joint.part.name}" is {error} pixels from where it joins the body'
+            yield SPRITE_PIVOT.warn(message, Place(rig.file, line=joint.part.line), fix=joint.move())
