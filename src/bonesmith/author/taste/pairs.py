@@ -1,10 +1,10 @@
 """Choosing which pairs to ask about."""
 
 import random
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, cycle
+from itertools import combinations
 
 import numpy as np
 
@@ -21,6 +21,8 @@ _LEVELS = (-1, 0, 1)
 _TRIES = 24  # For each number of axes that differ.
 
 Idea = tuple[Base, Style]
+Topic = str | tuple[Base, Base]  # An axis, or two rivals.
+Found = tuple[Candidate, Candidate, float]
 
 
 def distance(first: Indices, second: Indices) -> float:
@@ -45,44 +47,57 @@ def choose_pairs(
     """Up to `count` pairs that look different, numbered after those already `asked`.
 
     The axes take turns, and a pair differs on that axis alone wherever that shows: only such a verdict can
-    be put down to a cause. With several bases, every other pair sets two of them against each other.
-    No candidate appears more than `MOST_USES` times, and no question twice.
+    be put down to a cause. An axis that needs another's help misses its next turn. With several bases,
+    every other pair sets two of them against each other. No candidate appears more than `MOST_USES` times,
+    and no question twice.
     """
     rng = random.Random(f"{seed} {len(asked)}")
     chooser = _Chooser(poser, bases, amount, min_diff, asked)
-    topics: list[str | tuple[Base, Base]] = list(rng.sample(AXES, len(AXES)))
-    if rivals := list(combinations(bases, 2)):
-        rng.shuffle(rivals)
-        turns = range(max(len(rivals), len(AXES)))
-        topics = [each for n in turns for each in (rivals[n % len(rivals)], topics[n % len(AXES)])]
-    found: list[tuple[Candidate, Candidate, float]] = []
-    spent: set[str | tuple[Base, Base]] = set()
-    for topic in cycle(topics):
-        if len(found) == count or spent.issuperset(topics):
-            break
-        if topic in spent:
+    turns = deque(_topics(rng, list(bases)))
+    found: list[Found] = []
+    resting: set[Topic] = set()
+    while turns and len(found) < count:
+        topic = turns.popleft()
+        if topic in resting:
+            resting.remove(topic)
+            turns.append(topic)
             continue
         ideas = _cousins(rng, list(bases), topic) if isinstance(topic, str) else _rivals(rng, *topic)
         if taken := next(filter(None, (chooser.take(*idea) for idea in ideas)), None):
             found.append(taken)
-        else:
-            spent.add(topic)
+            turns.append(topic)
+            if len(differences(*taken[:2])) > 1:
+                resting.add(topic)
         progress(len(found), count)
-    # Dealt, not tossed: on each topic "more" is on the left half the time, so a taste is no side bias.
-    swaps = {topic: rng.random() < 0.5 for topic in dict.fromkeys(differences(a, b) for a, b, _ in found)}
-    for index, (less, more, diff) in enumerate(found):
-        topic_key = differences(less, more)
-        swaps[topic_key] = not swaps[topic_key]
-        found[index] = (more, less, diff) if swaps[topic_key] else (less, more, diff)
-    rng.shuffle(found)
     first = max((pair.number for pair in asked), default=0) + 1
-    return tuple(Pair(number, *each) for number, each in enumerate(found, first))
+    return tuple(Pair(number, *each) for number, each in enumerate(_dealt(rng, found), first))
 
 
 def differences(first: Candidate, second: Candidate) -> tuple[str, ...]:
     """The axes on which two candidates differ, after "base" if that does."""
     axes = [axis for axis, a, b in zip(AXES, first.style, second.style, strict=True) if a != b]
     return ("base", *axes) if first.base != second.base else tuple(axes)
+
+
+def _topics(rng: random.Random, bases: Sequence[Base]) -> list[Topic]:
+    axes, rivals = rng.sample(AXES, len(AXES)), list(combinations(bases, 2))
+    if not rivals:
+        return list(axes)
+    rng.shuffle(rivals)
+    turns = range(max(len(rivals), len(axes)))
+    return [topic for n in turns for topic in (rivals[n % len(rivals)], axes[n % len(axes)])]
+
+
+def _dealt(rng: random.Random, found: Sequence[Found]) -> list[Found]:
+    """Shuffled, with "more" of each topic on the left half the time: a taste is then never a side bias."""
+    swaps: dict[object, bool] = {}
+    dealt = []
+    for less, more, diff in found:
+        topic = less.base, more.base, differences(less, more)
+        swaps[topic] = not swaps.get(topic, rng.random() < 0.5)
+        dealt.append((more, less, diff) if swaps[topic] else (less, more, diff))
+    rng.shuffle(dealt)
+    return dealt
 
 
 def _any_style(rng: random.Random) -> Style:
@@ -124,7 +139,7 @@ class _Chooser:
         self.motion = lru_cache(None)(lambda base, style: styled(poser, bases[base], style, amount))
         self.frames = lru_cache(8)(lambda base, style: poser.pose(self.motion(base, style)))
 
-    def take(self, first: Idea, second: Idea) -> tuple[Candidate, Candidate, float] | None:
+    def take(self, first: Idea, second: Idea) -> Found | None:
         question = frozenset((*each, self.amount) for each in (first, second))
         if question in self.questions or any(self.uses[each] >= MOST_USES for each in question):
             return None

@@ -26,7 +26,7 @@ _THIGHS = [Role.LEG_BACK, Role.LEG_FRONT]
 _SHINS = [Role.LEG_BACK_LOWER, Role.LEG_FRONT_LOWER]
 _ARMS = [Role.ARM_BACK, Role.ARM_FRONT, Role.ARM_BACK_LOWER, Role.ARM_FRONT_LOWER]
 # What an amount of 1 adds, on the axes where a base may have nothing to scale.
-_LAG_CYCLES = 0.25
+_LAG_CYCLES = 0.33
 _LEAN = 0.25 * UNIT
 _BOB = 0.08 * UNIT
 # Arms are thin, and swing mostly over the torso: they need a larger change than legs to be seen.
@@ -102,6 +102,6 @@ def _bounced(drop: Table, more: float, loop: bool) -> Table:
     """Either way a cycle's frames only rise, so that no foot sinks: more lifts the top, less the bottom."""
     rest = float((drop.max() if more > 0 else drop.min()) if loop else drop[0])
     height = float(np.ptp(drop))
-    # A share of a one-pixel bob would not show, so more of it is at least a share of `_BOB`.
-    gain = more * max(1.0, _BOB / height) if more > 0 and height else more
+    # A share of a one-pixel bob would not show, so the change is at least a share of `_BOB`.
+    gain = max(more * max(1.0, _BOB / height), -1) if height else 0
     return rest + (drop - rest) * (1 + gain)

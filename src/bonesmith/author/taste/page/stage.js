@@ -53,7 +53,11 @@ export class Stage {
     requestAnimationFrame(tick);
   }
 
-  /** @param {Pair<HTMLImageElement> | null} pair */
+  get playing() {
+    return this.#pair !== null;
+  }
+
+  /** @param {Pair<HTMLImageElement>} pair */
   play(pair) {
     this.#pair = pair;
     this.#started = performance.now();

@@ -79,7 +79,7 @@ async function show(index) {
     stage.play(await decoded(await call(`pair?number=${round.questions[index].number}`)));
     [view, at] = ["asking", index];
   } finally {
-    loading = false;
+    loading = !stage.playing;
   }
 }
 
