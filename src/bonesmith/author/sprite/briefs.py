@@ -60,6 +60,7 @@ One box a line:  {GRAMMAR}
 - Every opaque pixel must be in a box, or it vanishes when posed. A box may hold empty pixels.
 - Where boxes overlap, the higher z owns the pixel, and is drawn in front. From the back:
   arm_back, leg_back, leg_front, torso, head, arm_front. "front" is the side nearer the viewer.
+  So end the torso's box before the far arm and the legs, and add a second box for what it then misses.
 - The start of a name gives its role: head, torso, arm_front, arm_back, leg_front, leg_back, and each
   limb with _lower. A part with any other name is only carried by its parent.
 - A pivot is on the joint: the neck, a shoulder, an elbow, a hip, a knee; for the torso, between the hips.

@@ -221,5 +221,5 @@ def _leg_gap(art: _Art, rig: PartRig | None) -> Iterator[Finding]:
     between = np.maximum.accumulate(legs, axis=1) & np.maximum.accumulate(legs[:, ::-1], axis=1)[:, ::-1]
     if ys.size and not (between & ~opaque).any():
         column = (xs[ys == ys.max()].min() + xs[ys == ys.max()].max()) // 2
-        fix = f"part them with a column of `.`, as at x={column} in rows {ys.min()} to {ys.max()}"
+        fix = f"part them with a column of `.`, as at x={column} y={ys.min()},{ys.max()}"
         yield art.problem(codes.SPRITE_LEG_GAP, "there is no gap between the legs", int(ys.min()), fix)

@@ -18,12 +18,12 @@ from bonesmith.formats.sprites.project_file import (
     BIPED,
     LONGEST_SIDE,
     PROJECT_FILE,
-    ZONE_CHARACTERS,
     Project,
     find_project,
     parse_size,
     project_text,
 )
+from bonesmith.formats.sprites.sil_file import ZONE_CHARACTERS
 from bonesmith.pipeline.sealed import write_sealed
 
 _SUFFIXES = (".sil", ".spr", ".rig", ".ask")

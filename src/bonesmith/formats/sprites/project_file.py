@@ -11,9 +11,9 @@ from bonesmith.base.files import locate, native
 from bonesmith.base.findings import Place
 from bonesmith.base.names import suggest
 from bonesmith.base.statements import Source, Statement, quoted
+from bonesmith.formats.sprites.sil_file import ZONE_CHARACTERS
 
 PROJECT_FILE = "ressort.proj"
-ZONE_CHARACTERS = "#%@&+"
 # A brief prints the canvas as text. Larger art is imported, and not drawn in characters.
 LONGEST_SIDE = 512
 CANVAS = (32, 48)
