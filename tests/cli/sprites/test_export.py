@@ -98,6 +98,11 @@ def test_a_rig_that_loses_pixels_exits_90_and_writes_nothing(run):
     assert not Path("out").exists()
 
 
+def test_a_rig_free_kind_is_sent_to_anim(run):
+    outcome = run("--kind", "breathe")
+    assert outcome.code == 2 and "sprite anim" in outcome.json["findings"][0]["fix"]
+
+
 def test_a_rerun_gives_the_same_bytes_and_keeps_an_edit(run):
     def files():
         return {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()}

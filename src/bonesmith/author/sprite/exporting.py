@@ -5,14 +5,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from bonesmith.author.sprite.animating import check_drawn, rig_beside, rig_needed
+from bonesmith.author.sprite.animating import check_drawn, rig_beside, rig_needed, takes_rig
 from bonesmith.author.sprite.coverage import rig_findings
 from bonesmith.author.sprite.kinds import KINDS, canned
 from bonesmith.author.sprite.loading import load_sprite, sprite_path
 from bonesmith.author.sprite.posing import Poser
 from bonesmith.author.sprite.specs import IMAGES, Skeleton
+from bonesmith.base.codes import USAGE
 from bonesmith.base.files import native, shown
-from bonesmith.base.findings import Finding, Refused, failed
+from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
+from bonesmith.base.names import listed
 from bonesmith.base.output import safe_names
 from bonesmith.formats.pictures.png import encode_asset
 from bonesmith.formats.spec.read import read_specs
@@ -82,6 +84,10 @@ def export(
 def _motions(poser: Poser, kinds: Sequence[str], mots: Sequence[Path]) -> dict[str, Motion]:
     """A table stands in for the kind of its name, unless that kind was asked for as well."""
     asked = [kind.lower() for kind in kinds]
+    if whole := next((kind for kind in asked if not takes_rig(kind, has_rig=True)), None):
+        message = f'"{whole}" redraws the sprite whole, so it has no bones to key'
+        fix = f"use one of {listed(KINDS)}, or write it as frames with `bonesmith sprite anim`"
+        raise Misuse(USAGE.fail(message, Place(), fix=fix, found=whole))
     motions = {kind: canned(kind, poser=poser) for kind in asked or KINDS}
     for path in mots:
         table = read_mot(path)
