@@ -154,6 +154,7 @@ def _arms(body: Mask, trunk: Mask, neck: int, hips: Point) -> list[Region]:
     labels, count = ndimage.label(body & ~trunk, _EIGHT)
     reach = ndimage.distance_transform_edt(~trunk)
     sizes = np.bincount(labels.ravel(), minlength=count + 1)[1:]
+    axis = _middle(trunk.any(0))
     arms: dict[Role, Region] = {}
     # Only the largest few can be arms, and a speckled picture has thousands.
     for label in np.argsort(-sizes, kind="stable")[:8] + 1:
@@ -161,9 +162,11 @@ def _arms(body: Mask, trunk: Mask, neck: int, hips: Point) -> list[Region]:
         ys, xs = np.nonzero(limb & (reach < 1.5))
         if not ys.size or (length := reach[limb].max()) < max(3, _SHORTEST_ARM * len(body)):
             continue
-        x, y = int(xs[len(xs) // 2]), int(ys[len(ys) // 2])
-        if neck <= ys[-1] and y < hips[1] and ys[-1] - ys[0] < 1.5 * length:
-            role = Role.ARM_FRONT if x < _middle(trunk.any(0)) else Role.ARM_BACK
+        # A shoulder is near the top of the root, and to one side: what grows from the middle is a head.
+        x, y = int(xs[len(xs) // 3]), int(ys[len(ys) // 3])
+        aside = 4 * abs(xs.mean() - axis) > trunk.sum(1).max()
+        if aside and neck <= ys[-1] and y < hips[1] and ys[-1] - ys[0] < 1.5 * length:
+            role = Role.ARM_FRONT if xs.mean() < axis else Role.ARM_BACK
             arms.setdefault(role, Region(role, limb, (x, y)))
     return [arms[role] for role in sorted(arms)]
 

@@ -57,12 +57,12 @@ def draft_findings(rig: PartRig) -> list[Finding]:
     if not unseen:
         return []
     message = f"the silhouette shows no {' or '.join(unseen)}, so any that is drawn moves with the torso"
-    fix = f"to swing it, add `part {unseen[0]} x=X0,X1 y=Y0,Y1 pivot=PX,PY z=5 parent=torso`, pivot on the shoulder"
+    fix = f"add `part {unseen[0]} x=X0,X1 y=Y0,Y1 pivot=PX,PY z=5 parent=torso`, pivot on the shoulder"
     return [codes.SPRITE_DRAFT_GUESS.note(message, Place(rig.file), fix=fix)]
 
 
 def _boxes(own: Mask, foreign: Mask) -> list[Box]:
-    """Boxes that hold all of `own`, largest first. The worst is cut in two while it holds `foreign` pixels."""
+    """Boxes that hold all of `own`, largest first. One that holds `foreign` pixels is cut in two."""
     totals = np.pad(foreign.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
 
     def taken(box: Box) -> int:

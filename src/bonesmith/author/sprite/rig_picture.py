@@ -37,7 +37,7 @@ def rig_png(sprite: Sprite, rig: PartRig) -> bytes:
 
 
 def _canvas(pixels: Pixels, zoom: int, side: int) -> Overlay:
-    """The pixels enlarged on a grey ground, `side` from the left and the right, and `_MARGIN` from the top."""
+    """The pixels enlarged on a grey ground, `side` from the left and right, and `_MARGIN` from the top."""
     grounded = np.where(pixels[..., 3:] > 0, pixels, np.array((84, 88, 98, 255), np.uint8))
     return Overlay(np.pad(grounded.repeat(zoom, 0).repeat(zoom, 1), ((_MARGIN,) * 2, (side,) * 2, (0, 0))))
 

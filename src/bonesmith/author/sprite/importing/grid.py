@@ -51,9 +51,12 @@ def find_grid(pixels: Pixels) -> Grid:
     ys = np.flatnonzero((values[1:] != values[:-1]).any(1)) + 1
     gaps = np.concatenate([np.diff(xs), np.diff(ys)])
     step = int(np.gcd.reduce(gaps))
-    if step > 1 and gaps.size * math.log(step) > -math.log(_CHANCE) + math.log(step):
-        first_x, first_y = (int(edges[0]) if edges.size else 0 for edges in (xs, ys))
-        return Grid(step, True, _starts(width, step, first_x), _starts(height, step, first_y))
+    if step > 1:
+        x, y = (int(edges[0]) if edges.size else 0 for edges in (xs, ys))
+        # One gap only proposes the step. The rest are evidence, as is each side of the picture that fits.
+        fitting = gaps.size - 1 + sum(side % step == 0 for side in (x, y, width - x, height - y))
+        if gaps.size > 2 and fitting * math.log(step) > -math.log(_CHANCE):
+            return Grid(step, True, _starts(width, step, x), _starts(height, step, y))
     crisp = _is_crisp(pixels[np.r_[0, ys]][:, np.r_[0, xs]])
     if uneven := _uneven_grid(xs, ys, width, height):
         return Grid(0, crisp, *uneven)

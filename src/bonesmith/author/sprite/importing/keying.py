@@ -17,6 +17,8 @@ TOLERANCE = 26
 _BORDER_SHARE = 0.5
 # A key whose channels are this close is a white, grey or black, which art is likely to use too.
 _NEUTRAL = 16
+# A ground is flat when one shade is this share of it at the border. The rest is art that reaches there.
+_FLAT = 0.9
 # A rim is an inked outline when this share of it is one colour.
 _INKED = 0.8
 
@@ -52,7 +54,7 @@ def background(pixels: Pixels, key: Colour, tolerance: int | None, *, crisp: boo
     shades, counts = np.unique(packed(at_border if at_border.size else pixels[near]), return_counts=True)
     red, green, blue, _ = int(shades[counts.argmax()]).to_bytes(4, "little")
     distance = _distance(pixels, (red, green, blue))
-    if tolerance is None and crisp and (len(shades) == 1 or not at_border.size):
+    if tolerance is None and crisp and (counts.max() > _FLAT * counts.sum() or not at_border.size):
         near &= distance == 0
     regions, count = ndimage.label(near | ~opaque)
     is_outer = np.zeros(count + 1, bool)
