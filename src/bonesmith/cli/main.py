@@ -63,6 +63,7 @@ SECTIONS = {
     },
     "Play": {
         "web": "Write a page that plays a rig, or a folder to put on a site.",
+        "stage": "Try characters in a deterministic game, with record, replay and verify.",
     },
 }
 COMMANDS = [name for section in SECTIONS.values() for name in section]

@@ -1,0 +1,35 @@
+"""The stage as a library: a deterministic platform game, with record, replay and verify."""
+
+from bonesmith.formats.stage.keys import ACTION, DOWN, FIRE, JUMP, LEFT, RIGHT, UP
+from bonesmith.formats.stage.scene import Scene
+from bonesmith.play.stage.recorder import Recorder
+from bonesmith.play.stage.replay import Replay, Verdict
+from bonesmith.play.stage.scenes import load_scene, parse_scene
+from bonesmith.play.stage.sim.game import Game
+from bonesmith.play.stage.sim.state import FPS, ONE, Entity, Event
+from bonesmith.play.stage.sim.view import View
+from bonesmith.play.stage.sim.world import Snapshot, World
+
+__all__ = [
+    "ACTION",
+    "DOWN",
+    "FIRE",
+    "FPS",
+    "JUMP",
+    "LEFT",
+    "ONE",
+    "RIGHT",
+    "UP",
+    "Entity",
+    "Event",
+    "Game",
+    "Recorder",
+    "Replay",
+    "Scene",
+    "Snapshot",
+    "Verdict",
+    "View",
+    "World",
+    "load_scene",
+    "parse_scene",
+]
