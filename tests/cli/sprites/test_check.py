@@ -130,3 +130,8 @@ def test_a_sample_is_checked_but_never_written_or_taken_for_an_asset(cli, check)
     assert (check(sprite="ranger").code, check(sprite="ranger").json["result"]["spr"]) == (0, None)
     cli("sprite", "ask", "a park ranger", "--name", "ranger")
     assert (check(sprite="ranger").code, check(sprite="ranger").codes) == (2, ["PATH_MISSING"])
+
+
+def test_an_empty_sprite_is_not_sound(check):
+    Path("blank.spr").write_text("rows\n...\nend\n")
+    assert (check(sprite="blank.spr").code, check(sprite="blank.spr").codes) == (1, ["SPRITE_ROWS"])

@@ -18,6 +18,7 @@ from bonesmith.author.sprite.survival import POSE_MIN, survival
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Code, Finding, Place, Refused, failed
 from bonesmith.formats.pictures.seal import sealed_text
+from bonesmith.formats.sprites.codes import SPRITE_ROWS
 from bonesmith.formats.sprites.parts import PartRig, Role, role_of
 from bonesmith.formats.sprites.project_file import BIPED
 from bonesmith.formats.sprites.rig_file import read_rig
@@ -107,7 +108,11 @@ def write_spr(asset: Asset, sprite: Sprite, *, force: bool) -> Path:
 
 def _read_art(asset: Asset, source: Path) -> tuple[_Art, list[Finding]]:
     if not asset.is_drawn:
-        return _Art(asset, load_sprite(source), shown(source), ()), []
+        sprite = load_sprite(source)
+        if sprite.extent() is None:
+            fix = "write palette digits in its rows; `.` is an empty pixel"
+            raise Refused(SPRITE_ROWS.fail("nothing is drawn", Place(shown(source), line=1), fix=fix))
+        return _Art(asset, sprite, shown(source), ()), []
     lines = read_sil(source).lines
     try:
         sprite, findings = shade_file(source)
@@ -194,9 +199,7 @@ def _islands(art: _Art) -> Iterator[Finding]:
 
 def _anchor_row(art: _Art, *, stands: bool) -> Iterator[Finding]:
     """A thing with no legs may be meant to hover, so it is only warned."""
-    if (extent := art.sprite.extent()) is None:
-        return
-    (x, y), lowest = art.sprite.anchor, extent[3]
+    (x, y), lowest = art.sprite.anchor, int(np.flatnonzero(art.sprite.opaque.any(axis=1))[-1])
     if lowest != y - 1:
         message = (
             f"the figure {'floats' if lowest < y else 'sinks'}: it ends on row {lowest}, not row {y - 1}"

@@ -59,7 +59,7 @@ def fact_table(facts: Facts) -> dict[str, str]:
     }
 
 
-def masses(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+def masses(mask: Mask) -> tuple[NDArray[np.int32 | np.intp], NDArray[np.intp]]:
     """Each pixel's mass, counted from 1, and the size of each; 0 is the empty one, of size 0.
 
     Pixels that meet at a corner are joined, as a diagonal line in pixel art is.

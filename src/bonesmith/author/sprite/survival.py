@@ -40,7 +40,8 @@ def survival(sprite: Sprite, rig: PartRig, *, chained: bool) -> tuple[float, lis
     least, worst = 1.0, dict[Role, Break]()
     for kind in KINDS if chained else ("walk", "idle"):
         poser = Poser(sprite, rig, max(sprite.pixels.shape) // (1 if kind == "death" else 2))
-        for frame, (pixels, roles) in enumerate(zip(*poser.draw(canned(kind)), strict=True)):
+        motion = canned(kind, None, poser)
+        for frame, (pixels, roles) in enumerate(zip(*poser.draw(motion), strict=True)):
             labels, sizes = masses(pixels != CLEAR)
             least = min(least, int(sizes.max()) / max(int(sizes.sum()), 1))
             loose = sizes >= max(_CRUMB, _CRUMB_SHARE * sizes.sum())
