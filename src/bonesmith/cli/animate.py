@@ -1,13 +1,10 @@
 """`bonesmith animate`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from bonesmith.author.animate.options import Options
-from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, json_option, printable, report
+from bonesmith.cli.shell import NAME, PATH, json_option, show
 
 
 @click.command(
@@ -35,27 +32,11 @@ from bonesmith.cli.shell import NAME, PATH, json_option, printable, report
 )
 @click.option("--force", is_flag=True, help="Replace an animation of that name that has been edited.")
 @json_option
-def command(
-    preset: str,
-    rig: Path,
-    out: Path,
-    name: str | None,
-    bone_map: Path | None,
-    force: bool,
-    as_json: bool,
-    **flags: Any,
-) -> int:
+def command(as_json: bool, **flags: Any) -> int:
     """Write editable keys for a figure: idle, walk, run, jump, wave, dance or hit.
 
     The motion suits the rig's proportions and facing, and is linted before it is written.
     """
-    from bonesmith.author.animate.run import animate
+    from bonesmith.jobs.animate import animate
 
-    made, findings = animate(preset, rig, out, Options(**flags), name=name, bone_map=bone_map, force=force)
-    manner = "loops" if made.loop else "plays once"
-    speed = f"; move the figure at {made.speed:g} units a second" if made.speed else ""
-    lines = [
-        f'Wrote "{made.animation}" to {shown(out)}: {made.seconds:g} s, {manner}, {made.keys} keys{speed}.',
-        f"Next: bonesmith build --rig {shown(rig)} --motion {shown(out)} --out {shown(out.parent / 'build')}",
-    ]
-    return report(findings, made, "\n".join(map(printable, lines)), as_json=as_json)
+    return show(animate(**flags), as_json=as_json)

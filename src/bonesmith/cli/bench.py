@@ -88,8 +88,8 @@ class _WithVerbs(click.Command):
 @atlas_option
 @json_option
 def command(rung: Path, candidate: Path, verbose: bool, as_json: bool, **flags: Any) -> int:
-    from bonesmith.cli.check import summary
-    from bonesmith.cli.diff import diff_lines
+    from bonesmith.jobs.check import summary
+    from bonesmith.jobs.diff import diff_lines
     from bonesmith.judge.check.options import Options
     from bonesmith.learn.bench.grading import grade
 

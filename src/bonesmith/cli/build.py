@@ -5,18 +5,14 @@ from typing import Any
 
 import click
 
-from bonesmith.base.files import shown
-from bonesmith.cli.gate_report import gate_result, gate_text, profile_option, verbose_option
+from bonesmith.cli.gate_options import profile_option, verbose_option
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import NAME, PATH, json_option, printable, report
-from bonesmith.compiler.emit import BINARY_FILE, TARGETS, Output
+from bonesmith.cli.shell import NAME, PATH, json_option, show
+from bonesmith.compiler.emit import TARGETS
 from bonesmith.compiler.packer.options import Packing
-from bonesmith.formats.spec.read import read_specs
-from bonesmith.formats.spine.document import Document
-from bonesmith.pipeline.build import Outcome, build
+from bonesmith.jobs.build import build, output_of
 
 _PACKING = Packing()
-_SHOWN_PAGES = 4
 _ONE_RIG = ("rig", "motion", "out", "images", "manifest")
 
 
@@ -64,36 +60,23 @@ _ONE_RIG = ("rig", "motion", "out", "images", "manifest")
 @profile_option
 @verbose_option
 @json_option
-def command(profile: str, verbose: bool, as_json: bool, **given: Any) -> int:
+def command(cuts: Path | None, cut: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """Compile a rig and a motion spec to Spine 4.3, if the gate is green.
 
     Give --rig, --motion and --out, or else --cuts. Writes skeleton.json, skeleton.atlas,
     skeleton.meta.json and skeleton.model.json, or nothing at all. Unless they are packed or copied, the
     atlas points at the images where they are. Green means valid: render it to see whether it is right.
     """
-    _check_flags(given)
-    packing = Packing(given["page_size"], given["padding"], given["page_edges"] == "pot", given["pma"])
-    output = Output(
-        packing if given["pack"] else None, given["copy_images"], given["binary"], given["target"]
-    )
-    if given["cuts"]:
+    _check_flags(flags | {"cuts": cuts, "cut": cut})
+    if cuts:
         from bonesmith.cli.build_cuts import run_cuts
 
-        return run_cuts(given["cuts"], given["cut"], profile, output, verbose=verbose, as_json=as_json)
-    specs, out = read_specs(given["rig"], given["motion"], given["manifest"], given["images"]), given["out"]
+        profile, verbose = flags.pop("profile"), flags.pop("verbose")
+        output = output_of(**{name: value for name, value in flags.items() if name not in _ONE_RIG})
+        return run_cuts(cuts, cut, profile, output, verbose=verbose, as_json=as_json)
     with progress("packing") as advance:
-        outcome = build(specs, out, profile, output, advance)
-    result: dict[str, Any] = {"files": outcome.files}
-    if output.packing:
-        result["pages"] = [
-            {"name": page.name, "width": page.width, "height": page.height} for page in outcome.pages
-        ]
-    lines = []
-    if outcome.gate is not None:
-        result |= gate_result(outcome.gate)
-        lines.append(gate_text(outcome.gate, verbose=verbose))
-    lines.append(printable(_closing_line(outcome, out, output)))
-    return report(outcome.findings, result, "\n".join(lines), as_json=as_json)
+        done = build(**flags, progress=advance)
+    return show(done, as_json=as_json)
 
 
 def _check_flags(given: dict[str, Any]) -> None:
@@ -112,37 +95,3 @@ def _check_flags(given: dict[str, Any]) -> None:
         raise click.UsageError("--cut can be used only with --cuts.")
     if not given["cuts"] and (absent := [f"--{name}" for name in _ONE_RIG[:3] if given[name] is None]):
         raise click.UsageError(f"Missing {', '.join(absent)}.")
-
-
-def _closing_line(outcome: Outcome, out: Path, output: Output) -> str:
-    if outcome.files and outcome.document:
-        return f"wrote {shown(out)}: {_contents(outcome.document)}{_extras(outcome, output)}"
-    count = sum(finding.severity == "fail" for finding in outcome.findings)
-    return f"nothing was written: {_counted(count, 'problem')} to fix"
-
-
-def _contents(document: Document) -> str:
-    attachments = sum(len(slot) for skin in document.skins for slot in skin.attachments.values())
-    counts = {
-        "bone": len(document.bones),
-        "slot": len(document.slots),
-        "attachment": attachments,
-        "constraint": len(document.constraints),
-        "animation": len(document.animations),
-    }
-    return ", ".join(_counted(count, noun) for noun, count in counts.items() if count)
-
-
-def _extras(outcome: Outcome, output: Output) -> str:
-    extras = []
-    if output.packing and outcome.pages:
-        sizes = ", ".join(f"{page.width}x{page.height}" for page in outcome.pages[:_SHOWN_PAGES])
-        more = ", ..." if len(outcome.pages) > _SHOWN_PAGES else ""
-        extras.append(f"{_counted(len(outcome.pages), 'page')} ({sizes}{more})")
-    extras += ["images copied"] * output.copy_images + [BINARY_FILE] * output.binary
-    extras += [f"for Spine {output.target}"] * output.is_older
-    return "".join(f"; {extra}" for extra in extras)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from bonesmith.base.files import shown
-from bonesmith.cli.gate_report import gate_result, gate_text
 from bonesmith.cli.progress import progress
 from bonesmith.cli.shell import EXIT_FAILED, finding_lines, printable, report
 from bonesmith.compiler.emit import Output
 from bonesmith.formats.cuts import read_cuts
+from bonesmith.jobs.gate_report import gate_lines, gate_result
 from bonesmith.pipeline.build_cuts import CutOutcome, build_cuts, chosen_cuts
 
 
@@ -43,6 +43,6 @@ def _lines(outcome: CutOutcome, *, verbose: bool) -> list[str]:
     said = f"wrote {shown(outcome.cut.out)}" if outcome.ok else "nothing was written"
     details = finding_lines(outcome.findings)
     if verbose and outcome.gate:
-        details += gate_text(outcome.gate, verbose=True).split("\n")
+        details += map(printable, gate_lines(outcome.gate, verbose=True))
     head = f"{'built ' if outcome.ok else 'failed'}  {outcome.cut.name}: {said}"
     return [printable(head), *(f"  {line}" for line in details)]

@@ -1,6 +1,5 @@
 """`bonesmith explain`."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +7,7 @@ import click
 
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Place
-from bonesmith.cli.shell import PATH, atlas_option, json_option, printable, report
-from bonesmith.compiler.explain import AnimationRow, AttachmentRow, Explanation, explain_build, explain_specs
-from bonesmith.formats.spec.read import read_specs
-from bonesmith.formats.spine.document import DEFAULT_SKIN
+from bonesmith.cli.shell import PATH, atlas_option, json_option, show
 
 
 @click.command("explain", epilog="Example: bonesmith explain --rig rig.json --motion motion.json")
@@ -23,103 +19,17 @@ from bonesmith.formats.spine.document import DEFAULT_SKIN
 @click.option("--out", type=PATH, hidden=True)  # So that a `build` line can be reused as it is.
 @atlas_option
 @json_option
-def command(
-    build: Path | None,
-    rig: Path | None,
-    motion: Path | None,
-    images: Path | None,
-    manifest: Path | None,
-    out: Path | None,
-    atlas: Path | None,
-    as_json: bool,
-) -> int:
+def command(out: Path | None, as_json: bool, **flags: Any) -> int:
     """Print a rig's bones, slots and keys as tables.
 
     Give BUILD (an export from Spine 3.8 to 4.3), or --rig and --motion. It writes nothing and runs no gate.
     World positions are those of the setup pose, before constraints.
     """
-    if build is not None and not (rig or motion or images or manifest):
-        explanation, findings = explain_build(build, atlas)
-    elif build is None and rig and motion and not atlas:
-        explanation, findings = explain_specs(read_specs(rig, motion, manifest, images))
-    else:
-        raise click.UsageError(
-            "give either BUILD (with --atlas), or both --rig and --motion (with --images and --manifest)",
-            click.get_current_context(),
-        )
+    from bonesmith.jobs.explain import explain
+
+    done = explain(**flags)
     if out is not None:
-        findings.append(
+        done.findings.append(
             USAGE.note("explain writes nothing, so --out is not used", Place(), fix="leave it out")
         )
-    text = "" if as_json else "\n".join(map(printable, _lines(explanation)))
-    return report(findings, explanation, text, as_json=as_json)
-
-
-def _lines(explanation: Explanation) -> Iterator[str]:
-    stage = explanation.stage
-    yield f"stage: {stage[2]} x {stage[3]} from {stage[0]}, {stage[1]}" if stage else "stage: none"
-    yield from _table(
-        "bones",
-        ["name", "parent", "length", "x", "y", "rotation", "world x", "world y", "world rotation"],
-        [[bone.name, bone.parent, bone.length, *bone.local, *bone.world] for bone in explanation.bones],
-    )
-    slots: list[list[Any]] = []
-    for index, slot in enumerate(explanation.slots):
-        held = [_attachment(attachment) for attachment in slot.attachments] or ["-"]
-        slots.append([index, slot.name, slot.bone, slot.setup, slot.color, slot.blend, held[0]])
-        slots += [[""] * 6 + [other] for other in held[1:]]
-    yield from _table("slots, back to front", ["", "name", "bone", "setup", "color", "blend", "holds"], slots)
-    if explanation.dropped_slots:
-        yield f"  left out, because nothing fills them: {_text(explanation.dropped_slots)}"
-    yield from _table(
-        "constraints, in order",
-        ["name", "type", "settings"],
-        [[each.name, each.type, each.settings] for each in explanation.constraints],
-    )
-    for animation in explanation.animations:
-        yield from _animation(animation)
-
-
-def _attachment(row: AttachmentRow) -> str:
-    words = [f"{row.name}: {'weighted ' * row.weighted}{row.type}"]
-    words += [f"{row.size[0]} x {row.size[1]}"] if row.size else []
-    words += [f"{row.vertices} vertices"] if row.vertices else []
-    if len(row.regions) > 1:
-        words.append(f"{len(row.regions)} frames from {row.regions[0]}")
-    elif row.regions not in ([], [row.name]):
-        words.append(f"shows {row.regions[0]}")
-    return ", ".join(words + ([] if row.skin == DEFAULT_SKIN else [f"in skin {row.skin}"]))
-
-
-def _animation(animation: AnimationRow) -> Iterator[str]:
-    loop = {None: "", True: ", loops", False: ", plays once"}[animation.loop]
-    yield ""
-    yield f'animation "{animation.name}": {animation.duration} s{loop}'
-    for timeline in animation.timelines:
-        yield f"  {timeline.label}"
-        yield from _aligned([[key.time, key.value, key.curve or ""] for key in timeline.keys], indent=4)
-
-
-def _table(title: str, heads: list[str], rows: list[list[Any]]) -> Iterator[str]:
-    if rows:
-        yield from ("", title, *_aligned([heads, *rows], indent=2))
-
-
-def _aligned(rows: Sequence[Sequence[Any]], indent: int) -> list[str]:
-    cells = [[_text(value) for value in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return [(" " * indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells]
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    if isinstance(value, dict):
-        return " ".join(f"{key}={_nested(item)}" for key, item in value.items()) or "-"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "-" if value is None else str(value)
-
-
-def _nested(value: Any) -> str:
-    return f"({_text(value)})" if isinstance(value, list | dict) else _text(value)
+    return show(done, as_json=as_json)

@@ -1,20 +1,11 @@
 """`bonesmith inspect`."""
 
-from collections import Counter
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-import msgspec
 
-from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, atlas_option, json_option, printable, report, skin_option
-from bonesmith.judge.inspect.options import DEFAULT_SIZE, Options
-
-if TYPE_CHECKING:
-    from bonesmith.judge.inspect.legend import Legend
-
-LISTED_ALIASES = 200
+from bonesmith.cli.shell import NAME, PATH, atlas_option, json_option, show, skin_option
+from bonesmith.judge.inspect.options import DEFAULT_SIZE
 
 
 @click.command("inspect", epilog="Example: bonesmith inspect build --out arm.png --show weights --slot arm_l")
@@ -35,9 +26,7 @@ LISTED_ALIASES = 200
 @click.option("--size", type=int, default=DEFAULT_SIZE, show_default=True, help="Pixels along the long side.")
 @atlas_option
 @json_option
-def command(
-    build: Path, out: Path, show: tuple[str, ...], atlas: Path | None, as_json: bool, **flags: Any
-) -> int:
+def command(as_json: bool, **flags: Any) -> int:
     """Draw one labelled picture of a rig, on a grid in world units.
 
     \b
@@ -50,19 +39,6 @@ def command(
       trails       the paths of bones' tips, with spacing and direction
       onion        outlines of the art at five moments
     """
-    from bonesmith.pipeline.inspecting import write_inspection
+    from bonesmith.jobs.inspect import inspect
 
-    layers = tuple(layer.strip() for text in show for layer in shown(text).split(","))
-    legend, findings = write_inspection(build, atlas, out, Options(show=layers, **flags))
-    result = {"path": shown(out), **msgspec.to_builtins(legend)}
-    return report(findings, result, summary(legend, out), as_json=as_json)
-
-
-def summary(legend: "Legend", out: Path) -> str:
-    counts = Counter(mark.layer for mark in legend.marks)
-    drawn = ", ".join(f"{layer} ({count})" for layer, count in counts.items()) or "the grid"
-    lines = [f"Drew {drawn} in {legend.width}x{legend.height} px. Open: {shown(out)}"]
-    lines += [f'  {alias} is "{name}"' for alias, name in list(legend.aliases.items())[:LISTED_ALIASES]]
-    if len(legend.aliases) > LISTED_ALIASES:
-        lines.append(f"  ... and {len(legend.aliases) - LISTED_ALIASES} more (--json lists them all)")
-    return "\n".join(map(printable, lines))
+    return show(inspect(**flags), as_json=as_json)

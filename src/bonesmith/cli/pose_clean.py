@@ -1,11 +1,10 @@
 """`bonesmith pose clean`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, show
 
 
 @click.command("clean", epilog="Example: bonesmith pose clean --pose walk.bvh --out walk.json --loop")
@@ -20,45 +19,11 @@ from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable
 @click.option("--loop", is_flag=True, help="Keep the cycle that repeats best, and close it.")
 @force_option
 @json_option
-def command(
-    pose: Path,
-    out: Path,
-    layout: str | None,
-    fps: float | None,
-    person: int | None,
-    view: str | None,
-    start: float | None,
-    end: float | None,
-    loop: bool,
-    force: bool,
-    as_json: bool,
-) -> int:
+def command(as_json: bool, **flags: Any) -> int:
     """Make recorded motion fit to retarget: mend spikes, gaps and left-right swaps, and smooth it.
 
     Smoothing follows the noise that is measured, so exact data comes through as it is.
     """
-    import msgspec
+    from bonesmith.jobs.clean_pose import clean_pose
 
-    from bonesmith.author.mocap.clean.record import Record
-    from bonesmith.author.mocap.clean.run import Options, cleaned
-    from bonesmith.base.findings import Place
-    from bonesmith.base.output import staged
-    from bonesmith.formats.pictures.seal import is_sealed
-    from bonesmith.formats.poses.read import read_poses
-    from bonesmith.formats.poses.sequence import encode_sequence
-
-    raw, findings = read_poses(pose, layout=layout, fps=fps, person=person, view=view)
-    clip, said = cleaned(raw, Options(start=start, end=end, loop=loop), Place(shown(pose)))
-    with staged(out.parent, lambda path: force or is_sealed(path)) as stage:
-        (stage / out.name).write_bytes(encode_sequence(clip))
-    record = msgspec.convert(clip.cleaned, Record)
-    kept = (
-        f"{record.frames} frames at {record.fps:.4g} a second, from {record.start:.2f} to {record.end:.2f} s"
-    )
-    lines = [
-        f"Wrote {shown(out)}: {kept}{', a loop' if record.loop else ''}.",
-        *record.lines(),
-        f"Next: bonesmith pose retarget --pose {shown(out)} --rig rig.json --out motion.json",
-    ]
-    result = {"out": out, **msgspec.structs.asdict(record)}
-    return report([*findings, *said], result, "\n".join(map(printable, lines)), as_json=as_json)
+    return show(clean_pose(**flags), as_json=as_json)

@@ -1,7 +1,6 @@
 """What every command shares: common options, printing findings, and the exit code."""
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,15 @@ from typing import Any
 import click
 import msgspec
 
+from bonesmith.base import text as plain
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, failed
+from bonesmith.base.text import printable as printable
+from bonesmith.jobs.report import Report
 
 EXIT_FAILED = 1
 EXIT_MISUSE = 2
 EXIT_CHECK_FAILED = 90  # A sound sprite or recording that did not pass.
-SHOWN_PER_CODE = 10
 _COLOURS = {"fail": "red", "warn": "yellow", "note": "cyan"}
 
 
@@ -52,33 +53,14 @@ def report(
     return 0 if ok else failure
 
 
+def show(done: Report, *, as_json: bool) -> int:
+    """Prints a job's report and returns its exit code."""
+    return report(done.findings, done._result, "" if as_json else done.text, as_json=as_json)
+
+
 def finding_lines(findings: Sequence[Finding]) -> list[str]:
-    """Findings as text. A long run of one code is cut, with a count."""
-    seen: Counter[str] = Counter()
-    lines = []
-    for finding in findings:
-        seen[finding.code] += 1
-        if seen[finding.code] <= SHOWN_PER_CODE:
-            lines += _described(finding)
-    cut = {code: count - SHOWN_PER_CODE for code, count in seen.items() if count > SHOWN_PER_CODE}
-    return lines + [f"... and {count} more {code} (--json lists them all)" for code, count in cut.items()]
+    return plain.finding_lines(findings, _coloured if sys.stdout.isatty() else str.upper)
 
 
-def _described(finding: Finding) -> list[str]:
-    label = finding.severity.upper()
-    if sys.stdout.isatty():
-        label = click.style(label, fg=_COLOURS[finding.severity], bold=True)
-    lines = [f"{label}  {finding.code}: {printable(finding.message)}"]
-    if finding.file:
-        line = f":{finding.line}" if finding.line else ""
-        lines.append(printable(f"      at: {finding.file}{line} {finding.pointer or ''}".rstrip()))
-    if finding.fix:
-        lines.append(printable(f"     fix: {finding.fix}"))
-    return lines
-
-
-def printable(text: str) -> str:
-    """Text from a file, with control characters spelt out so that it cannot drive a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+def _coloured(severity: str) -> str:
+    return click.style(severity.upper(), fg=_COLOURS[severity], bold=True)

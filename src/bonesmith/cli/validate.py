@@ -1,14 +1,12 @@
 """`bonesmith validate`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from bonesmith.base.files import shown
-from bonesmith.cli.gate_report import gate_result, gate_text, profile_option, verbose_option
+from bonesmith.cli.gate_options import profile_option, verbose_option
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import PATH, atlas_option, json_option, printable, report
-from bonesmith.pipeline.validate import validate
+from bonesmith.cli.shell import PATH, atlas_option, json_option, show
 
 
 @click.command("validate", epilog="Example: bonesmith validate build -v")
@@ -17,16 +15,14 @@ from bonesmith.pipeline.validate import validate
 @atlas_option
 @verbose_option
 @json_option
-def command(build: Path, profile: str, atlas: Path | None, verbose: bool, as_json: bool) -> int:
+def command(as_json: bool, **flags: Any) -> int:
     """Run the gate on a Spine 4.3 export.
 
     BUILD is a skeleton file, or its folder. Anyone's export will do. Where `build` left a
     skeleton.meta.json beside it, the export is also held to what its specs declared.
     """
+    from bonesmith.jobs.validate import validate
+
     with progress("validating") as advance:
-        done = validate(build, profile, atlas, advance)
-    files = {"skeleton": done.skeleton, "atlas": done.atlas, "meta": done.meta}
-    read = ", ".join(shown(path) for path in files.values() if path is not None)
-    text = printable(f"read {read}{'' if done.meta else ' (a bare export)'}")
-    text += "\n" + gate_text(done.gate, verbose=verbose)
-    return report(done.gate.findings, files | gate_result(done.gate), text, as_json=as_json)
+        done = validate(**flags, progress=advance)
+    return show(done, as_json=as_json)

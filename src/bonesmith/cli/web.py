@@ -1,13 +1,10 @@
 """`bonesmith web`."""
 
-import shlex
-from pathlib import Path
 from typing import Any
 
 import click
 
-from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, atlas_option, force_option, json_option, printable, report
+from bonesmith.cli.shell import NAME, PATH, atlas_option, force_option, json_option, show
 
 
 @click.command("web", epilog="Example: bonesmith web build --out page.html --animation walk")
@@ -19,7 +16,7 @@ from bonesmith.cli.shell import NAME, PATH, atlas_option, force_option, json_opt
 @atlas_option
 @force_option
 @json_option
-def command(build: Path, out: Path, as_json: bool, **flags: Any) -> int:
+def command(as_json: bool, **flags: Any) -> int:
     """Write a page that plays a rig, or a folder to put on a site.
 
     PAGE.html holds the player, the rig and its images, and opens from disk. It has animation and skin
@@ -28,12 +25,6 @@ def command(build: Path, out: Path, as_json: bool, **flags: Any) -> int:
     DIR gets skeleton.model.json, images/, the player's npm package in bonesmith/, and an index.html that
     shows the two lines to copy. Serve it over HTTP. BUILD may be any export that `import` takes.
     """
-    from bonesmith.play.web.write import write_web
+    from bonesmith.jobs.web import web
 
-    written, findings = write_web(build, out, **flags)
-    text = f"Wrote {shown(out)} ({written.size / 1000:,.0f} kB). "
-    if written.model:
-        text += f"Serve it: python -m http.server --bind 127.0.0.1 --directory {shlex.quote(shown(out))}"
-    else:
-        text += "Open it in a browser."
-    return report(findings, written, printable(text), as_json=as_json)
+    return show(web(**flags), as_json=as_json)

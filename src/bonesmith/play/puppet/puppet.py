@@ -49,6 +49,11 @@ class Puppet:
         stance = self._kept.stance
         return f"<Puppet at ({stance.x:g}, {stance.y:g})>" if self._alive else "<Puppet, despawned>"
 
+    def _repr_png_(self) -> bytes | None:
+        from bonesmith.play.puppet.portrait import portrait
+
+        return portrait(self) if self._alive else None
+
     def _check(self) -> None:
         if not self._alive:
             fix = "check `puppet.alive` first, or spawn another"

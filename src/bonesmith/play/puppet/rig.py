@@ -30,9 +30,21 @@ class Rig:
         self._source = source
         self._art: topdown.Art | None = None
         self._adopted: list[Animation] = []
+        # A build's skeleton and atlas.
+        self._files: tuple[Path, Path | None] | None = None
 
     def __repr__(self) -> str:
         return f"<Rig of {len(self._mould.bones)} bones>"
+
+    def _repr_png_(self) -> bytes | None:
+        from bonesmith.play.puppet.world import World
+
+        return World().spawn(self)._repr_png_()
+
+    def _repr_html_(self) -> str | None:
+        from bonesmith.play.puppet.portrait import player
+
+        return player(*self._files) if self._files else None
 
     @property
     def bones(self) -> tuple[str, ...]:
@@ -79,7 +91,9 @@ def load_build(build: FilePath, atlas: FilePath | None = None) -> Rig:
         default_mix=(mix.default or 0.0) if mix else 0.0,
         looks=declared_looks(meta, model, skeleton) if meta else [],
     )
-    return Rig(blueprint)
+    rig = Rig(blueprint)
+    rig._files = skeleton.absolute(), None if atlas is None else Path(atlas).absolute()
+    return rig
 
 
 def build_rig(rig_table: Mapping[str, Any]) -> Rig:

@@ -1,0 +1,1 @@
+"""Each main job as one function, which the command line, the MCP server and scripts all call."""
