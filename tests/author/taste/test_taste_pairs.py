@@ -13,8 +13,9 @@ from bonesmith.author.taste.styles import restyle, styled
 from bonesmith.formats.sprites.motion import ANGLE
 from bonesmith.formats.sprites.parts import Role
 from bonesmith.formats.sprites.pref_file import AXES, Base, Style
+from bonesmith.formats.sprites.rig_file import parse_rig
 from bonesmith.formats.sprites.sprite import CLEAR
-from support.tasting import figure
+from support.tasting import RIG, figure
 
 POSER = roomy_poser(*figure())
 WALK = canned("walk", poser=POSER)
@@ -90,3 +91,9 @@ def test_bases_compete_in_the_same_style():
     rivals = [pair for pair in choose_pairs(POSER, bases, 12) if pair.left.base != pair.right.base]
     assert sorted(Counter(frozenset((p.left.base, p.right.base)) for p in rivals).values()) == [2, 2, 2]
     assert all(pair.left.style == pair.right.style for pair in rivals)
+
+
+def test_an_axis_that_the_rig_cannot_show_is_never_asked_about():
+    armless = roomy_poser(figure()[0], parse_rig(RIG.replace("part arm_", "part sleeve_"), "armless.rig"))
+    pairs = choose_pairs(armless, BASES, 12)
+    assert {axis for p in pairs for axis in differences(p.left, p.right)} == {"amp", "knee", "bob", "lean"}

@@ -53,7 +53,9 @@ def choose_pairs(
     """
     rng = random.Random(f"{seed} {len(asked)}")
     chooser = _Chooser(poser, bases, amount, min_diff, asked)
-    turns = deque(_topics(rng, list(bases)))
+    # A rig without arms cannot show `arms`, and a verdict on it would be about something else.
+    axes = [axis for axis in AXES if any(chooser.shows(base, axis) for base in bases)]
+    turns = deque(_topics(rng, list(bases), axes))
     found: list[Found] = []
     resting: set[Topic] = set()
     while turns and len(found) < count:
@@ -62,7 +64,7 @@ def choose_pairs(
             resting.remove(topic)
             turns.append(topic)
             continue
-        ideas = _cousins(rng, list(bases), topic) if isinstance(topic, str) else _rivals(rng, *topic)
+        ideas = _cousins(rng, list(bases), topic, axes) if isinstance(topic, str) else _rivals(rng, *topic)
         if taken := next(filter(None, (chooser.take(*idea) for idea in ideas)), None):
             found.append(taken)
             turns.append(topic)
@@ -79,11 +81,11 @@ def differences(first: Candidate, second: Candidate) -> tuple[str, ...]:
     return ("base", *axes) if first.base != second.base else tuple(axes)
 
 
-def _topics(rng: random.Random, bases: Sequence[Base]) -> list[Topic]:
-    axes, rivals = rng.sample(AXES, len(AXES)), list(combinations(bases, 2))
-    if not rivals:
-        return list(axes)
+def _topics(rng: random.Random, bases: Sequence[Base], axes: Sequence[str]) -> list[Topic]:
+    axes, rivals = rng.sample(axes, len(axes)), list(combinations(bases, 2))
     rng.shuffle(rivals)
+    if not rivals or not axes:
+        return [*axes, *rivals]
     turns = range(max(len(rivals), len(axes)))
     return [topic for n in turns for topic in (rivals[n % len(rivals)], axes[n % len(axes)])]
 
@@ -104,14 +106,16 @@ def _any_style(rng: random.Random) -> Style:
     return Style(*rng.choices(_LEVELS, k=len(AXES)))
 
 
-def _cousins(rng: random.Random, bases: Sequence[Base], axis: str) -> Iterator[tuple[Idea, Idea]]:
+def _cousins(
+    rng: random.Random, bases: Sequence[Base], axis: str, axes: Sequence[str]
+) -> Iterator[tuple[Idea, Idea]]:
     """Less and more of `axis`: alone at first, then with ever more of the other axes changed too."""
-    for others in range(len(AXES)):
+    for others in range(len(axes)):
         for _ in range(_TRIES):
             base, less = rng.choice(bases), _any_style(rng)._asdict()
             more = dict(less)
             less[axis], more[axis] = sorted(rng.sample(_LEVELS, 2))
-            for other in rng.sample([each for each in AXES if each != axis], others):
+            for other in rng.sample([each for each in axes if each != axis], others):
                 less[other], more[other] = rng.sample(_LEVELS, 2)
             yield (base, Style(**less)), (base, Style(**more))
 
@@ -138,6 +142,9 @@ class _Chooser:
         self.questions = {frozenset((pair.left.recipe, pair.right.recipe)) for pair in asked}
         self.motion = lru_cache(None)(lambda base, style: styled(poser, bases[base], style, amount))
         self.frames = lru_cache(8)(lambda base, style: poser.pose(self.motion(base, style)))
+
+    def shows(self, base: Base, axis: str) -> bool:
+        return distance(*(self.frames(base, Style(**{axis: level})) for level in (-1, 1))) > 0
 
     def take(self, first: Idea, second: Idea) -> Found | None:
         question = frozenset((*each, self.amount) for each in (first, second))

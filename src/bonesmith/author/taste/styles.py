@@ -67,7 +67,13 @@ def styled(poser: Poser, motion: Motion, style: Style, amount: float = AMOUNT) -
             roles = level.roles.copy()
             roles[:, Role.CARRIED, DY] += poser.offset(after - before)
             level = dataclasses.replace(level, roles=roles)
-    return restyle(level, Style(bob=style.bob), amount)
+    bounced = restyle(level, Style(bob=style.bob), amount)
+    if style.bob < 0:
+        # Flattening lifts the widest stance off the ground, so it stops at its share, or at one pixel.
+        drop = level.roles[:, Role.CARRIED, DY]
+        most = max(round(amount * int(np.ptp(drop))), UNIT // poser.height)
+        bounced.roles[:, Role.CARRIED, DY] = np.maximum(bounced.roles[:, Role.CARRIED, DY], drop - most)
+    return bounced
 
 
 def table_checksum(motion: Motion) -> str:

@@ -150,5 +150,5 @@ def _doubts(result: Tally, at: Place) -> Iterator[Finding]:
         yield TASTE_SPREAD.warn(message, at, fix=visible)
     elif unasked := [axis for axis, count in alone.items() if not count]:
         message = f"no answer is about {', '.join(unasked)} alone"
-        fix = visible if result.mixed else _ANSWER_MORE
+        fix = f"if the rig and the base move those parts, {visible if result.mixed else _ANSWER_MORE}"
         yield TASTE_SPREAD.note(message, at, fix=fix, found=unasked)

@@ -17,6 +17,9 @@ const GROUND = "#7a818b";
 const GROUND_SHARE = 0.1;
 const HOLD_SECONDS = 0.6;
 
+/** @type {WeakMap<HTMLCanvasElement, HTMLImageElement>} */
+const showing = new WeakMap();
+
 /**
  * @param {Pair<string>} pair with an address for each frame
  * @returns {Promise<Pair<HTMLImageElement>>}
@@ -85,6 +88,8 @@ function draw(canvas, { size, anchor, figure }, frame) {
   const context = canvas.getContext("2d");
   if (!context || !width || !height) return;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  else if (showing.get(canvas) === frame) return;
+  showing.set(canvas, frame);
 
   // Room for a typical stride is always left, so that the figure keeps its size from pair to pair.
   const room = Math.min(
