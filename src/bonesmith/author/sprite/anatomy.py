@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from bonesmith.formats.sprites.parts import Role
@@ -58,7 +58,7 @@ def _without(pixels: Mask, taken: list[Region]) -> Mask:
     return left
 
 
-def _middle(line: Mask) -> int:
+def _middle(line: ArrayLike) -> int:
     found = np.flatnonzero(line)
     return int(found[len(found) // 2])
 

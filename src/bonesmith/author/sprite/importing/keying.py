@@ -73,7 +73,7 @@ def background(pixels: Pixels, key: Colour, tolerance: int | None, *, crisp: boo
     return outer | is_gap[regions] & near, int(is_gap.sum())
 
 
-def _outlined(pixels: Pixels, regions: NDArray[np.int32], count: int, outer: Mask, art: Mask) -> Mask:
+def _outlined(pixels: Pixels, regions: NDArray[Any], count: int, outer: Mask, art: Mask) -> Mask:
     """For each region, whether it is rimmed as the figure's outside is. A highlight on armour is not."""
     values = packed(pixels)
     colours, counts = np.unique(values[art & ndimage.binary_dilation(outer)], return_counts=True)
