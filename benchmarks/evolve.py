@@ -86,7 +86,7 @@ def search(runs: int = 5) -> None:
         print(f"{name:<26}median {statistics.median(values):.2f}  ({min(values):.2f} to {max(values):.2f})")
 
 
-def taste(people: int = 200) -> None:
+def taste(people: int = 100) -> None:
     poser = Poser(*ranger())
     bases = {Base("walk"): canned("walk", None, poser)}
     rounds = [choose_pairs(poser, bases, 40, seed=seed) for seed in range(people)]

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from msgspec.structs import asdict
 from bonesmith.base.files import shown
 from bonesmith.cli.progress import progress
 from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, printable, report
-from bonesmith.cli.sprites.delivery import ending_in
+from bonesmith.cli.sprites.delivery import Command, ending_in
 
 if TYPE_CHECKING:
     from bonesmith.author.evolve.run import Evolved
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 _EXAMPLE = "Example: bonesmith evolve walk hero.spr hero.rig --out hero-walk.mot"
 
 
-def _count(flag: str, default: int, least: int, most: int, meaning: str) -> Any:
+def _count(flag: str, default: int, least: int, most: int, meaning: str) -> Callable[[Command], Command]:
     bounds = click.IntRange(least, most)
     return click.option(flag, type=bounds, default=default, show_default=True, metavar="N", help=meaning)
 

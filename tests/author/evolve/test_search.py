@@ -14,7 +14,7 @@ from bonesmith.author.evolve.terms import Judge
 from bonesmith.author.sprite.kinds import ROLE_LIMITS, canned
 from bonesmith.formats.sprites.mot_file import mot_text, parse_mot
 from bonesmith.formats.sprites.motion import ANGLE
-from bonesmith.formats.sprites.parts import Role
+from bonesmith.formats.sprites.parts import Part, Role
 from support.strollers import PARTS, reversed_walk, stroller
 
 FIGURE = stroller()
@@ -39,6 +39,13 @@ def test_the_champion_is_a_forward_walk_and_its_table_has_its_score():
 def test_legs_with_no_knee_are_hitched_up_to_clear_the_ground():
     stiff = (*PARTS[:6], replace(PARTS[6], y=(22, 39)), replace(PARTS[8], y=(22, 39)))
     assert evolve(*stroller(stiff), Options(gens=12, pop=16), workers=1).best.score.terms.tread > 0.75
+
+
+def test_feet_under_a_robe_still_take_steps():
+    feet = (Part("leg_back", (13, 15), (38, 39), (14, 37)), Part("leg_front", (8, 10), (38, 39), (9, 37)))
+    robed = stroller((replace(PARTS[0], y=(8, 37)), PARTS[1], *feet))
+    terms = evolve(*robed, Options(gens=10, pop=16), workers=1).best.score.terms
+    assert min(terms.stride, terms.tread, terms.keep) > 0.7
 
 
 def test_a_seed_gives_the_same_table_on_any_number_of_workers():

@@ -73,6 +73,19 @@ def test_frames_out_of_order_lose_flow():
     assert JUDGE.terms(shuffled).flow < SOUND.flow / 2
 
 
+def test_a_body_that_lurches_on_one_step_loses_flow():
+    assert JUDGE.terms(added(Role.CARRIED, DY, [0, 750, 750, 0, 0, 0, 0, 0])).flow < 0.7 * SOUND.flow
+
+
+def test_an_arm_that_holds_a_staff_should_swing_less():
+    staff = Part("arm_back_lower_staff", (18, 18), (0, 37), PARTS[3].pivot, 0, "arm_back")
+    judge, calm = Judge(*stroller((*PARTS, staff))), WALK.roles.copy()
+    calm[:, [Role.ARM_BACK, Role.ARM_BACK_LOWER]] //= 3
+    calm = dataclasses.replace(WALK, roles=calm)
+    assert judge.terms(calm).stride > judge.terms(WALK).stride
+    assert JUDGE.terms(calm).stride < SOUND.stride
+
+
 def test_standing_still_and_hopping_have_no_stride():
     still = JUDGE.terms(dataclasses.replace(WALK, roles=WALK.roles * 0))
     assert (still.stride, still.tread, still.flow) == (0, 0, 0)

@@ -31,7 +31,8 @@ GENES = {
     "knee_width": (-0.4, 0.8),  # At 0 the knee is bent for half of the cycle.
     "knee_rest": (0.0, 0.2),
     "knee_give": (0.0, 0.3),  # A second bend, as the leg takes the weight.
-    "hitch": (0.0, 0.25),  # How far a leg with no knee is drawn up as it swings, in leg lengths.
+    "hitch": (0.0, 1.0),  # How far a leg is drawn up into the hip as it swings, as a share of the most.
+    "slide": (0.0, 1.0),  # How far a short leg slides to and fro, likewise.
     "arm": (0.0, 0.65),
     "arm_phase": (-1.0, 1.2),
     "arm_centre": (-0.12, 0.12),
@@ -43,6 +44,8 @@ GENES = {
     "sway_cos": (-0.04, 0.04),
     "bounce": (0.0, 2.0),  # At 1 the body rises and falls just enough to keep a foot on the ground.
 }
+# A leg that is this share of the figure takes a whole step by turning alone.
+_LONG_LEG = 0.3
 
 
 class _Side(NamedTuple):
@@ -111,10 +114,12 @@ class Controller:
         give = pulse(0.75 * math.pi, -0.5)
         angles[:, side.shin] = genes["knee_rest"] + genes["knee"] * swing + genes["knee_give"] * give
         if leg:
-            inward = round(genes["profile"] * (self._pelvis - leg.hip.real))
-            table[:, side.thigh, DX] = inward / self._feet.height
-        if leg and not leg.has_knee:
-            table[:, side.thigh, DY] = -genes["hitch"] * leg.length / self._feet.height * pulse(0)
+            length, height = self._feet.leg_length, self._feet.height
+            inward = genes["profile"] * min(max(self._pelvis - leg.hip.real, -length / 4), length / 4)
+            slide = genes["slide"] * length * max(1 - leg.length / (_LONG_LEG * height), 0) * 0.7
+            hitch = genes["hitch"] * max(length * (0.12 if leg.has_knee else 0.3), 1.4)
+            table[:, side.thigh, DX] = np.rint(round(inward) + slide * sin) / height
+            table[:, side.thigh, DY] = -np.rint(hitch * pulse(0)) / height
         late = genes["arm_phase"]
         angles[:, side.arm] = genes["arm_centre"] + genes["arm"] * (
             sin * math.cos(late) - cos * math.sin(late)

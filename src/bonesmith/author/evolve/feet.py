@@ -17,6 +17,8 @@ from bonesmith.formats.sprites.sprite import Sprite
 
 Floats = NDArray[np.float64]
 LEGS = (Role.LEG_FRONT, Role.LEG_BACK)
+# Feet that peep from under a robe step as if their legs were this share of the figure, and this many pixels.
+_SHORTEST_SHARE, _SHORTEST = 0.12, 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,10 @@ class Leg:
 
 
 class Feet:
-    """The legs of a rig that hold pixels: none, one or two, the front one first."""
+    """The legs of a rig that hold pixels: none, one or two, the front one first.
+
+    `leg_length` is the scale of a step, and `straddle` is how far apart the hips are, both in pixels.
+    """
 
     def __init__(self, sprite: Sprite, rig: PartRig) -> None:
         _, _, top, bottom = sprite.extent() or (0, 0, 0, 0)
@@ -50,7 +55,9 @@ class Feet:
         self._anchor, self._bones = sprite.anchor, bones_of(rig)
         owner = owners(sprite, rig)
         self.legs = tuple(leg for role in LEGS if (leg := _leg(role, self._bones, owner)))
-        self.leg_length = sum(leg.length for leg in self.legs) / len(self.legs) if self.legs else 1.0
+        drawn = sum(leg.length for leg in self.legs) / max(len(self.legs), 1)
+        self.leg_length = max(drawn, _SHORTEST_SHARE * self.height, _SHORTEST)
+        self.straddle = abs((self.legs[0].hip - self.legs[-1].hip).real) if self.legs else 0.0
 
     def track(self, motion: Motion) -> tuple[Floats, Floats]:
         """Each foot's x, and how far its lowest point is above where it was drawn: (legs, frames) pixels."""

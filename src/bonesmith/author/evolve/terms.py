@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from bonesmith.author.evolve.feet import Feet, Floats
-from bonesmith.author.sprite.posing import Poser
-from bonesmith.formats.sprites.motion import ANGLE, UNIT, Motion
-from bonesmith.formats.sprites.parts import PartRig, Role
+from bonesmith.author.sprite.posing import Poser, owners
+from bonesmith.formats.sprites.motion import ANGLE, DY, UNIT, Motion
+from bonesmith.formats.sprites.parts import UPPER_OF, PartRig, Role
 from bonesmith.formats.sprites.sprite import CLEAR, Sprite
 
 Masks = NDArray[np.bool_]
@@ -23,10 +23,14 @@ _CLEARANCE = 0.07  # A foot this far above the other is off the ground.
 _HIGH_STEP = 0.22  # A foot any higher is marching.
 _FLOAT = 0.05  # A lowest foot this far off the ground halves `ground`.
 _ARM_SWING = 0.3
+_ARM_TRAVEL = 0.085  # In heights, each way. An arm that holds a staff swings less than an empty one.
+_LEAST_HIGH_STEP = 1.5  # In pixels, since one is the least that a frame can show.
+_BOB_STEP = 0.07  # The most that the body drops or rises in an eighth of a cycle.
 _TILT = 0.12  # A body this far over halves `upright`.
 _HIDDEN = 0.15  # The share of a figure that its own limbs may hide as they pass.
 _TORN = 0.03  # The share of a figure that, once adrift, halves `keep`.
 _OVERLAP_FLOOR = 0.72
+_LEG_OF = {Role.ARM_FRONT: Role.LEG_FRONT, Role.ARM_BACK: Role.LEG_BACK}
 # Pixels touch by a side or a corner, and never across frames.
 _TOUCHING = np.array([np.zeros((3, 3)), np.ones((3, 3)), np.zeros((3, 3))], bool)
 
@@ -54,10 +58,20 @@ class Judge:
     def __init__(self, sprite: Sprite, rig: PartRig) -> None:
         self.feet = Feet(sprite, rig)
         self._roles = {part.role for part in rig.parts}
+        self._arm_swings = {
+            arm: min(_ARM_SWING, _ARM_TRAVEL * self.feet.height / reach)
+            for arm in _LEG_OF
+            if (reach := _reach(sprite, rig, arm))
+        }
+        # Hips that are wide for their legs cannot bring one foot past the other, and that is no limp.
+        self._straddle = max(self.feet.straddle / self.feet.leg_length - 0.5, 0)
         # Room for a leg held out, so that nothing is lost to the canvas's edge and blamed on the motion.
         self.poser = Poser(sprite, rig, max(10, round(0.6 * self.feet.leg_length)))
         still = Motion("still", np.zeros((1, len(Role), 3), np.int32), np.zeros((1, 3), np.int32), 1, True)
         self._drawn = self.poser.pose(still) != CLEAR
+        # In a three-quarter view the far foot stands higher than the near one.
+        lowest = float(_lowest_rows(self._drawn)[0]) - self.poser.pad
+        self._ground_rows = min([lowest, *(leg.sole.imag for leg in self.feet.legs)]), lowest
         self._area = max(int(self._drawn.sum()), 1)
         self._adrift_as_drawn = int(_adrift(self._drawn)[0])
 
@@ -68,8 +82,8 @@ class Judge:
         values = (
             self._keep(masks),
             self._ground(masks, lift),
-            _stride(across) * (0.8 + 0.2 * self._counterswing(angles)),
-            _flow(across, lift, angles[:, sorted(self._roles)]),
+            _stride(across, self._straddle) * (0.8 + 0.2 * self._counterswing(angles)),
+            _flow(across, lift, angles[:, sorted(self._roles)]) * self._carriage(motion),
             self._poise(masks, lift),
             _tread(across, lift),
             _upright(angles, motion.whole[:, ANGLE] / UNIT),
@@ -85,39 +99,62 @@ class Judge:
 
     def _ground(self, masks: Masks, lift: Floats) -> float:
         """In every frame a foot is on the ground, and none is under it."""
-        if len(lift):
-            off = np.abs(lift.min(axis=0)) * self.feet.leg_length
-        else:
-            off = np.abs(_lowest_rows(masks) - _lowest_rows(self._drawn))
+        rows = _lowest_rows(masks) - self.poser.pad
+        seen = rows - rows.clip(*self._ground_rows)
+        # The frames have the last word, and the feet's exact heights give the search a slope between pixels.
+        off = np.array([seen, lift.min(axis=0) * self.feet.leg_length if len(lift) else seen])
         # A frame cannot show less than a pixel, however short the legs.
         return float(_falloff(off, max(_FLOAT * self.feet.leg_length, 1.0)).mean())
 
     def _poise(self, masks: Masks, lift: Floats) -> float:
         """A walk swings about the pose that was drawn. A floor, since the best overlap is to stand still."""
         overlap = np.count_nonzero(masks & self._drawn) / (len(masks) * self._area)
-        kick = max(float(lift.max(initial=0)) - _HIGH_STEP, 0)
-        return float(min(overlap / _OVERLAP_FLOOR, 1) ** 2 * _falloff(kick, _HIGH_STEP))
+        high = max(_HIGH_STEP, _LEAST_HIGH_STEP / self.feet.leg_length)
+        kick = max(float(lift.max(initial=0)) - high, 0)
+        return float(min(overlap / _OVERLAP_FLOOR, 1) ** 2 * _falloff(kick, high))
+
+    def _carriage(self, motion: Motion) -> float:
+        """The body rises and falls gently, and as much on one step as on the other."""
+        drop = (motion.roles[:, Role.CARRIED, DY] + motion.whole[:, DY]) / UNIT * self.feet.height
+        gentle = _BOB_STEP * self.feet.leg_length
+        jolt = np.maximum(np.abs(_steps(drop)) - max(gentle * 8 / len(drop), 1.0), 0).max()
+        # A walk bobs twice in a cycle, so whatever happens once is a lurch.
+        once = np.exp(2j * np.pi * np.arange(len(drop)) / len(drop))
+        lurch = 2 * abs(((drop - drop.mean()) * once).mean())
+        return float(_falloff(np.hypot(jolt, lurch), 2 * max(gentle, 1.0)))
 
     def _counterswing(self, angles: Floats) -> float:
         """1 when each arm that the rig has swings well against the leg on its side."""
         swings = angles - angles.mean(axis=0)
         scores = []
-        for arm, leg in ((Role.ARM_FRONT, Role.LEG_FRONT), (Role.ARM_BACK, Role.LEG_BACK)):
-            if arm in self._roles:
-                # The amplitude of that part of the arm's swing which is opposite to the leg's.
-                size = float(np.sqrt((swings[:, leg] ** 2).mean() / 2))
-                against = -float((swings[:, arm] * swings[:, leg]).mean()) / size if size > 1e-9 else 0.0
-                scores.append(_peak(against / _ARM_SWING))
+        for arm, wanted in self._arm_swings.items():
+            # The amplitude of that part of the arm's swing which is opposite to the leg's.
+            leg = swings[:, _LEG_OF[arm]]
+            size = float(np.sqrt((leg**2).mean() / 2))
+            against = -float((swings[:, arm] * leg).mean()) / size if size > 1e-9 else 0.0
+            hand = np.ptp(angles[:, self._moving(arm)].sum(axis=1)) / 2
+            scores.append(_peak(against / wanted) * float(_falloff(max(hand - 2 * wanted, 0), wanted / 2)))
         return sum(scores) / len(scores) if scores else 1.0
 
+    def _moving(self, limb: Role) -> list[Role]:
+        return [role for role in sorted(self._roles) if UPPER_OF.get(role, role) == limb]
 
-def _stride(across: Floats) -> float:
+
+def _reach(sprite: Sprite, rig: PartRig, arm: Role) -> float:
+    """From the shoulder to the arm's farthest pixel. 0 if the rig has no such arm."""
+    shoulder = next((part.pivot for part in rig.parts if part.role == arm), None)
+    boxes = [index for index, part in enumerate(rig.parts) if UPPER_OF.get(part.role, part.role) == arm]
+    rows, columns = np.nonzero(np.isin(owners(sprite, rig), boxes))
+    return float(np.hypot(columns - shoulder[0], rows - shoulder[1]).max(initial=0)) if shoulder else 0.0
+
+
+def _stride(across: Floats, straddle: float) -> float:
     """The feet part and pass each other by a step's length. Feet that move together hop, and score 0."""
     if len(across) < 2:
         return _peak(float(np.ptp(across)) / _STEP) if len(across) else 0.0
     lead = across[0] - across[1]
     # One long step and one short is a limp.
-    limp = abs(lead.max() + lead.min()) / 2
+    limp = max(abs(lead.max() + lead.min()) / 2 - straddle, 0)
     return _peak(float(np.ptp(lead)) / 2 / _STEP) * (0.7 + 0.3 * float(_falloff(limp, _STEP / 3)))
 
 
@@ -176,10 +213,10 @@ def _peak(ratio: float) -> float:
 
 def _adrift(masks: Masks) -> NDArray[np.int64]:
     """The pixels in each frame that are not joined to its largest mass."""
-    rows, columns = masks.any(axis=(0, 2)), masks.any(axis=(0, 1))
-    if not rows.any():
+    drawn = np.asarray(masks.any(axis=0))
+    if not drawn.any():
         return np.zeros(len(masks), np.int64)
-    masks = masks[:, _span(rows), _span(columns)]
+    masks = masks[(slice(None), *ndimage.find_objects(drawn.view(np.uint8))[0])]
     labels, count = ndimage.label(masks, _TOUCHING)
     if count == len(masks) and masks.any(axis=(1, 2)).all():
         return np.zeros(len(masks), np.int64)
@@ -187,9 +224,5 @@ def _adrift(masks: Masks) -> NDArray[np.int64]:
     return np.array([each.sum() - each.max() for each in sizes], np.int64)
 
 
-def _span(held: Masks) -> slice:
-    return slice(int(held.argmax()), len(held) - int(held[::-1].argmax()))
-
-
 def _lowest_rows(masks: Masks) -> Floats:
-    return np.asarray(masks.shape[1] - masks.any(axis=2)[:, ::-1].argmax(axis=1), np.float64)
+    return np.asarray(masks.shape[1] - 1 - masks[:, ::-1].max(axis=2).argmax(axis=1), np.float64)
