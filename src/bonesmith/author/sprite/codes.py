@@ -26,7 +26,8 @@ SPRITE_ZONE_DEFAULT = Code(
 )
 SPRITE_SWAP_IDLE = Code("SPRITE_SWAP_IDLE", "A variant names a colour that no pixel of the sprite has.")
 SPRITE_NO_GRID = Code(
-    "SPRITE_NO_GRID", "The picture is no whole enlargement of pixel art. Its true size is asked for, not guessed."
+    "SPRITE_NO_GRID",
+    "The picture is no whole enlargement of pixel art. Its true size is asked for, not guessed.",
 )
 SPRITE_BLANK = Code("SPRITE_BLANK", "There is no opaque pixel to import or to rig.")
 SPRITE_KEY = Code(
