@@ -1,40 +1,26 @@
 """`bonesmith guide`."""
 
-import textwrap
-
 import click
 
-from bonesmith.cli.shell import NAME, json_option, report
-from bonesmith.learn.catalogue import Topic, catalogue, look_up
+from bonesmith.cli.shell import NAME, json_option, report, show
+from bonesmith.jobs.guide import guide
+from bonesmith.learn.catalogue import catalogue
 
-_WIDTH = 100
 
-
-@click.command("guide", epilog="Example: bonesmith guide A20")
-@click.argument("code", type=NAME, required=False)
+@click.command("guide", epilog="Example: bonesmith guide coordinates")
+@click.argument("topic", type=NAME, required=False)
 @json_option
-def command(code: str | None, as_json: bool) -> int:
-    """Say what a finding's code means.
+def command(topic: str | None, as_json: bool) -> int:
+    """Print the authoring guide, or say what a finding's code means.
 
-    CODE is a full name, or an assertion's number such as A20. Without it, every code is listed.
+    \b
+    With no TOPIC, it prints how to start and lists the topics. TOPIC may also be:
+      all          the whole guide
+      fields.NAME  every field of one object of the specs; `fields` lists them
+      CODE         a finding's code, or its number such as A20; `codes` lists them
     """
-    if code is not None:
-        topic = look_up(code)
-        return report([], topic, _entry(topic), as_json=as_json)
-    topics = catalogue()
-    return report([], {"codes": topics}, _listing(topics), as_json=as_json)
-
-
-def _entry(topic: Topic) -> str:
-    lines = [topic.code, *textwrap.wrap(topic.reason, _WIDTH, initial_indent="  ", subsequent_indent="  ")]
-    if topic.kind:
-        lines.append(f"  The gate runs this {topic.kind} rule under: {', '.join(topic.profiles)}.")
-    return "\n".join(lines)
-
-
-def _listing(topics: list[Topic]) -> str:
-    width = max(len(topic.code) for topic in topics)
-    assertions = [f"  {topic.code:{width}}  {topic.kind}" for topic in topics if topic.kind]
-    others = [f"  {topic.code}" for topic in topics if not topic.kind]
-    closing = "`bonesmith guide CODE` says what one means."
-    return "\n".join(["Assertions of the gate:", *assertions, "Other findings:", *others, closing])
+    done = guide(topic)
+    if as_json and topic is None:
+        # Scripts read the codes here. The job leaves them out, as they are longer than the guide.
+        return report([], {"codes": catalogue()} | done.result, "", as_json=True)
+    return show(done, as_json=as_json)

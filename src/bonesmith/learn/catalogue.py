@@ -1,5 +1,6 @@
 """Every finding code, gathered from the `codes` modules that declare them."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from msgspec import Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Code, Misuse, Place
 from bonesmith.base.names import nearest
-from bonesmith.compiler.gate.profiles import PROFILES, short_code
+from bonesmith.compiler.gate.profiles import PROFILES
 from bonesmith.compiler.gate.rulebook import RULES
 
 _PACKAGE = Path(__file__).parents[1]
+_NUMBERED = re.compile(r"[A-Z]\d\d(?=_)")
 
 
 class Topic(Struct, frozen=True):
@@ -46,14 +48,15 @@ def catalogue() -> list[Topic]:
 
 
 def look_up(name: str) -> Topic:
-    """The topic for a full code, or an assertion's number such as A20, in any case. Raises `Misuse`."""
+    """The topic for a full code, or a rule's number such as A20 or M01, in any case. Raises `Misuse`."""
     topics = catalogue()
     by_name = {topic.code: topic for topic in topics}
-    by_name |= {short_code(topic.code): topic for topic in topics if topic.kind}
+    by_name |= {number[0]: topic for topic in topics if (number := _NUMBERED.match(topic.code))}
     wanted = name.strip().rstrip(":").upper().replace("-", "_")
     if wanted in by_name:
         return by_name[wanted]
     holding = [topic.code for topic in topics if wanted and wanted in topic.code]
     close = holding[0] if holding else nearest(wanted, by_name)
-    fix = f'did you mean "{by_name[close].code}"?' if close else "run `bonesmith guide` for the list"
+    lists = "`bonesmith guide` lists the topics, and `bonesmith guide codes` the codes"
+    fix = f'did you mean "{by_name[close].code}"?' if close else lists
     raise Misuse(USAGE.fail(f'there is no code "{name}"', Place(), found=name, fix=fix))
