@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from bonesmith.base.findings import Misuse, Refused
 from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, printable, report
 from bonesmith.cli.stage import game_option
 
@@ -16,19 +15,14 @@ from bonesmith.cli.stage import game_option
 @game_option
 @json_option
 def command(path: Path, game_file: Path | None, as_json: bool) -> int:
-    """Check a .rml scene, and say what it holds. Exits with 90 if it has a fault."""
+    """Check a .rml scene, and say what it holds."""
     from bonesmith.play.stage.plugins import load_game
     from bonesmith.play.stage.scenes import open_scene
     from bonesmith.play.stage.sim.world import World
     from bonesmith.play.stage.summary import summarise
 
     game = load_game(game_file)
-    try:
-        scene, findings = open_scene(path, game)
-    except Misuse:
-        raise
-    except Refused as refusal:
-        return report(refusal.findings, None, "", as_json=as_json, failure=EXIT_CHECK_FAILED)
+    scene, findings = open_scene(path, game)
     summary = summarise(World(scene, game))
     return report(findings, summary, _text(summary), as_json=as_json, failure=EXIT_CHECK_FAILED)
 

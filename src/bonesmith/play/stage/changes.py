@@ -99,7 +99,7 @@ def _entity_fields(entity: Entity) -> Fields:
 
 
 def _flat(fields: Fields) -> Fields:
-    flat = {}
+    flat: Fields = {}
     for name, value in fields.items():
         inner = value if isinstance(value, dict) else None
         flat |= {name: value} if inner is None else {f"{name}.{key}": each for key, each in inner.items()}

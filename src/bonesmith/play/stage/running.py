@@ -94,7 +94,7 @@ def run(
         rescues=world.rescues,
         checksum=world.checksum(),
         events=dict(sorted(counts.items())),
-        player=world.player and actor(world, world.player),
+        player=actor(world, world.player) if world.player else None,
         entities=[actor(world, each) for each in world.entities],
         recording=record,
         trace=traced,
@@ -109,5 +109,5 @@ def actor(world: World, entity: Entity) -> Actor:
 
 def _traced(world: World) -> Traced:
     events = [f"{event.name}:{event.entity}" for event in world.events]
-    player = world.player and actor(world, world.player)
+    player = actor(world, world.player) if world.player else None
     return Traced(world.frame, SPELT[world.keys], world.checksum(), player, events)

@@ -108,7 +108,7 @@ class Terrain:
     def stroll(self, entity: Entity) -> bool:
         """The usual frame of one that stands on a floor, without gravity's round trip through `move`.
 
-        Returns false, having done nothing, if its edge would enter a new column or its middle leave the floor.
+        Does nothing, and returns false, if its edge would enter a column or its middle leave the floor.
         """
         size, x, vx = self.size, entity.x, entity.vx
         edge = x + entity.hw - 1 if vx > 0 else x - entity.hw
