@@ -9,8 +9,7 @@ from psd_tools import PSDImage
 from bonesmith.author.bonemap import map_bones
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.load import load
-from bonesmith.formats.keypoints import ARM_JOINTS, LEG_JOINTS
-from bonesmith.formats.roles import ARM, LEG, SIDES
+from bonesmith.formats.roles import ARM, ARM_JOINTS, LEG, LEG_JOINTS, SIDES
 from bonesmith.formats.viewport import framing
 from bonesmith.judge.lint.rig import Rig
 

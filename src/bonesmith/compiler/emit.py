@@ -1,6 +1,5 @@
 """From a compiled skeleton and its loose atlas to the files that a build was asked for."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -8,6 +7,7 @@ from msgspec import Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
 from bonesmith.base.names import suggest
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.compile import ATLAS_FILE, SKELETON_FILE, Compiled
 from bonesmith.compiler.gate.profiles import Profile
 from bonesmith.compiler.packer.options import LARGEST_PAGE, MOST_PADDING, SMALLEST_PAGE, Packing
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 BINARY_FILE = "skeleton.skel"
 TARGETS = ("4.3", "4.2")
-Advance = Callable[[int, int], None]
 
 
 class Output(Struct, frozen=True):
@@ -73,7 +72,7 @@ class Emitted(Struct):
 class Emitter:
     """Each step imports what it needs, so that a plain build pays for none of them."""
 
-    def __init__(self, output: Output, profile: Profile, advance: Advance) -> None:
+    def __init__(self, output: Output, profile: Profile, advance: Progress) -> None:
         self._output = output
         self._packer: Packer | None = None
         if output.packing:

@@ -19,7 +19,6 @@ from bonesmith.formats.layers.codes import KEYPOINTS_UNFIT
 from bonesmith.formats.roles import words_in
 
 KEYPOINTS_SPEC = "spine-parts-keypoints/1"
-ARM_JOINTS, LEG_JOINTS = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
 Point = tuple[float, float]
 
 # A point that is named for a bone is where that bone starts. The first that fits stands.

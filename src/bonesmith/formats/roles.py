@@ -1,11 +1,15 @@
 """The standard bones of a figure, and the words by which artists name its parts and sides."""
 
 import re
+from typing import Literal
 
+Facing = Literal["left", "right", "front"]
 SIDES = ("r", "l")
 """The subject's own. Seen from the front, the right one is on the picture's left."""
 TRUNK = ("hip", "chest", "neck", "head")
 ARM, LEG = ("upper_arm", "forearm", "hand"), ("thigh", "shin", "foot")
+ARM_JOINTS, LEG_JOINTS = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
+"""Where those bones start."""
 STANDARD_BONES = (*TRUNK, *(f"{bone}_{side}" for bone in (*ARM, *LEG) for side in SIDES))
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")

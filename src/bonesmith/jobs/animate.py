@@ -6,6 +6,7 @@ from typing import Literal
 from bonesmith.author.animate import run
 from bonesmith.author.animate.options import Options
 from bonesmith.base.files import shown
+from bonesmith.formats.roles import Facing
 from bonesmith.jobs.arguments import FilePath, optional_path, typed
 from bonesmith.jobs.hints import next_build
 from bonesmith.jobs.report import Report, job
@@ -24,7 +25,7 @@ def animate(
     stride: float | None = None,
     height: float | None = None,
     side: Literal["l", "r"] | None = None,
-    facing: Literal["left", "right", "front"] | None = None,
+    facing: Facing | None = None,
     bone_map: FilePath | None = None,
     force: bool = False,
 ) -> Report:

@@ -1,26 +1,16 @@
 """Checks on what a script passes to a job. Each raises `Misuse`."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 
 FilePath = str | os.PathLike[str]
-Progress = Callable[[int, int], None]
 _T = TypeVar("_T")
-
-
-def misuse(message: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), fix=fix))
-
-
-def unwatched(done: int, total: int) -> None:
-    """The progress of a job that nobody watches."""
 
 
 def optional_path(path: FilePath | None) -> Path | None:

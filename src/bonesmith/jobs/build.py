@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from bonesmith.base.files import shown
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.base.text import counted
 from bonesmith.compiler.emit import BINARY_FILE, TARGETS, Output
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES
 from bonesmith.compiler.packer.options import Packing
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.document import Document
-from bonesmith.jobs.arguments import FilePath, Progress, one_of, optional_path, typed, unwatched
+from bonesmith.jobs.arguments import FilePath, one_of, optional_path, typed
 from bonesmith.jobs.gate_report import gate_lines, gate_result
 from bonesmith.jobs.report import Report, job
 from bonesmith.pipeline import build as pipeline

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bonesmith.base.files import shown
-from bonesmith.jobs.arguments import FilePath, Progress, optional_path, typed
+from bonesmith.base.progress import Progress
+from bonesmith.jobs.arguments import FilePath, optional_path, typed
 from bonesmith.jobs.report import Report, job
 from bonesmith.judge.check.options import Options
 from bonesmith.judge.check.report import FrameReport, Framing, SetReport

@@ -4,7 +4,8 @@ import shlex
 from pathlib import Path
 
 from bonesmith.base.files import shown
-from bonesmith.jobs.arguments import FilePath, Progress
+from bonesmith.base.progress import Progress
+from bonesmith.jobs.arguments import FilePath
 from bonesmith.jobs.report import Report, job
 from bonesmith.learn import demo as wren
 from bonesmith.learn.demo import Demo

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bonesmith.base.names import listed
-from bonesmith.base.text import aligned, number
-from bonesmith.jobs.arguments import FilePath, Progress, unwatched
+from bonesmith.base.progress import Progress, unwatched
+from bonesmith.base.text import aligned, counted, number
+from bonesmith.jobs.arguments import FilePath
 from bonesmith.jobs.report import Report, job
 from bonesmith.judge.diff import run
 from bonesmith.judge.diff.differences import Difference, is_number
@@ -98,7 +99,7 @@ def _row(measure: Measure, group: str) -> list[str]:
 
 
 def _differences(differences: list[Difference], verbose: bool) -> Iterator[str]:
-    yield f"values and curves: {len(differences)} difference{'s' * (len(differences) > 1)}, largest first"
+    yield f"values and curves: {counted(len(differences), 'difference')}, largest first"
     shown = differences if verbose else differences[:SHOWN]
     yield from (f"  {_described(each)}" for each in shown)
     if rest := Counter(each.kind for each in differences[len(shown) :]):
@@ -134,7 +135,7 @@ def _poses(poses: list[PoseDistance], verbose: bool) -> Iterator[str]:
         return
     apart = [each for each in poses if verbose or max(each.worst.value, each.angle.value) >= _SAME_POSE]
     if not apart:
-        animations = f"{len(poses) - 1} animation{'s' * (len(poses) != 2)}"
+        animations = counted(len(poses) - 1, "animation")
         yield f"posed bones: the same at setup and in {animations}, over {poses[0].bones} shared bones"
         return
     apart.sort(key=lambda each: -each.worst.value)

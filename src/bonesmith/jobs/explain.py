@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from bonesmith.base.text import aligned
+from bonesmith.base.usage import misuse
 from bonesmith.compiler.explain import AnimationRow, AttachmentRow, Explanation, explain_build, explain_specs
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.document import DEFAULT_SKIN
-from bonesmith.jobs.arguments import FilePath, misuse, optional_path
+from bonesmith.jobs.arguments import FilePath, optional_path
 from bonesmith.jobs.report import Report, job
 
 

@@ -7,8 +7,10 @@ from bonesmith.author.fit.options import Options
 from bonesmith.author.fit.report import AnimationFit
 from bonesmith.author.fit.run import Fitted, fit_motion, fit_rig
 from bonesmith.base.files import shown
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.base.text import aligned
-from bonesmith.jobs.arguments import FilePath, Progress, misuse, typed, unwatched
+from bonesmith.base.usage import misuse
+from bonesmith.jobs.arguments import FilePath, typed
 from bonesmith.jobs.hints import next_build
 from bonesmith.jobs.report import Report, job
 

@@ -4,8 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from bonesmith.base.files import shown
+from bonesmith.base.progress import Progress
 from bonesmith.base.text import counted
-from bonesmith.jobs.arguments import FilePath, Progress, optional_path
+from bonesmith.jobs.arguments import FilePath, optional_path
 from bonesmith.jobs.report import Report, job
 from bonesmith.pipeline import lint as pipeline
 from bonesmith.pipeline.lint import Linted

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
 from bonesmith.author.parts import run
 from bonesmith.author.parts.run import Assembled, Checked, Proposed, Wishes
 from bonesmith.base.files import shown
-from bonesmith.jobs.arguments import FilePath, Progress, optional_path, typed, within
+from bonesmith.base.progress import Progress
+from bonesmith.formats.roles import Facing
+from bonesmith.jobs.arguments import FilePath, optional_path, typed, within
 from bonesmith.jobs.hints import next_command
 from bonesmith.jobs.report import Report, job
 
@@ -26,7 +28,7 @@ def build_parts(
     keypoints: FilePath | None = None,
     scale: float | None = None,
     triangles: int | None = None,
-    facing: Literal["left", "right", "front"] | None = None,
+    facing: Facing | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Report:

@@ -4,8 +4,10 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from bonesmith.base.progress import Progress
 from bonesmith.base.text import counted
-from bonesmith.jobs.arguments import FilePath, Progress, misuse, typed
+from bonesmith.base.usage import misuse
+from bonesmith.jobs.arguments import FilePath, typed
 from bonesmith.jobs.report import Report, job
 from bonesmith.pipeline.render import run
 from bonesmith.pipeline.render.options import CLEAR, Options

@@ -1,13 +1,14 @@
 """Putting captured human motion on a rig."""
 
 from pathlib import Path
-from typing import Literal
 
 from bonesmith.author.mocap import run
 from bonesmith.author.mocap.mapping_file import map_lines
 from bonesmith.author.mocap.measures import Measures
 from bonesmith.base.files import shown
-from bonesmith.jobs.arguments import FilePath, misuse, one_of, typed, within
+from bonesmith.base.usage import misuse
+from bonesmith.formats.roles import Facing
+from bonesmith.jobs.arguments import FilePath, one_of, typed, within
 from bonesmith.jobs.hints import next_build
 from bonesmith.jobs.report import Report, job
 
@@ -23,7 +24,7 @@ def retarget(
     in_place: bool = False,
     carry_idle: bool = False,
     tolerance: float = 1.0,
-    facing: Literal["left", "right", "front"] | None = None,
+    facing: Facing | None = None,
     force: bool = False,
 ) -> Report:
     """Adds what `clean_pose` wrote to the motion spec `out`, as the animation `name`, with feet planted.

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from bonesmith.base.files import shown
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES
-from bonesmith.jobs.arguments import FilePath, Progress, one_of, optional_path
+from bonesmith.jobs.arguments import FilePath, one_of, optional_path
 from bonesmith.jobs.gate_report import gate_lines, gate_result
 from bonesmith.jobs.report import Report, job
 from bonesmith.pipeline import validate as pipeline

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from bonesmith.base.codes import OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing
 from bonesmith.base.findings import Finding, Place, Refused, failed
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.compiler.art import ImageCache
 from bonesmith.compiler.compile import ATLAS_FILE, SKELETON_FILE, Compiled, compile_specs
-from bonesmith.compiler.emit import BINARY_FILE, Advance, Emitted, Emitter, Output, check_output
+from bonesmith.compiler.emit import BINARY_FILE, Emitted, Emitter, Output, check_output
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.run import profile_named, run_gate
@@ -60,7 +61,7 @@ def build(
     out: Path,
     profile: str = DEFAULT_PROFILE,
     output: Output = PLAIN,
-    advance: Advance = lambda done, total: None,
+    advance: Progress = unwatched,
 ) -> Outcome:
     """Writes the skeleton, its atlas, meta file and model, and what else `output` asks, unless any fails.
 
@@ -106,7 +107,7 @@ def _model_file(export: Export, meta: Meta) -> bytes:
 
 
 def _emit_twice(
-    compiled: Compiled, again: Compiled, loose: Export, profile: str, output: Output, advance: Advance
+    compiled: Compiled, again: Compiled, loose: Export, profile: str, output: Output, advance: Progress
 ) -> tuple[Emitted, Emits]:
     """If the gate is bound to fail, the files are left as they were compiled."""
     if output == PLAIN or loose.obstacles or compiled.files != again.files:

@@ -1,6 +1,5 @@
 """Checking a build that is on disk against reference pictures."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -8,6 +7,7 @@ import msgspec
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding
 from bonesmith.base.output import staged
+from bonesmith.base.progress import Progress
 from bonesmith.engine.load import load
 from bonesmith.formats.footage import read_footage
 from bonesmith.formats.pictures.seal import is_sealed, sealed_json
@@ -24,7 +24,7 @@ def check(
     frames: Path,
     options: Options,
     out: Path | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Report, list[Finding]]:
     """Writes the worst frames to the PNG `out`, if given. Raises `Refused` if nothing can be compared."""
     options.check()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.decompile.codes import IMPORT_DOES_NOT_BUILD, IMPORT_DRIFT
 from bonesmith.compiler.decompile.decompile import Decompiled, decompile, stricter_motion
 from bonesmith.compiler.decompile.drift import drift
@@ -59,7 +59,7 @@ def import_export(
     atlas: Path | None = None,
     *,
     force: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Imported:
     """Writes rig.json, motion.json and images/ into `out`. `source` is a skeleton file or its folder.
 

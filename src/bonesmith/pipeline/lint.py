@@ -8,6 +8,7 @@ from bonesmith.base.files import native
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import safe_names, staged
+from bonesmith.base.progress import Progress
 from bonesmith.engine.load import load
 from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.meta import read_meta
@@ -17,7 +18,7 @@ from bonesmith.judge.expect.run import broken_expectations
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import LINT_SKIN_CHOSEN
 from bonesmith.judge.lint.rig import Rig
-from bonesmith.judge.lint.run import Progress, Verdict, judge_all
+from bonesmith.judge.lint.run import Verdict, judge_all
 from bonesmith.judge.lint.sighting import Sighting
 from bonesmith.judge.lint.waivers import waived, waiver_for
 from bonesmith.pipeline.tracing import at_source

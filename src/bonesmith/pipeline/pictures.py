@@ -3,11 +3,10 @@
 import os
 from pathlib import Path
 
-from bonesmith.base.codes import USAGE
 from bonesmith.base.files import shown
-from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.output import staged
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.usage import misuse
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.pictures.seal import is_sealed
 
@@ -16,7 +15,7 @@ def check_png_path(out: Path, example: str) -> None:
     """Raises `Misuse` unless `out` can be a PNG file. `example` is a name to suggest."""
     if out.suffix.lower() != ".png" or os.path.isdir(out):  # noqa: PTH112 (Path's raises on a long name)
         fix = f"give a file such as {shown(out.parent / example if out.suffix else out / example)}"
-        raise Misuse(USAGE.fail("--out must name a .png file", Place(), found=shown(out), fix=fix))
+        raise misuse("--out must name a .png file", fix, found=shown(out))
 
 
 def write_picture(out: Path, picture: Pixels) -> None:

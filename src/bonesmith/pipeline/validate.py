@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bonesmith.base.findings import Refused
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport
 from bonesmith.compiler.gate.run import run_gate
-from bonesmith.compiler.gate.subject import Progress
 from bonesmith.formats.meta import meta_path, read_meta
 from bonesmith.formats.spine.export import find_atlas, find_skeleton, read_export
 from bonesmith.pipeline.tracing import in_specs, is_as_built

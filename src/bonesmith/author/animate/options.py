@@ -7,6 +7,8 @@ from msgspec import Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import suggest
+from bonesmith.base.usage import misuse
+from bonesmith.formats.roles import Facing
 
 PRESETS: dict[str, tuple[str, ...]] = {
     "idle": ("duration",),
@@ -36,13 +38,13 @@ class Options(Struct, frozen=True, kw_only=True):
     stride: float | None = None
     height: float | None = None
     side: Literal["l", "r"] | None = None
-    facing: Literal["left", "right", "front"] | None = None
+    facing: Facing | None = None
 
     def check(self, preset: str) -> None:
         """Raises `Misuse` for an unknown preset, and for a value that it does not take."""
         if preset not in PRESETS:
             fix = suggest(preset, PRESETS, "preset")
-            raise Misuse(USAGE.fail(f'there is no preset "{preset}"', Place(), found=preset, fix=fix))
+            raise misuse(f'there is no preset "{preset}"', fix, found=preset)
         faults, taken = [], (*PRESETS[preset], "energy", "facing")
         for name in self.__struct_fields__:
             value, (low, high) = getattr(self, name), _RANGES.get(name, (None, None))

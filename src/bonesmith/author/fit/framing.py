@@ -16,8 +16,7 @@ from bonesmith.author.fit.report import unexplained_in
 from bonesmith.author.fit.shot import Shot, Subject, Tracked
 from bonesmith.author.fit.track import track
 from bonesmith.base import limits
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Viewport, framing
@@ -61,7 +60,7 @@ def check_size(subject: Subject, view: Viewport) -> None:
     side = max(box.right - box.left, box.top - box.bottom) * view.scale
     if not 1 <= side <= limits.IMAGE_SIDE.most:
         message = f"with this --viewport, the whole rig would be {side:.3g} px across"
-        raise Misuse(USAGE.fail(message, Place(), fix="give the box in the rig's units, or leave it out"))
+        raise misuse(message, "give the box in the rig's units, or leave it out")
 
 
 def _sampled(shot: Shot, most: int, viewport: Viewport) -> Shot:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 
 # In a viewport's own sides. Farther from the origin, single precision no longer tells its pixels apart.
 _FARTHEST = 10_000
@@ -53,7 +54,7 @@ def numbers_in(text: str | None, flag: str) -> tuple[float, ...] | None:
     except ValueError:
         numbers = (math.nan,)
     if numbers and not all(map(math.isfinite, numbers)):
-        raise Misuse(USAGE.fail(f'{flag} is "{text}"', Place(), fix="give numbers with commas between them"))
+        raise misuse(f'{flag} is "{text}"', "give numbers with commas between them")
     return numbers
 
 
@@ -61,5 +62,5 @@ def grid_in(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     if not (found := re.fullmatch(r"([1-9]\d{0,4})[x,]([1-9]\d{0,4})", text.strip().lower())):
-        raise Misuse(USAGE.fail(f'--grid is "{text}"', Place(), fix="give columns and rows, as in 8x2"))
+        raise misuse(f'--grid is "{text}"', "give columns and rows, as in 8x2")
     return int(found[1]), int(found[2])

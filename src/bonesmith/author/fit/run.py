@@ -1,6 +1,5 @@
 """`fit`, end to end: track the frames, key the poses, judge the keys, and write them."""
 
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,13 +27,13 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place, failed
 from bonesmith.base.names import listed
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.formats.meta import relative_path
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.spec.write import encode_spec
 from bonesmith.pipeline.drafts import drafted
 from bonesmith.pipeline.pictures import write_picture
 
-Advance = Callable[[int, int], None]
 RIG_FILE, MOTION_FILE, PICTURE_FILE = "rig.json", "motion.json", "fit.png"
 
 
@@ -57,7 +56,7 @@ class _Keyed(Struct):
 
 
 def fit_motion(
-    rig: Path, frames: Path, out: Path, options: Options, advance: Advance = lambda done, total: None
+    rig: Path, frames: Path, out: Path, options: Options, advance: Progress = unwatched
 ) -> tuple[Fitted, list[Finding]]:
     """Adds an animation for each shot to the motion spec `out`, or starts one. Raises `Refused`."""
     options.check()
@@ -82,7 +81,7 @@ def fit_motion(
 
 
 def fit_rig(
-    images: Path, frames: Path, out: Path, options: Options, advance: Advance = lambda done, total: None
+    images: Path, frames: Path, out: Path, options: Options, advance: Progress = unwatched
 ) -> tuple[Fitted, list[Finding]]:
     """Drafts both specs in the folder `out`, from loose images and frames. Raises `Refused`."""
     from bonesmith.author.fit.zero.run import draft_rig
@@ -131,7 +130,7 @@ def _frame(subject: Subject, sources: list[Source]) -> list[Finding]:
     return findings
 
 
-def _tracked(subject: Subject, sources: list[Source], advance: Advance) -> list[Tracked]:
+def _tracked(subject: Subject, sources: list[Source], advance: Progress) -> list[Tracked]:
     counts = [len(source.shot.pictures) for source in sources]
 
     def one(number: int, shot: Shot) -> Tracked:

@@ -18,6 +18,7 @@ from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.names import suggest
 from bonesmith.base.pixels import Pixels, read_pixels
+from bonesmith.base.usage import misuse
 from bonesmith.formats.footage import ASSUMED_FPS, Footage, read_footage
 from bonesmith.formats.frames import CONTACT_FILE
 from bonesmith.formats.pictures.codes import FRAMES_MISSING, FRAMES_RATE_ASSUMED, FRAMES_UNFIT
@@ -52,11 +53,11 @@ def read_sources(path: Path, options: Options) -> tuple[list[Source], list[Findi
     if options.animation is not None:
         if options.animation not in names:
             message = f'the frames show no animation "{options.animation}"'
-            raise Misuse(USAGE.fail(message, Place(), fix=suggest(options.animation, names, "animation")))
+            raise misuse(message, suggest(options.animation, names, "animation"))
         sources = [sources[names.index(options.animation)]]
     if len(sources) > 1 and (options.name or options.times):
         message = f"--name and --times are for one animation, and the frames show {len(sources)}"
-        raise Misuse(USAGE.fail(message, Place(), found=names, fix="pick one with --animation"))
+        raise misuse(message, "pick one with --animation", found=names)
     for source in sources:
         source.shot = _as_told(source, options)
     if all(is_blank(picture, each.shot.background) for each in sources for picture in each.shot.pictures):

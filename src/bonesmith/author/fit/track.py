@@ -25,11 +25,10 @@ from bonesmith.author.fit.search.rig import Anatomy
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.base.cores import usable_cores
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.progress import Progress
 from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import Viewport
 from bonesmith.geometry.arrays import Floats
-
-_Advance = Callable[[int, int], None]
 
 _FINE = Level(0.4, 1, 0.08)
 _RUN = 4
@@ -44,7 +43,7 @@ _FADING = 0.9
 def track(
     subject: Subject,
     shot: Shot,
-    advance: _Advance | None = None,
+    advance: Progress | None = None,
     *,
     threads: int | None = None,
 ) -> Tracked:
@@ -95,7 +94,7 @@ class _Tracker:
         shot: Shot,
         viewport: Viewport,
         pictures: list[Pixels],
-        advance: _Advance | None,
+        advance: Progress | None,
     ) -> None:
         self._anatomy, self._shot, self._viewport, self._pictures = Anatomy(subject), shot, viewport, pictures
         self._advance, self._done, self._lock = advance, 0, threading.Lock()

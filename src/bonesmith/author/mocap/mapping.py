@@ -5,12 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from bonesmith.author.bonemap import map_bones
-from bonesmith.formats.roles import ARM, LEG, SIDES
+from bonesmith.formats.roles import ARM, ARM_JOINTS, LEG, LEG_JOINTS, SIDES
 from bonesmith.judge.lint.rig import Rig
 
-SPEC = "rig-pose-map/1"
 OWN_AXIS = "x"
-_ARM_JOINTS, _LEG_JOINTS = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
 
 
 class Chain(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -61,8 +59,8 @@ def automatic_map(rig: Rig) -> PoseMap:
     names = {role: rig.model.bones[index].name for role, index in roles.items()}
     chains = _trunk(names)
     for side, word in zip(SIDES, ("right", "left"), strict=True):
-        chains += _limb(names, f"{word}_arm", ARM, _ARM_JOINTS, side)
-        chains += _limb(names, f"{word}_leg", LEG, _LEG_JOINTS, side)
+        chains += _limb(names, f"{word}_arm", ARM, ARM_JOINTS, side)
+        chains += _limb(names, f"{word}_leg", LEG, LEG_JOINTS, side)
         for part, joints in (("hand", ("wrist", "hand")), ("foot", ("ankle", "toe"))):
             if bone := names.get(f"{part}_{side}"):
                 ends = [f"{side}_{joint}" for joint in joints]

@@ -1,7 +1,6 @@
 """The figure as a whole: its trunk, its limbs and their sides, and which way it faces."""
 
 import re
-from typing import Literal
 
 import numpy as np
 from msgspec import Struct
@@ -24,10 +23,7 @@ from bonesmith.author.parts.sketch import Mask, Sketch
 from bonesmith.author.parts.sleeves import without_sleeves
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import listed
-from bonesmith.formats.keypoints import ARM_JOINTS, LEG_JOINTS
-from bonesmith.formats.roles import SIDES
-
-Facing = Literal["left", "right", "front"]
+from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS, SIDES, Facing
 
 # Toes must reach this share of the leg's height past the ankle, or features lie this share of the face's
 # width off its middle, to show a direction.

@@ -11,6 +11,7 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
 from bonesmith.base.jsonfile import JsonFile, read_json
 from bonesmith.base.shapes import strictly
+from bonesmith.formats.roles import Facing
 from bonesmith.formats.spec.fields import Point, SpineNode
 
 CONFIG_FILE = "parts.json"
@@ -39,7 +40,7 @@ class Config(SpineNode):
     spec: Literal["bonesmith-parts/1"]
     layers: dict[str, Correction] = {}  # noqa: RUF012 (msgspec copies an empty default)
     joints: dict[str, Point] = {}  # noqa: RUF012
-    facing: Literal["left", "right", "front"] | None = None
+    facing: Facing | None = None
     scale: Annotated[float, Meta(ge=0.01, le=8)] | None = None
     triangles: Annotated[int, Meta(ge=0, le=100_000)] | None = None
 

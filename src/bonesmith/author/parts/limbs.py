@@ -8,8 +8,7 @@ from bonesmith.author.parts.cutting import by_islands, crotch_of, down_the_middl
 from bonesmith.author.parts.naming import ARM_ROLES, LEG_ROLES
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.sketch import Sketch
-from bonesmith.formats.keypoints import ARM_JOINTS, LEG_JOINTS
-from bonesmith.formats.roles import ARM, LEG, words_of
+from bonesmith.formats.roles import ARM, ARM_JOINTS, LEG, LEG_JOINTS, words_of
 
 Kind = Literal["arm", "leg"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from bonesmith.author.parts import codes
-from bonesmith.author.parts.anatomy import Facing, Given, study
+from bonesmith.author.parts.anatomy import Given, study
 from bonesmith.author.parts.assemble import assemble
 from bonesmith.author.parts.bars import Bar, measure_bars
 from bonesmith.author.parts.config import BLANK, CONFIG_FILE, Corrections, read_config
@@ -23,11 +23,11 @@ from bonesmith.base.names import suggest
 from bonesmith.base.output import staged
 from bonesmith.engine.layout import Kind
 from bonesmith.engine.load import load
-from bonesmith.formats.keypoints import ARM_JOINTS, LEG_JOINTS, encode_keypoints, joint_named, read_keypoints
+from bonesmith.formats.keypoints import encode_keypoints, joint_named, read_keypoints
 from bonesmith.formats.layers.codes import KEYPOINTS_UNFIT
 from bonesmith.formats.layers.layer import Fate
 from bonesmith.formats.meta import read_meta
-from bonesmith.formats.roles import SIDES
+from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS, SIDES, Facing
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.export import find_skeleton
 from bonesmith.judge.lint.rig import Rig

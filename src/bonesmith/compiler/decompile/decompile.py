@@ -1,10 +1,11 @@
 """An export as a rig spec, a motion spec and loose images. Reads the pages, and writes nothing."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from msgspec import Struct
 
 from bonesmith.base.findings import Finding
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.context import Json
 from bonesmith.compiler.decompile.images import decompile_images
 from bonesmith.compiler.decompile.motion import decompile_motion
@@ -26,9 +27,7 @@ class Decompiled(Struct):
     findings: list[Finding]
 
 
-def decompile(
-    export: Export, meta: Meta | None, name: str, progress: Callable[[int, int], None] | None = None
-) -> Decompiled:
+def decompile(export: Export, meta: Meta | None, name: str, progress: Progress | None = None) -> Decompiled:
     """`name` is the rig's. `progress` is called with the images cut and their total.
 
     Raises `Refused` if the export cannot be posed, or a page cannot be read.

@@ -1,7 +1,6 @@
 """The loose images of an export, and how the rig spec names them."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,6 +8,7 @@ from msgspec import Struct
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
 from bonesmith.base.names import listed
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.decompile.codes import IMPORT_REGION_RENAMED, IMPORT_REGION_UNUSED
 from bonesmith.compiler.decompile.filing import Filing, nameable
 from bonesmith.compiler.decompile.pages import Cutout, cut_pages, whole_pages
@@ -48,7 +48,7 @@ def region_path(entry: Entry) -> str:
     return entry.name if entry.attachment.path is None else entry.attachment.path
 
 
-def decompile_images(source: Source, progress: Callable[[int, int], None] | None) -> Images:
+def decompile_images(source: Source, progress: Progress | None) -> Images:
     """Raises `Refused` if a page is missing, damaged or past a limit."""
     regions, filing, whole = source.export.atlas.by_name(), Filing(), whole_pages(source.export)
     drawn = [entry for entry in source.entries.values() if entry.attachment.is_drawn]

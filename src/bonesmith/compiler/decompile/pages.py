@@ -1,7 +1,6 @@
 """Cutting an atlas's pages into image files."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from bonesmith.base.files import read_bytes
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.images import ImageInfo, image_info
 from bonesmith.base.pixels import Pixels, read_pixels
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.decompile.codes import IMPORT_IMAGE_CHANGED
 from bonesmith.compiler.decompile.source import Source
 from bonesmith.formats.pictures.png import colour_space, encode_asset, in_colour_space
@@ -54,7 +54,7 @@ def whole_pages(export: Export) -> dict[int, Path]:
 
 
 def cut_pages(
-    source: Source, cutouts: list[Cutout], whole: dict[int, Path], progress: Callable[[int, int], None] | None
+    source: Source, cutouts: list[Cutout], whole: dict[int, Path], progress: Progress | None
 ) -> tuple[dict[str, bytes], dict[str, Region]]:
     """By file: its bytes, and its region measured in that image's pixels."""
     files: dict[str, bytes] = {}

@@ -5,13 +5,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
+from bonesmith.base.findings import Finding, Refused, failed
 from bonesmith.base.names import suggest
+from bonesmith.base.progress import Progress
+from bonesmith.base.usage import misuse
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE, PROFILES, Profile, short_code
 from bonesmith.compiler.gate.report import GateReport, Verdict
 from bonesmith.compiler.gate.rulebook import RULES, Rule
-from bonesmith.compiler.gate.subject import Emits, Progress, Remark, Skip, Subject, Waivable
+from bonesmith.compiler.gate.subject import Emits, Remark, Skip, Subject, Waivable
 from bonesmith.formats.meta import Meta
 from bonesmith.formats.spine.export import Export
 
@@ -55,7 +56,7 @@ def _advance(progress: Progress, rule: int, done: int, total: int) -> None:
 def profile_named(name: str) -> Profile:
     if name not in PROFILES:
         fix = suggest(name, PROFILES, "profile")
-        raise Misuse(USAGE.fail(f'there is no profile "{name}"', Place(), found=name, fix=fix))
+        raise misuse(f'there is no profile "{name}"', fix, found=name)
     return PROFILES[name]
 
 

@@ -1,6 +1,6 @@
 """What the rules look at, with the views that several of them share."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from bonesmith.base.files import entry_names
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.images import ImageInfo, sound_image_info
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.compiler.gate.profiles import Profile, short_code
 from bonesmith.engine.freeze.skeleton import freeze
 from bonesmith.engine.pose.poser import Poser
@@ -52,7 +53,6 @@ def target_of(entry: Entry) -> str:
 Outcome = Finding | Remark | Waivable
 Emits = tuple[Mapping[str, bytes], Mapping[str, bytes]]
 """The files of two compiles of the same specs, by name."""
-Progress = Callable[[int, int], None]
 _Constraint = TypeVar("_Constraint", bound=BaseConstraint)
 
 
@@ -61,7 +61,7 @@ class Subject:
 
     def __init__(self, export: Export, meta: Meta | None, profile: Profile, emits: Emits | None) -> None:
         # A long rule calls this with the work done and its total.
-        self.progress: Progress = lambda done, total: None
+        self.progress: Progress = unwatched
         self.export = export
         self.root = export.source.root
         self.atlas = export.atlas

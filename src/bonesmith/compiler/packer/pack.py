@@ -1,6 +1,6 @@
 """Turning an atlas of loose images into one of packed pages."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.pixels import Pixels, read_pixels
+from bonesmith.base.progress import Progress
 from bonesmith.compiler.packer.codes import PACK_OVERSIZE
 from bonesmith.compiler.packer.options import Packing
 from bonesmith.compiler.packer.paint import paint_page
@@ -37,7 +38,7 @@ class Packed(Struct, frozen=True):
 class Packer:
     """Packing again repeats every choice, but decodes no image and compresses no page a second time."""
 
-    def __init__(self, packing: Packing, *, may_turn: bool, advance: Callable[[int, int], None]) -> None:
+    def __init__(self, packing: Packing, *, may_turn: bool, advance: Progress) -> None:
         """`advance` is told the work done and the total."""
         self._packing = packing
         self._may_turn = may_turn

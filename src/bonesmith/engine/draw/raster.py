@@ -9,10 +9,10 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from bonesmith.base import limits
-from bonesmith.base.codes import USAGE
 from bonesmith.base.cores import usable_cores
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.findings import Place
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.usage import misuse
 from bonesmith.engine.draw.kernels._raster import Rasteriser, TextureTable, fastest_loop
 from bonesmith.engine.draw.scene import Scene
 from bonesmith.formats.viewport import Viewport
@@ -70,7 +70,7 @@ def rasterise(
     """
     if not 1 <= supersample <= MOST_SUPERSAMPLE:
         fix = f"give a whole number from 1 to {MOST_SUPERSAMPLE}"
-        raise Misuse(USAGE.fail(f"the supersampling factor is {supersample}", Place(), fix=fix))
+        raise misuse(f"the supersampling factor is {supersample}", fix)
     pictures = _pictures(len(scene.starts) - 1, viewport, out)
     rows = min(max(BAND_SAMPLES // (viewport.pixel_width * supersample), BAND_ROWS[0]), BAND_ROWS[1])
     pixel_rows = min(rows // supersample, viewport.pixel_height)

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
-from bonesmith.base.names import suggest
+from bonesmith.base.findings import Finding, Place
+from bonesmith.base.names import listed, suggest
+from bonesmith.base.usage import misuse
 from bonesmith.engine.model import Model
 from bonesmith.engine.pose.kernels._batch import Bench, frame_times
 from bonesmith.engine.pose.kernels._rig import Tables
@@ -29,8 +30,15 @@ def index_of(name: str, names: list[str], noun: str) -> int:
     """Raises `Misuse`, with the nearest real name, for an animation or skin that the rig lacks."""
     if name not in names:
         fix = suggest(name, names, noun)
-        raise Misuse(USAGE.fail(f'the rig has no {noun} "{name}"', Place(), found=name, fix=fix))
+        raise misuse(f'the rig has no {noun} "{name}"', fix, found=name)
     return names.index(name)
+
+
+def inactive_bone(model: Model, bone: int) -> Finding:
+    """For a caller who names a bone that the chosen skin leaves out."""
+    name, skins = model.bones[bone].name, listed([skin.name for skin in model.skins if bone in skin.bones])
+    message = f'the bone "{name}" is active only in a skin that lists it'
+    return USAGE.fail(message, Place(), found=name, fix=f"give --skin {skins or 'for a skin that does'}")
 
 
 class Poser:
@@ -84,7 +92,7 @@ class Poser:
         """
         duration = self.duration(animation)
         if not 0 < fps < math.inf:
-            raise Misuse(USAGE.fail(f"the frame rate is {fps:g}", Place(), fix="give a rate above 0"))
+            raise misuse(f"the frame rate is {fps:g}", "give a rate above 0")
         limits.DURATION.check(max(1 / fps, lead_in), Place(), "raise the frame rate, or shorten the lead-in")
         total = frame_count(duration, fps) if count is None else count
         start = 1 - frame_count(lead_in, fps) if self.model.spring_count and lead_in > 0 else 0

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import nearest
+from bonesmith.base.usage import misuse
 from bonesmith.formats.poses.clip import JOINTS
 from bonesmith.formats.poses.codes import POSES_LAYOUT_UNKNOWN, POSES_LAYOUT_UNSURE
 from bonesmith.geometry.arrays import Floats
@@ -69,7 +69,7 @@ def layout_named(name: str) -> str:
     if plain not in LAYOUTS:
         close = nearest(plain, LAYOUTS)
         fix = f"give --layout {f'{close}, or another' if close else 'one'} of {', '.join(LAYOUTS)}"
-        raise Misuse(USAGE.fail(f'"{name}" is not a layout', Place(), fix=fix))
+        raise misuse(f'"{name}" is not a layout', fix)
     return plain
 
 

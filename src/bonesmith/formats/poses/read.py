@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from bonesmith.base import limits
-from bonesmith.base.codes import JSON_DUPLICATE_KEY, USAGE
+from bonesmith.base.codes import JSON_DUPLICATE_KEY
 from bonesmith.base.files import entry_names, native, read_text, shown
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, parse_json, read_json
+from bonesmith.base.usage import misuse
 from bonesmith.formats.poses import bounds, codes
 from bonesmith.formats.poses.bvh import parse_bvh
 from bonesmith.formats.poses.bvh_body import body_in
@@ -38,7 +39,7 @@ def read_poses(
     degrees = None if view is None else view_degrees(view)
     if fps is not None and not bounds.SLOWEST_FPS <= fps <= bounds.FASTEST_FPS:
         fix = f"give --fps from {bounds.SLOWEST_FPS:g} to {bounds.FASTEST_FPS:g}"
-        raise Misuse(USAGE.fail(f"{fps:g} is not a frame rate", Place(), fix=fix))
+        raise misuse(f"{fps:g} is not a frame rate", fix)
     at = Place(shown(path))
     file = None
     if names := entry_names(path):

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 from bonesmith.formats.poses.clip import JOINTS, MIDPOINTS
 from bonesmith.geometry.arrays import Floats
 
@@ -64,7 +63,7 @@ def view_degrees(view: str | float) -> float:
         degrees = math.nan
     if not math.isfinite(degrees):
         fix = f"give --view one of {', '.join(VIEWS)}, or degrees round to the person's left, such as 30"
-        raise Misuse(USAGE.fail(f'"{view}" is not a view', Place(), fix=fix))
+        raise misuse(f'"{view}" is not a view', fix)
     return degrees
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType, field
 
 from bonesmith.base import limits
+from bonesmith.formats.roles import Facing
 from bonesmith.formats.spec.attachments import Attachment
 from bonesmith.formats.spec.constraints import Constraint
 from bonesmith.formats.spec.fields import (
@@ -199,7 +200,7 @@ class Figure(SpineNode):
     """What the rig is a picture of. It changes nothing in the skeleton."""
 
     facing: Annotated[
-        Literal["left", "right", "front"] | UnsetType,
+        Facing | UnsetType,
         doc("For `animate` and `lint`. Default: as its toes point."),
     ] = UNSET
     origin: Annotated[

@@ -8,10 +8,11 @@ from numbers import Real
 
 from msgspec import Struct
 
-from bonesmith.base.codes import FIELD_MISSING, USAGE
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.codes import FIELD_MISSING
+from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.names import listed, suggest
+from bonesmith.base.usage import misuse
 from bonesmith.formats.topdown import codes, shapes
 from bonesmith.formats.topdown.reading import Reading
 from bonesmith.formats.topdown.rig import Pair, TopDownRig
@@ -84,9 +85,9 @@ def sample_animation(animation: Animation, t: float) -> dict[str, dict[str, floa
     """
     if not isinstance(animation, Animation):
         fix = "give what build_animation or load_animation returns"
-        raise Misuse(USAGE.fail(f"a {type(animation).__name__} is not an animation", Place(), fix=fix))
+        raise misuse(f"a {type(animation).__name__} is not an animation", fix)
     if not isinstance(t, Real) or not abs(t) < math.inf:
-        raise Misuse(USAGE.fail(f"the time is {t!r}", Place(), fix="give a finite number of seconds"))
+        raise misuse(f"the time is {t!r}", "give a finite number of seconds")
     time = float(t)
     if animation.loop and time > animation.duration > 0:
         time %= animation.duration

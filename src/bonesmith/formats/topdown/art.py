@@ -7,11 +7,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from bonesmith.base import limits
-from bonesmith.base.codes import USAGE
 from bonesmith.base.files import locate, missing, shown
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import suggest
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.usage import misuse
 from bonesmith.formats.topdown.codes import TOPDOWN_TEXTURE_MISSING
 from bonesmith.formats.topdown.packs import ATLAS_SUFFIXES, Pack, open_pack
 from bonesmith.formats.topdown.rig import Pair, Sprite, TopDownRig
@@ -111,5 +111,5 @@ class _Loader:
 def _path(given: object) -> Path:
     if not isinstance(given, str | os.PathLike):
         fix = "give a path, or a mapping from the names of asset packs to paths"
-        raise Misuse(USAGE.fail(f"asset_aliases has a {type(given).__name__} for a path", Place(), fix=fix))
+        raise misuse(f"asset_aliases has a {type(given).__name__} for a path", fix)
     return Path(given)

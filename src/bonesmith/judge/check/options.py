@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
-
-SLOWEST_FPS, FASTEST_FPS = 0.1, 1000
+from bonesmith.base.usage import FASTEST_FPS, SLOWEST_FPS
 
 
 class Options(Struct, frozen=True, kw_only=True):

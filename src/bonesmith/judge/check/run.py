@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.findings import Finding, Refused
 from bonesmith.base.names import folded, suggest
+from bonesmith.base.progress import Progress
+from bonesmith.base.usage import misuse
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.model import Model
 from bonesmith.engine.pose.poser import Poser
@@ -36,7 +37,7 @@ class Checker:
         self.skipped: list[str] = []
 
     def run(
-        self, footage: list[Footage], progress: Callable[[int, int], None] | None = None
+        self, footage: list[Footage], progress: Progress | None = None
     ) -> list[tuple[Pairing, SetReport]]:
         """Raises `Refused` if the candidate has none of the animations."""
         options = self._options
@@ -96,7 +97,7 @@ class Checker:
             footage = [each for each in footage if each.animation == animation]
         if not footage:
             message = "--as names one animation, and the frames show several"
-            raise Misuse(USAGE.fail(message, Place(), fix="give one animation's folder as --frames"))
+            raise misuse(message, "give one animation's folder as --frames")
         yield from ((each, animation) for each in footage)
 
     def _framed(self, group: list[list[Pairing]]) -> list[tuple[Pairing, Framing]]:

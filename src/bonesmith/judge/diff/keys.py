@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bonesmith.base.text import counted
 from bonesmith.judge.diff.curves import Span, is_reversed, parting, same_curve
 from bonesmith.judge.diff.differences import Difference, Site, Table, is_number, rounding, same
 from bonesmith.judge.diff.fields import unit_of
@@ -44,7 +45,7 @@ def _lone_track(subject: Subject, animation: str, a: Track | None, b: Track | No
     assert track is not None
     site = Site(subject.type, subject.name, a.place if a else None, b.place if b else None, animation)
     size = None if track.rest is None else max(abs(point.value - track.rest) for point in track.points)
-    keys = f"{len(track.points)} key{'s' * (len(track.points) > 1)}"
+    keys = counted(len(track.points), "key")
     unit = unit_of(subject.type, subject.field)
     return site.difference("timeline", subject.field, a and keys, b and keys, size, unit)
 

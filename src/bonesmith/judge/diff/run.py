@@ -1,7 +1,7 @@
 """Comparing two skeletons: their structure, their values and curves, and their poses."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from msgspec import Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.names import suggest
+from bonesmith.base.progress import Progress, unwatched
 from bonesmith.engine.load import load_without_art
 from bonesmith.engine.model import Model
 from bonesmith.engine.pose.poser import Poser
@@ -52,7 +53,7 @@ def diff(
     b: Path,
     pairs: Sequence[tuple[str, str]] = (),
     skin: str | None = None,
-    advance: Callable[[int, int], None] = lambda done, total: None,
+    advance: Progress = unwatched,
 ) -> tuple[Diff, list[Finding]]:
     """Compares two BUILDs, which need no atlas or images. Also returns the warnings of converting them.
 
@@ -69,7 +70,7 @@ def compare(
     b: Loaded,
     pairs: Sequence[tuple[str, str]] = (),
     skin: str | None = None,
-    advance: Callable[[int, int], None] = lambda done, total: None,
+    advance: Progress = unwatched,
 ) -> Diff:
     """Like `diff`, for rigs that are already loaded."""
     first, second = (Outline(export.sound_document(), export.source.root) for _, export in (a, b))

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import INSTANT
 from bonesmith.formats.viewport import Viewport
@@ -62,7 +61,7 @@ def trails(subject: Subject) -> Trails:
     fps = subject.options.fps or next((rate for rate in _RATES if duration * rate <= _USUAL_DOTS), _RATES[-1])
     if duration * fps > _MOST_DOTS:
         message = f"--fps {fps:g} would put over {_MOST_DOTS} dots on a trail"
-        raise Misuse(USAGE.fail(message, Place(), found=fps, fix=f"give at most {_MOST_DOTS / duration:.3g}"))
+        raise misuse(message, f"give at most {_MOST_DOTS / duration:.3g}", found=fps)
     bones = sorted(subject.focus)[:_MOST_TRAILS] or _art_bones(subject)
     steps = min(MOST_STEPS, _MOST_POINTS // max(1, len(bones)))
     stride = max(1, math.ceil(min(STEPS_A_SECOND, steps / max(duration, INSTANT)) / fps))

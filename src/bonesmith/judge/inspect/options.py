@@ -8,6 +8,7 @@ from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.names import suggest
+from bonesmith.base.usage import FASTEST_FPS, SLOWEST_FPS, out_of_range
 
 LAYERS = ("bones", "slots", "meshes", "weights", "constraints", "trails", "onion")
 MOTION_LAYERS = ("trails", "onion")
@@ -36,12 +37,8 @@ class Options(Struct, frozen=True, kw_only=True):
             if layer not in LAYERS:
                 fix = suggest(layer, LAYERS, "layer")
                 yield USAGE.fail(f'--show has no layer "{layer}"', Place(), found=layer, fix=fix)
-        for flag, value, least, most in (
+        yield from out_of_range(
             ("--time", self.time, 0, limits.DURATION.most),
-            ("--fps", self.fps, 0.1, 1000),
+            ("--fps", self.fps, SLOWEST_FPS, FASTEST_FPS),
             ("--size", self.size, 400, 3000),
-        ):
-            if value is not None and not least <= value <= most:
-                span = f"{least} to {most}"
-                message = f"{flag} is {value}"
-                yield USAGE.fail(message, Place(), found=str(value), required=span, fix=f"give {span}")
+        )

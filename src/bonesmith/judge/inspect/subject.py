@@ -15,7 +15,7 @@ from bonesmith.engine.arrays import mesh_triangles, vertex_weights, world_transf
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.model import Attachment
-from bonesmith.engine.pose.poser import Poser
+from bonesmith.engine.pose.poser import Poser, inactive_bone
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.geometry.arrays import Indices
 from bonesmith.judge.inspect.options import MOTION_LAYERS, Options
@@ -43,7 +43,7 @@ class Subject:
         self.bones = _chosen(options.bones, [bone.name for bone in self.model.bones], "bone", faults)
         self.slots = _chosen(options.slots, [slot.name for slot in self.model.slots], "slot", faults)
         if self.bones and not any(poser.plan.active[bone] for bone in self.bones):
-            faults.append(self._inactive())
+            faults.append(inactive_bone(self.model, self.bones[0]))
         if faults:
             raise Misuse(*faults)
         self.bones = [bone for bone in self.bones if poser.plan.active[bone]]
@@ -118,12 +118,6 @@ class Subject:
         elif self.time > (end := self.poser.duration(self.animation)) + _ROUNDING:
             message, span = f'--time {self.time:g} is past the end of "{self.animation}"', f"0 to {end:.4g}"
             yield USAGE.fail(message, Place(), found=self.time, required=span, fix=f"give {span}, in seconds")
-
-    def _inactive(self) -> Finding:
-        bone = self.bones[0]
-        skins = [skin.name for skin in self.model.skins if bone in skin.bones]
-        message = f'the bone "{self.model.bones[bone].name}" is active only in a skin that lists it'
-        return USAGE.fail(message, Place(), fix=f"give --skin {listed(skins) or 'for a skin that does'}")
 
 
 def bone_ends(poses: Poses) -> tuple[Points, Points]:

@@ -1,20 +1,19 @@
 """Running the rules over a rig's animations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from bonesmith.base.findings import Refused
+from bonesmith.base.progress import Progress
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.cycles import is_cycle
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.rule import Rule
 from bonesmith.judge.lint.rules import RULES
 from bonesmith.judge.lint.sighting import Sighting, Skip
-
-Progress = Callable[[int, int], None]
 
 
 class Verdict(Struct, frozen=True):

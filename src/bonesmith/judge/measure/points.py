@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
-from bonesmith.base.names import listed, suggest
+from bonesmith.base.findings import Misuse
+from bonesmith.base.names import suggest
+from bonesmith.base.usage import misuse
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import Kind
-from bonesmith.engine.pose.poser import Poser
+from bonesmith.engine.pose.poser import Poser, inactive_bone
 from bonesmith.engine.pose.poses import Poses
 
 Floats = NDArray[np.float64]
@@ -41,13 +41,13 @@ def parse_point(text: str, poser: Poser) -> Point:
         owner = text
     elif part in ("center", "centre"):
         if owner not in slots:
-            raise _misuse(f'the rig has no slot "{owner}"', text, suggest(owner, slots, "slot"))
+            raise misuse(f'the rig has no slot "{owner}"', suggest(owner, slots, "slot"), found=text)
         return Point(text, slot=slots.index(owner))
     elif part != "tip" and not _pair(part):
-        raise _misuse(f'"{text}" is not a point', text, f"give {FORMS}")
+        raise misuse(f'"{text}" is not a point', f"give {FORMS}", found=text)
     if owner not in bones:
         fix = f'for the slot, give "{owner}:center"' if owner in slots else suggest(owner, bones, "bone")
-        raise _misuse(f'the rig has no bone "{owner}"', text, fix)
+        raise misuse(f'the rig has no bone "{owner}"', fix, found=text)
     bone = _active(bones.index(owner), poser)
     return Point(text, bone, _pair(part) or (model.bones[bone].length, 0.0))
 
@@ -81,12 +81,5 @@ def _pair(text: str) -> tuple[float, float] | None:
 
 def _active(bone: int, poser: Poser) -> int:
     if not poser.plan.active[bone]:
-        name = poser.model.bones[bone].name
-        skins = listed([skin.name for skin in poser.model.skins if bone in skin.bones])
-        message = f'the bone "{name}" is active only in a skin that lists it'
-        raise _misuse(message, name, f"give --skin {skins or 'for a skin that does'}")
+        raise Misuse(inactive_bone(poser.model, bone))
     return bone
-
-
-def _misuse(message: str, found: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), found=found, fix=fix))

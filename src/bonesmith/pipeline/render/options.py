@@ -8,10 +8,10 @@ from msgspec import Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.limits import IMAGE_SIDE
+from bonesmith.base.usage import FASTEST_FPS, SLOWEST_FPS, out_of_range
 
 DEFAULT_FPS = 12.0
 DEFAULT_SIZE = 512
-SLOWEST_FPS, FASTEST_FPS = 0.1, 1000
 CLEAR = (0, 0, 0, 0)
 
 
@@ -61,18 +61,13 @@ class Options(Struct, frozen=True, kw_only=True):
         if self.format not in FORMATS:
             message = f'there is no format "{self.format}"'
             yield USAGE.fail(message, Place(), found=self.format, fix=f"use one of {', '.join(FORMATS)}")
-        for flag, value, least, most in (
+        yield from out_of_range(
             ("--fps", self.fps, SLOWEST_FPS, FASTEST_FPS),
             ("--size", self.size, 1, FORMATS.get(self.format, FORMATS["png"]).longest_side),
             ("--supersample", self.supersample, 1, 8),
             ("--lead-in", self.lead_in, 0, 3600),
             ("--threads", self.threads, 1, 256),
-        ):
-            if value is not None and not least <= value <= most:
-                span = f"{least} to {most}"
-                yield USAGE.fail(
-                    f"{flag} is {value}", Place(), found=str(value), required=span, fix=f"give {span}"
-                )
+        )
         for flag, value in (("--fps", self.fps), ("--size", self.size), ("--tight", self.tight or None)):
             if self.like and value is not None:
                 message = f"{flag} cannot go with --like, which sets the rate and the viewport"

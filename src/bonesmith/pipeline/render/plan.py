@@ -12,6 +12,7 @@ from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.names import listed, suggest
 from bonesmith.base.output import safe_names
+from bonesmith.base.usage import FASTEST_FPS, SLOWEST_FPS
 from bonesmith.engine.pose.poser import Poser, index_of
 from bonesmith.engine.take import (
     INSTANT,
@@ -26,7 +27,7 @@ from bonesmith.engine.take import (
 from bonesmith.formats.frames import FRAMES_FILE, Frames, FrameSet
 from bonesmith.formats.meta import Meta
 from bonesmith.pipeline.render.codes import RENDER_LOOP_POPS, RENDER_RESAMPLED
-from bonesmith.pipeline.render.options import DEFAULT_FPS, FASTEST_FPS, FORMATS, SLOWEST_FPS, Options
+from bonesmith.pipeline.render.options import DEFAULT_FPS, FORMATS, Options
 
 SETUP = "setup"
 

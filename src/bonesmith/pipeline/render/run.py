@@ -14,6 +14,7 @@ from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import staged
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.progress import Progress
 from bonesmith.engine.draw.painter import Painter, backdrop_slots
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser
@@ -68,7 +69,7 @@ class Rendered(Struct):
 
 
 def render(
-    build: Path, out: Path, options: Options, progress: Callable[[int, int], None] | None = None
+    build: Path, out: Path, options: Options, progress: Progress | None = None
 ) -> tuple[Rendered, list[Finding]]:
     """Draws BUILD into the folder `out`, or raises `Refused` and leaves it as it was.
 

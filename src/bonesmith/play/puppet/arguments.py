@@ -4,15 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import suggest
+from bonesmith.base.usage import misuse
 
 _T = TypeVar("_T")
-
-
-def misuse(message: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), fix=fix))
 
 
 def number(value: Any, what: str, least: float = -math.inf, most: float = math.inf) -> float:

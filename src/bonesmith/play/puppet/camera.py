@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.usage import misuse
 from bonesmith.engine.draw.raster import MOST_SUPERSAMPLE, rasterise
 from bonesmith.engine.draw.scene import Scene
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.spine.document import BLEND_MODES
 from bonesmith.formats.viewport import Box, Viewport
-from bonesmith.play.puppet.arguments import misuse, number
+from bonesmith.play.puppet.arguments import number
 from bonesmith.play.puppet.blending import NEUTRAL, blended
 from bonesmith.play.puppet.blueprint import Blueprint
 

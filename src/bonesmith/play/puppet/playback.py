@@ -5,8 +5,9 @@ from numbers import Integral
 from typing import Any
 
 from bonesmith.base.names import listed
+from bonesmith.base.usage import misuse
 from bonesmith.engine.live.kernels._tracks import Tracks
-from bonesmith.play.puppet.arguments import misuse, named, number, text
+from bonesmith.play.puppet.arguments import named, number, text
 from bonesmith.play.puppet.mould import Cue, Mould
 from bonesmith.play.puppet.topdown import Animation
 

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, get_args, overload
 from msgspec.structs import replace
 
 from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.usage import misuse
 from bonesmith.engine.live.legs import leg_of
 from bonesmith.engine.live.settings import Look, Stepping
 from bonesmith.engine.pose.poses import Poses
-from bonesmith.play.puppet.arguments import misuse, named, number, optional, pair, text
+from bonesmith.play.puppet.arguments import named, number, optional, pair, text
 from bonesmith.play.puppet.blueprint import Blueprint
 from bonesmith.play.puppet.body import Body, Stance
 from bonesmith.play.puppet.codes import PUPPET_DESPAWNED

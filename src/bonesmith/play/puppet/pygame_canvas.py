@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bonesmith.base.pixels import Pixels
-from bonesmith.play.puppet.arguments import misuse
+from bonesmith.base.usage import misuse
 from bonesmith.play.puppet.camera import Camera, Rectangle, refuse
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict
 
 from bonesmith.base import limits
+from bonesmith.base.usage import misuse
 from bonesmith.engine.live.kernels._actor import Cast
-from bonesmith.play.puppet.arguments import misuse, number
+from bonesmith.play.puppet.arguments import number
 from bonesmith.play.puppet.body import SavedBody
 from bonesmith.play.puppet.events import Event, EventKind
 from bonesmith.play.puppet.puppet import Listener, Procedural, Puppet

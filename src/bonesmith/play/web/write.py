@@ -9,6 +9,7 @@ from bonesmith.base.codes import USAGE
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.output import staged
+from bonesmith.base.usage import misuse
 from bonesmith.compiler.compile import SKELETON_FILE
 from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.model_file import MODEL_FILE
@@ -51,9 +52,7 @@ def write_web(
         fix = (
             f"give {shown(out.with_suffix('.html'))} for one page, or {shown(out.with_suffix(''))} for a site"
         )
-        raise Misuse(
-            USAGE.fail("--out must name a .html file or a folder", Place(), found=shown(out), fix=fix)
-        )
+        raise misuse("--out must name a .html file or a folder", fix, found=shown(out))
     if is_folder and os.path.isfile(meta_path(out / SKELETON_FILE)):  # noqa: PTH113 (as above)
         message, fix = (
             f"--out holds a build, with a {MODEL_FILE} of its own",

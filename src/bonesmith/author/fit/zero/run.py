@@ -29,6 +29,7 @@ from bonesmith.author.fit.zero.untangling import untangled
 from bonesmith.author.trial import Json
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place, Refused
+from bonesmith.base.progress import Progress
 
 # The loss that a change of draw order must save: over all the frames, and in one frame alone.
 _FOR_ALL, _FOR_ONE = 0.01, 8.0
@@ -46,9 +47,7 @@ class Drafted(Struct, frozen=True):
     unseen: list[str]
 
 
-def draft_rig(
-    images: Path, shots: list[Shot], scratch: Path, advance: Callable[[int, int], None] | None = None
-) -> Drafted:
+def draft_rig(images: Path, shots: list[Shot], scratch: Path, advance: Progress | None = None) -> Drafted:
     """Raises `Refused` if there are no images, or the frames show none of them."""
     arts, blank = read_art(images)
     reels, done = [reel_of(shot) for shot in shots], count(1)

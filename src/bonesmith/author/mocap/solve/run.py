@@ -10,9 +10,10 @@ from bonesmith.author.mocap.solve.aiming import Aimer
 from bonesmith.author.mocap.solve.legs import Legs, Stride
 from bonesmith.author.mocap.solve.puppet import Puppet
 from bonesmith.author.mocap.solve.result import Options, Ranges, Retargeted
-from bonesmith.author.mocap.solve.source import LEG_JOINTS, Source
+from bonesmith.author.mocap.solve.source import Source
 from bonesmith.engine.layout import Step
 from bonesmith.formats.poses.clip import Clip
+from bonesmith.formats.roles import LEG_JOINTS
 from bonesmith.judge.lint.rig import Rig
 
 # Of the tolerance, what the keys may use. The rest is for rounding.

@@ -10,9 +10,9 @@ from bonesmith.author.animate.figure import Figure, Limb
 from bonesmith.author.mocap.solve.result import FPS
 from bonesmith.author.mocap.solve.signals import Points
 from bonesmith.formats.poses.clip import JOINTS, MIDPOINTS, Clip
+from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS
 from bonesmith.geometry.arrays import Floats
 
-ARM_JOINTS, LEG_JOINTS = ("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle")
 _OTHER_SIDE = [JOINTS.index({"r_": "l_", "l_": "r_"}.get(each[:2], each[:2]) + each[2:]) for each in JOINTS]
 # A segment is seen at its full length in at least a tenth of the frames. Longer ones are noise.
 _FULL = 90
