@@ -29,7 +29,8 @@ from bonesmith.cli.shell import EXIT_FAILED, EXIT_MISUSE, finding_lines, report
 SECTIONS = {
     "Learn": {
         "demo": "Write, build and render an example character.",
-        "guide": "Say what a finding's code means.",
+        "guide": "Print the authoring guide, or say what a finding's code means.",
+        "skills": "Teach an agent tool when and how to use bonesmith.",
         "schema": "Print the JSON Schema of a spec, for editors.",
     },
     "Make a rig": {
@@ -54,6 +55,7 @@ SECTIONS = {
         "lint": "Play every animation and warn of what looks wrong.",
         "check": "Compare a build with reference frames, and say what to change.",
         "diff": "Compare two rigs: structure, values and curves, and posed bones.",
+        "review": "Let a person comment on a build and approve it, on a local page.",
         "bench": "Grade a build against a rung, or make a rung from an export.",
     },
     "Pixel sprites": {

@@ -1,8 +1,6 @@
 """`bonesmith taste`."""
 
 import math
-import os
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +8,12 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.cli.progress import progress
+from bonesmith.cli.serving import WAKE_SECONDS, announce
 from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
 
 if TYPE_CHECKING:
     from bonesmith.author.taste.booth import Booth
     from bonesmith.author.taste.tally import Tally
-
-_WAKE_SECONDS = 0.5  # An endless wait cannot be interrupted on Windows.
 
 
 class _WithVerbs(click.Command):
@@ -144,18 +141,12 @@ def command(
 
 
 def _serve(booth: "Booth", waiting: int, port: int, as_json: bool) -> None:
-    import webbrowser
-
     from bonesmith.base.server import PageServer
 
     with PageServer(booth.routes(), port) as server:
-        click.echo(f"open {server.url}", err=as_json)
+        announce(server.url, as_json)
         click.echo(f"{waiting} to answer; each is saved at once, so Ctrl-C loses nothing", err=as_json)
-        # With no desktop, `webbrowser` would start a text browser in this terminal.
-        desktop = sys.platform in ("darwin", "win32") or {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ)
-        if desktop and sys.stdout.isatty():
-            webbrowser.open(server.url)
-        while not booth.finished.wait(_WAKE_SECONDS):
+        while not booth.finished.wait(WAKE_SECONDS):
             pass
 
 

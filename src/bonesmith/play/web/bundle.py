@@ -12,7 +12,7 @@ from bonesmith.base.output import safe_names
 from bonesmith.engine.load import frozen
 from bonesmith.engine.model import Model
 from bonesmith.engine.model_file import encode_model
-from bonesmith.formats.meta import read_meta
+from bonesmith.formats.meta import Meta, read_meta
 from bonesmith.formats.spine.export import Export, find_skeleton, read_export
 
 _MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
@@ -35,11 +35,13 @@ class Bundle(Struct):
 
 def bundle(build: Path, atlas: Path | None = None) -> Bundle:
     """Reads any export that can be posed. Raises `Refused` for each image that is missing or damaged."""
-    export = read_export(build, atlas)
+    return bundle_of(read_export(build, atlas), read_meta(find_skeleton(build)))
+
+
+def bundle_of(export: Export, meta: Meta | None) -> Bundle:
     header = export.sound_document().skeleton
     images = _images(export)
     model = frozen(export)
-    meta = read_meta(find_skeleton(build))
     paths = [image.path for image in images]
     return Bundle(model, encode_model(model, header, meta, paths), images, export.caveats)
 

@@ -67,7 +67,7 @@ def write_web(
         index_of(skin, [each.name for each in packed.model.skins], "skin")
     animation = next(iter(animations), None) if animation is None else animation
     skin = fullest_skin(packed.model) if skin is None else skin
-    title = _title(build) if title is None else title
+    title = title_for(build) if title is None else title
     if not is_folder:
         page = sealed_html(whole_page(packed, title, animation, skin))
         with staged(out.parent, lambda path: force or is_sealed(path)) as stage:
@@ -85,7 +85,7 @@ def write_web(
     return Written(out / "index.html", out / MODEL_FILE, animation, skin, size), packed.caveats
 
 
-def _title(build: Path) -> str:
+def title_for(build: Path) -> str:
     """The first name on the way up from the skeleton that says more than our own defaults do."""
     skeleton = find_skeleton(build).resolve()
     names = [skeleton_stem(skeleton), *(folder.name for folder in skeleton.parents)]
