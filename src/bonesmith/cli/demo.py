@@ -10,6 +10,7 @@ from bonesmith.cli.shell import PATH, json_option, show
 
 @click.command("demo", epilog="Example: bonesmith demo wren")
 @click.argument("folder", type=PATH, default="bonesmith-demo", metavar="[DIR]")
+@click.option("--layers", is_flag=True, help="Also write layers/: the figure as layered art, for `parts`.")
 @json_option
 def command(as_json: bool, **flags: Any) -> int:
     """Write, build and render an example character.

@@ -32,6 +32,7 @@ SECTIONS = {
         "guide": "Print the authoring guide, or say what a finding's code means.",
         "skills": "Teach an agent tool when and how to use bonesmith.",
         "schema": "Print the JSON Schema of a spec, for editors.",
+        "mcp": "Serve these tools to an AI agent, confined to one folder.",
     },
     "Make a rig": {
         "build": "Compile a rig and a motion spec to Spine 4.3, if the gate is green.",

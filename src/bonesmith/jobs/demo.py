@@ -12,9 +12,14 @@ from bonesmith.learn.demo import Demo
 
 
 @job
-def demo(folder: FilePath = "bonesmith-demo", *, progress: Progress | None = None) -> Report:
-    """Writes an example's specs and images into a folder, builds them in its `build`, and draws GIFs."""
-    made, findings = wren.demo(Path(folder), progress)
+def demo(
+    folder: FilePath = "bonesmith-demo", *, layers: bool = False, progress: Progress | None = None
+) -> Report:
+    """Writes an example's specs and images into a folder, builds them in its `build`, and draws GIFs.
+
+    With `layers`, the folder of that name gets the figure as layered art, to try `build_parts` on.
+    """
+    made, findings = wren.demo(Path(folder), progress, layers=layers)
     return Report(findings, made, _summary(made), made.gifs)
 
 
@@ -30,6 +35,7 @@ def _summary(made: Demo) -> list[str]:
         *lines,
         f"Built Wren as Spine 4.3 in {shown(made.build)}. Open:",
         *(f"  {shown(path)}" for path in (made.page, *made.gifs)),
+        *([f"Its layers, to try `parts build` on, are in {shown(made.layers)}."] if made.layers else []),
         f"Next, change a key in {shown(made.motion)}, then build it and look at the frames:",
         f"  bonesmith build --rig {rig} --motion {motion} --out {build}",
         f"  bonesmith render {build} --out {frames}",

@@ -29,9 +29,12 @@ class Demo(Struct):
     kept: list[Path]
     gifs: list[Path] = []
     page: Path | None = None
+    layers: Path | None = None
 
 
-def demo(folder: Path, progress: Callable[[int, int], None] | None = None) -> tuple[Demo, list[Finding]]:
+def demo(
+    folder: Path, progress: Callable[[int, int], None] | None = None, *, layers: bool = False
+) -> tuple[Demo, list[Finding]]:
     """Writes the specs and images that `folder` lacks, builds them, and makes GIFs and a page.
 
     Raises `Refused`, having written nothing, if the folder holds another project's files under our
@@ -45,6 +48,11 @@ def demo(folder: Path, progress: Callable[[int, int], None] | None = None) -> tu
     made.gifs = [Path(native(output.path)) for output in rendered.outputs]
     made.page = folder / "wren.html"
     write_web(made.build, made.page, title="Wren")
+    if layers:
+        from bonesmith.learn.demo_layers import write_layers
+
+        made.layers = folder / "layers"
+        write_layers(made.build, made.layers)
     return made, outcome.findings + findings
 
 

@@ -1,0 +1,1 @@
+"""The Model Context Protocol server: the jobs as tools, confined to one folder."""

@@ -1,0 +1,1 @@
+"""The tools. Each is a struct of its arguments, and its docstring is what a model reads."""
