@@ -18,7 +18,8 @@ from bonesmith.compiler.sheet import Sheet
 from bonesmith.formats.spec.motion import EasedKey
 from bonesmith.formats.spec.shorthand import Reaching, ReachKey
 from bonesmith.formats.spine.numbers import rounded
-from bonesmith.geometry.limb import reach, shortest
+from bonesmith.geometry.angles import shortest
+from bonesmith.geometry.limb import reach
 
 _KEYED = {
     "rotate": ("rotation",),

@@ -46,3 +46,8 @@ def vertex_weights(model: Model, slot: int, mesh: Attachment) -> tuple[Indices, 
 def world_transforms(poses: Poses) -> Floats:
     """[row, bone, 6]: x axis, y axis, origin. It is a view, which the next batch overwrites."""
     return np.asarray(poses.world).reshape(poses.capacity, len(poses.model.bones), WORLD)[: poses.count]
+
+
+def world_vertices(poses: Poses) -> Floats:
+    """[row, vertex, 2]. A slot's start at its `first_vertex`. It is a view, like `world_transforms`."""
+    return np.asarray(poses.vertices).reshape(poses.capacity, poses.model.vertex_count, 2)[: poses.count]

@@ -1,9 +1,12 @@
 """Where a picture looks: a box of the world on a grid of pixels, as `frames.json` stores it."""
 
 import math
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import Meta, Struct
+
+if TYPE_CHECKING:
+    from bonesmith.geometry.arrays import Floats
 
 MARGIN = 0.04
 """The space left on every side of a framed box, as a fraction of its long side."""
@@ -42,6 +45,10 @@ class Viewport(Struct, frozen=True, rename="camel"):
 
     def to_pixel(self, x: float, y: float) -> tuple[float, float]:
         return (x - self.x) * self.scale, (self.y + self.height - y) * self.scale
+
+    def to_pixels(self, points: "Floats") -> "Floats":
+        """`to_pixel` for [..., 2] points."""
+        return (points - (self.x, self.y + self.height)) * (self.scale, -self.scale)
 
     def to_world(self, column: float, row: float) -> tuple[float, float]:
         return self.x + column / self.scale, self.y + self.height - row / self.scale

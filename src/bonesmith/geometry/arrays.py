@@ -1,10 +1,13 @@
-"""The arrays that meshing works on, and measures of them. Points are an image's pixels, y down."""
+"""The kinds of array that every package shares, and measures of them."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+Points = NDArray[np.complex128]
+"""x + iy."""
 Mask = NDArray[np.bool_]
 """[y, x]: true where there is art."""
 
@@ -14,8 +17,14 @@ def lengths(vectors: Floats) -> Floats:
     return np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2)
 
 
+def runs(flags: Flags) -> list[tuple[int, int]]:
+    """Each stretch of true flags, as its start and the index after its end."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
 def areas(points: Floats, triangles: Indices) -> Floats:
-    """Positive for a triangle that runs clockwise on screen."""
+    """Positive for a triangle that runs clockwise on screen, if y is down."""
     one, other = (points[triangles[:, corner]] - points[triangles[:, 0]] for corner in (1, 2))
     return (one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0]) / 2
 

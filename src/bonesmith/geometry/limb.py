@@ -16,8 +16,3 @@ def reach(offset: complex, upper: float, lower: float, bend: int) -> tuple[float
 
     aim = cmath.phase(offset)
     return aim - bend * corner(upper, lower), aim + bend * corner(lower, upper)
-
-
-def shortest(degrees: float) -> float:
-    """The same turn, from -180 to 180."""
-    return (degrees + 180) % 360 - 180

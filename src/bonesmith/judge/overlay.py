@@ -52,9 +52,8 @@ class Overlay:
         points = np.asarray(places, np.float64).reshape(-1, 2)
         if self.viewport is None:
             return points
-        view = self.viewport
         with np.errstate(all="ignore"):
-            return (points - (view.x, view.y + view.height)) * (view.scale, -view.scale)
+            return self.viewport.to_pixels(points)
 
     def line(
         self,

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from bonesmith.author.fit.keying.keyed import TOLERANCE, keyed
-from bonesmith.author.fit.posing import posed, vertices_of, visibility
+from bonesmith.author.fit.posing import posed, visibility
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.trial import trial_of
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.viewport import framing
@@ -45,7 +46,7 @@ class Take:
         return subject, stances
 
     def pixels(self, stances):
-        return vertices_of(posed(self.subject, stances)) * self.viewport.scale
+        return world_vertices(posed(self.subject, stances)) * self.viewport.scale
 
     def at(self, bone, field):
         return BLOCK * [each.name for each in self.subject.model.bones].index(bone) + field

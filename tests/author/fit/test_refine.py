@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from bonesmith.author.fit.posing import copied, posed, setup_stance, vertices_of, visibility
+from bonesmith.author.fit.posing import copied, posed, setup_stance, visibility
 from bonesmith.author.fit.refine.descent import COARSE, SHARP, Frame, assess, refine
 from bonesmith.author.fit.refine.limbs import mended
 from bonesmith.author.fit.refine.reach import BEND, with_ik, without_ik
@@ -14,6 +14,7 @@ from bonesmith.author.fit.refine.trials import faded, reordered
 from bonesmith.author.fit.refine.unknowns import constraint_start
 from bonesmith.author.fit.shot import Shot, Stance, Subject, Tracked
 from bonesmith.author.trial import trial_of
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import framing
@@ -86,7 +87,9 @@ def named(entries, name):
 @pytest.mark.parametrize("name", ["robot", "fish"])
 def test_a_stance_poses_as_its_animation_does(name):
     still = Still(name)
-    assert np.allclose(vertices_of(posed(still.subject, [still.truth])), vertices_of(still.played), atol=1e-6)
+    assert np.allclose(
+        world_vertices(posed(still.subject, [still.truth])), world_vertices(still.played), atol=1e-6
+    )
 
 
 @pytest.mark.parametrize("background", [GREY, CLEAR, (160, 20, 20, 255)])
@@ -227,7 +230,7 @@ def test_a_change_of_draw_order_is_found():
 def test_ik_comes_off_and_goes_back_on_bending_either_way(bend):
     still = Still("robot")
     subject, loose = still.subject, without_ik(still.subject)
-    rests = (vertices_of(posed(each, [setup_stance(each)])) for each in (subject, loose))
+    rests = (world_vertices(posed(each, [setup_stance(each)])) for each in (subject, loose))
     assert np.allclose(*rests, atol=1e-4)
     at = constraint_start(still.model, 0) + BEND
     still.truth.values[at] = bend

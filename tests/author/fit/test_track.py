@@ -3,12 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from bonesmith.author.fit.posing import copied, posed, setup_stance, vertices_of, visibility
+from bonesmith.author.fit.posing import copied, posed, setup_stance, visibility
 from bonesmith.author.fit.search.parts import ANGLES, Window, backdrop, scores, softened, template
 from bonesmith.author.fit.search.tree import Cell, Piece, arrangements
 from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.track import track
 from bonesmith.author.trial import trial_of
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.draw.painter import drawn_bounds
 from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import framing
@@ -78,7 +79,7 @@ def test_a_walk_is_found_and_threads_change_nothing():
     one = track(subject, shot, threads=1)
     two = track(subject, shot, lambda *counts: calls.append(counts), threads=2)
     assert_found(subject, shot, truth, one)
-    assert np.array_equal(*(vertices_of(posed(subject, each.stances)) for each in (one, two)))
+    assert np.array_equal(*(world_vertices(posed(subject, each.stances)) for each in (one, two)))
     assert np.array_equal(one.visibility, two.visibility)
     assert [done for done, _ in calls] == list(range(1, calls[0][1] + 1))
 
@@ -117,4 +118,4 @@ def test_pictures_of_something_else_or_of_nothing_still_give_finite_stances():
     shot.pictures[1][:] = GREY
     tracked = track(robot, shot)
     assert tracked.visibility.shape == (2, len(robot.model.slots))
-    assert np.isfinite(vertices_of(posed(robot, tracked.stances))).all()
+    assert np.isfinite(world_vertices(posed(robot, tracked.stances))).all()

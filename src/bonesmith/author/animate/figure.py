@@ -9,18 +9,15 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bonesmith.author.bonemap import BoneMap
 from bonesmith.author.parts.naming import role_named
 from bonesmith.engine.layout import BLOCK, CONSTRAINT_FIELDS, Step
 from bonesmith.formats.roles import ARM, LEG
+from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.judge.lint.feet.anatomy import leaders
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.stencils import alpha_at
-
-Floats = NDArray[np.float64]
-Points = NDArray[np.complex128]
 
 # A leg that is drawn further than this from upright takes its foot along when it stands.
 _SPLAYED = 45

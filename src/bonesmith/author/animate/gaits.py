@@ -4,9 +4,10 @@ import numpy as np
 from msgspec import Struct
 from scipy.interpolate import CubicHermiteSpline
 
-from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb
+from bonesmith.author.animate.figure import Figure, Leg, Limb
 from bonesmith.author.animate.options import Options
 from bonesmith.author.animate.performance import TIME, ArmMove, Performance, Step, around, wave
+from bonesmith.geometry.arrays import Floats
 
 Keys = tuple[tuple[float, float], ...]
 

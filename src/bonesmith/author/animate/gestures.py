@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb
+from bonesmith.author.animate.figure import Figure, Leg, Limb
 from bonesmith.author.animate.options import Options
 from bonesmith.author.animate.performance import (
     STILL,
@@ -14,6 +14,7 @@ from bonesmith.author.animate.performance import (
     through,
     wave,
 )
+from bonesmith.geometry.arrays import Floats
 
 _WHOLE = ((0.0, 1.0),)
 

@@ -10,7 +10,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from scipy.interpolate import PchipInterpolator
 
-from bonesmith.author.animate.figure import Floats, Leg, Limb
+from bonesmith.author.animate.figure import Leg, Limb
+from bonesmith.geometry.arrays import Floats
 
 Path = NDArray[np.inexact[Any]]
 """An offset at each sample, as x + iy."""

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from bonesmith.author.animate.figure import Figure, Floats, Leg, Limb, Points
+from bonesmith.author.animate.figure import Figure, Leg, Limb
 from bonesmith.author.animate.performance import STILL, ArmMove, Path, Performance, Step
 from bonesmith.engine.layout import BoneField
 from bonesmith.formats.roles import TRUNK
 from bonesmith.formats.spine.document import INHERIT_MODES
+from bonesmith.geometry.angles import whole_turns
+from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.geometry.limb import reach
 
 Channels = dict[tuple[int, str], Floats]
@@ -167,4 +169,4 @@ class Stager:
 
 
 def _near_zero(degrees: Floats) -> Floats:
-    return np.asarray(degrees - 360 * np.round(degrees.mean() / 360))
+    return np.asarray(degrees - whole_turns(degrees.mean()))

@@ -3,10 +3,11 @@
 import numpy as np
 
 from bonesmith.author.animate import life
-from bonesmith.author.animate.figure import Figure, Floats
+from bonesmith.author.animate.figure import Figure
 from bonesmith.author.animate.performance import STEPS, Performance
 from bonesmith.author.animate.staging import Stager
 from bonesmith.author.trial import Json
+from bonesmith.geometry.arrays import Floats
 from bonesmith.geometry.fitting import fit_spans
 
 # How far keys may stray: degrees, shares of a leg's length, and factors. A leg's turns move a planted foot.

@@ -59,11 +59,6 @@ def posed_rows(
     return poses
 
 
-def vertices_of(poses: Poses) -> Floats:
-    """[row, vertex, 2] in the world, as a view. A slot's start at its `first_vertex`."""
-    return np.asarray(poses.vertices).reshape(poses.capacity, poses.model.vertex_count, 2)[: poses.count]
-
-
 def visibility(subject: Subject, stance: Stance, viewport: Viewport) -> Floats:
     """[slot]: the share of each slot's art that shows, from 0 to 1."""
     poses = posed(subject, [stance])

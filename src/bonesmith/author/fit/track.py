@@ -28,6 +28,7 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.base.progress import Progress
 from bonesmith.engine.layout import BLOCK, BoneField, SlotField
 from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.angles import shortest
 from bonesmith.geometry.arrays import Floats
 
 _FINE = Level(0.4, 1, 0.08)
@@ -154,7 +155,7 @@ class _Tracker:
         result, count = copied(second), len(self._anatomy.parents)
         start, end = (each.values.reshape(-1, BLOCK)[:count, : BoneField.SCALE_X] for each in (first, result))
         way = end - start
-        way[:, BoneField.ROTATION] = (way[:, BoneField.ROTATION] + 180) % 360 - 180
+        way[:, BoneField.ROTATION] = shortest(way[:, BoneField.ROTATION])
         end += (share - 1) * way
         return result
 

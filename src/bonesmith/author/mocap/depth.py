@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.author.animate.figure import Figure, Limb, Points
+from bonesmith.author.animate.figure import Figure, Limb
 from bonesmith.author.mocap.mapping import PoseMap
 from bonesmith.author.mocap.measures import joint_path
-from bonesmith.author.mocap.solve.result import FPS, Flags, Retargeted
+from bonesmith.author.mocap.solve.result import FPS, Retargeted
 from bonesmith.author.trial import Json
 from bonesmith.formats.poses.clip import JOINTS, Clip
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Flags, Floats, Points
 from bonesmith.judge.lint.seams.stencils import alpha_at
 
 # In legs. A limb changes sides once it is this far past the other, and changes back only when it is as far

@@ -7,10 +7,10 @@ import numpy as np
 from bonesmith.author.mocap.codes import POSE_LIMB_END_ON, POSE_TURNS_ROUND
 from bonesmith.author.mocap.mapping import PoseMap
 from bonesmith.author.mocap.measures import joint_path
-from bonesmith.author.mocap.solve.result import FPS, Flags
+from bonesmith.author.mocap.solve.result import FPS
 from bonesmith.base.findings import Finding, Place
 from bonesmith.formats.poses.clip import Clip
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Flags, Floats
 
 # A limb under this share of its full length is within about 20 degrees of the line of sight.
 _END_ON = 0.35

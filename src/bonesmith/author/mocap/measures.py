@@ -8,12 +8,14 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from bonesmith.author.animate.figure import Figure, Leg, Points
+from bonesmith.author.animate.figure import Figure, Leg
 from bonesmith.author.mocap.mapping import OWN_AXIS, PoseMap, setup_aim
 from bonesmith.author.mocap.solve.result import Retargeted
+from bonesmith.author.mocap.solve.signals import shake
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.take import Take
 from bonesmith.formats.poses.clip import Clip
+from bonesmith.geometry.arrays import Points
 from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rig import Rig
 
@@ -88,7 +90,7 @@ def measure(rig: Rig, frames: Frames, figure: Figure, mapping: PoseMap, made: Re
         for bone, each in made.angles.items()
         if bone in aims
     ]
-    shake, least = sum(_shake(each.end) for each in links), _LEAST_JITTER * made.leg
+    jitter, least = sum(shake(each.end) for each in links), _LEAST_JITTER * made.leg
     feet = [
         (leg, made.contacts[names[leg.bones[2]]])
         for leg in figure.legs
@@ -103,8 +105,8 @@ def measure(rig: Rig, frames: Frames, figure: Figure, mapping: PoseMap, made: Re
         slide=_most([each[1] for each in treads]),
         lift=_lift(frames, feet, mapping, made),
         travel=_travel(frames, figure, mapping, made),
-        jitter=_ratio(shake, sum(_shake(each.rebuilt) for each in links), least),
-        plain_jitter=_ratio(shake, sum(_shake(each.joint) for each in links), least),
+        jitter=_ratio(jitter, sum(shake(each.rebuilt) for each in links), least),
+        plain_jitter=_ratio(jitter, sum(shake(each.joint) for each in links), least),
         key_error=_most(strays),
         angle_error=round(float(np.concatenate(misses).mean()), 2) if any(map(len, misses)) else None,
         loop_gap=_most([_between(axes[0], axes[-1])]) if made.source.loop else None,
@@ -192,11 +194,6 @@ def _travel(frames: Frames, figure: Figure, mapping: PoseMap, made: Retargeted) 
     )
     ours, theirs = (float(np.hypot(np.ptp(each.real), np.ptp(each.imag))) for each in paths)
     return _ratio(ours, theirs, _LEAST_MOVE * made.leg)
-
-
-def _shake(path: Points) -> float:
-    """The mean size of its second difference."""
-    return float(np.abs(np.diff(path, 2)).mean()) if len(path) > 2 else 0.0
 
 
 def _between(one: Points, other: Points) -> NDArray[np.float64]:

@@ -7,7 +7,8 @@ from bonesmith.author.mocap.solve.result import Retargeted
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.poses.clip import Clip
 from bonesmith.formats.viewport import Box, framing
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.geometry.arrays import Floats
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.overlay import CYAN, GREY, INK, ORANGE, Overlay, captioned, side_by_side
 

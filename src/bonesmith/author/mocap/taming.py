@@ -3,12 +3,12 @@
 import numpy as np
 from msgspec import Struct
 
-from bonesmith.author.animate.figure import Points
 from bonesmith.author.mocap.mapping import PoseMap
 from bonesmith.author.mocap.solve.result import Ranges
+from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.judge.lint import codes
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rules import RULES
 from bonesmith.judge.lint.run import judge
 from bonesmith.judge.lint.sighting import Sighting

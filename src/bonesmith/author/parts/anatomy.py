@@ -19,11 +19,12 @@ from bonesmith.author.parts.joints import find_joints, tip_of
 from bonesmith.author.parts.limbs import Kind, Limb, limbs_of, separated
 from bonesmith.author.parts.naming import ARM_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, Sketch
+from bonesmith.author.parts.sketch import Sketch
 from bonesmith.author.parts.sleeves import without_sleeves
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import listed
 from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS, SIDES, Facing
+from bonesmith.geometry.arrays import Mask
 
 # Toes must reach this share of the leg's height past the ankle, or features lie this share of the face's
 # width off its middle, to show a direction.

@@ -16,9 +16,8 @@ from bonesmith.formats.layers.layer import Layer, stacked
 from bonesmith.formats.roles import unnumbered
 from bonesmith.formats.spec.rig import Figure
 from bonesmith.formats.viewport import Viewport
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.arrays import Floats, Indices, lengths
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Indices
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import clip_of
 from bonesmith.judge.lint.seams.stencils import SOLID, alpha_at

@@ -10,7 +10,8 @@ from bonesmith.author.parts.cutting import piece, pixel_places
 from bonesmith.author.parts.joints import tip_of
 from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Floats, Mask, Points, Sketch, islands, to_segment
+from bonesmith.author.parts.sketch import Sketch, islands, to_segment
+from bonesmith.geometry.arrays import Floats, Mask, Points
 
 # Times the width of a limb.
 _FATTER = 1.4

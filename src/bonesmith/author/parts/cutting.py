@@ -6,9 +6,10 @@ from scipy import ndimage
 
 from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, Points, Sketch, islands
+from bonesmith.author.parts.sketch import Sketch, islands
 from bonesmith.formats.layers.layer import Layer
 from bonesmith.formats.pictures.pixels import runs_in
+from bonesmith.geometry.arrays import Mask, Points
 
 # Pixels by which pieces overlap, so that filtering leaves no hairline between them.
 _LAP = 2

@@ -7,7 +7,8 @@ import numpy as np
 from bonesmith.author.parts.anatomy import Anatomy
 from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, to_segment
+from bonesmith.author.parts.sketch import to_segment
+from bonesmith.geometry.arrays import Mask
 
 
 class Material(NamedTuple):

@@ -13,7 +13,8 @@ import numpy as np
 from bonesmith.author.parts.cutting import by_islands, is_forked
 from bonesmith.author.parts.naming import ARM_ROLES, FACE_ROLES, LEG_ROLES, Role
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, Sketch
+from bonesmith.author.parts.sketch import Sketch
+from bonesmith.geometry.arrays import Mask
 
 _ITEMS: dict[Role | None, Role] = {
     **dict.fromkeys(("head", "front_hair", "back_hair", *FACE_ROLES), "head_item"),

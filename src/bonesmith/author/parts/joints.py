@@ -8,7 +8,8 @@ import numpy as np
 
 from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Floats, Mask, Sketch, islands
+from bonesmith.author.parts.sketch import Sketch, islands
+from bonesmith.geometry.arrays import Floats, Mask
 
 # Shares of the way from the shoulder to the fingertips, from the shoulder to the wrist, and from hip to
 # ankle.

@@ -15,10 +15,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from bonesmith.author.parts.part import Part
 from bonesmith.formats.layers.layer import Layer, window_of
-
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Points = NDArray[np.complex128]
+from bonesmith.geometry.arrays import Floats, Mask, Points
 
 _CELLS = 320
 _BORDER = 8

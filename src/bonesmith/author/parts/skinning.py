@@ -9,9 +9,10 @@ from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.naming import Role
 from bonesmith.author.parts.part import Part
 from bonesmith.author.parts.skeleton import Bone, Skeleton
-from bonesmith.author.parts.sketch import Mask, to_segment
+from bonesmith.author.parts.sketch import to_segment
 from bonesmith.formats.pictures.pixels import runs_in
 from bonesmith.formats.roles import SIDES
+from bonesmith.geometry.arrays import Mask
 
 Span = tuple[str, complex, complex]
 """A line in source pixels along which a bone holds the art."""

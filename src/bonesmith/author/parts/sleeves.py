@@ -5,7 +5,8 @@ import numpy as np
 from bonesmith.author.parts.cutting import piece, pixel_places
 from bonesmith.author.parts.limbs import Limb
 from bonesmith.author.parts.part import Part
-from bonesmith.author.parts.sketch import Mask, Sketch, islands, to_segment
+from bonesmith.author.parts.sketch import Sketch, islands, to_segment
+from bonesmith.geometry.arrays import Mask
 
 # The trunk is all that a disc can sweep out whose radius is this share of the largest that fits.
 _TRUNK = 0.6

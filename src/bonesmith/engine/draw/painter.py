@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.base.pixels import Pixels
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.draw.clipping import clip_runs
 from bonesmith.engine.draw.raster import rasterise
 from bonesmith.engine.draw.scene import BATCH, Clip, Scene, packed_clips, packed_tints
@@ -100,7 +101,7 @@ class Painter:
             textures=self.textures,
             starts=np.searchsorted(picture, np.arange(len(chosen) + 1)).astype(np.int32),
             batches=batches,
-            vertices=_vertices(poses)[chosen].reshape(-1, 2),
+            vertices=world_vertices(poses)[chosen].reshape(-1, 2),
             uvs=self.uvs,
             corners=np.asarray(model.triangles, np.int32),
             clips=clip_rows,
@@ -170,7 +171,7 @@ def drawn_bounds(poses: Poses, slots: Collection[int] | None = None) -> Box | No
     counts = _column(each.vertex_count for each in model.attachments)[attachments]
     firsts = row * model.vertex_count + _column(each.first_vertex for each in model.slots)[slot]
     indices = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-    x, y = (_vertices(poses).reshape(-1, 2)[:, axis][indices] for axis in (0, 1))
+    x, y = (world_vertices(poses).reshape(-1, 2)[:, axis][indices] for axis in (0, 1))
     finite = np.isfinite(x) & np.isfinite(y)
     if not finite.any():
         return None
@@ -218,10 +219,6 @@ def _tints(poses: Poses) -> NDArray[np.float64]:
     model = poses.model
     blocks = np.asarray(poses.values).reshape(poses.capacity, len(model.setup) // BLOCK, BLOCK)
     return blocks[: poses.count, len(model.bones) : len(model.bones) + len(model.slots)]
-
-
-def _vertices(poses: Poses) -> NDArray[np.float64]:
-    return np.asarray(poses.vertices).reshape(poses.capacity, poses.model.vertex_count, 2)[: poses.count]
 
 
 def _column(numbers: Iterable[int]) -> _Indices:

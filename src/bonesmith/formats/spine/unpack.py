@@ -15,9 +15,9 @@ from PIL import Image, ImageDraw, ImageFilter
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.document import Attachment
+from bonesmith.geometry.arrays import Mask
 
 Item = TypeVar("Item", bound=np.generic)
-Mask = NDArray[np.bool_]
 Window = tuple[int, int, int, int]
 """Left, top, width and height."""
 

@@ -52,6 +52,5 @@ class Field:
         )
 
     def _in_pixels(self, poses: Poses) -> NDArray[np.complex128]:
-        x, y = np.asarray(poses.vertices).reshape(-1, 2)[self._vertices].T
-        view = self._view
-        return np.asarray(((x - view.x) + 1j * (view.y + view.height - y)) * view.scale)
+        x, y = self._view.to_pixels(np.asarray(poses.vertices).reshape(-1, 2)[self._vertices]).T
+        return np.asarray(x + 1j * y)

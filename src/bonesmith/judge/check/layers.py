@@ -110,5 +110,4 @@ def runs(firsts: NDArray[np.integer], counts: NDArray[np.integer]) -> NDArray[np
 def _in_pixels(world: NDArray[np.float64], viewport: Viewport) -> NDArray[np.float64]:
     """Snapped as the rasteriser snaps them for the whole picture."""
     with np.errstate(all="ignore"):
-        points = (world - (viewport.x, viewport.y + viewport.height)) * (viewport.scale, -viewport.scale)
-        return np.rint(points * SUBSAMPLES) / SUBSAMPLES
+        return np.rint(viewport.to_pixels(world) * SUBSAMPLES) / SUBSAMPLES

@@ -6,19 +6,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import KeyField
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import WORLD
+from bonesmith.geometry.angles import shortest
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.diff.keys import SAME_MOMENT
 
 FPS = 60
 MOST_FRAMES = 3600
 _DECIMALS = 6
-
-Floats = NDArray[np.float64]
 
 
 class Worst(Struct, frozen=True):
@@ -128,5 +127,5 @@ def _gaps(a: Floats, b: Floats) -> Floats:
     with np.errstate(all="ignore"):
         x, y, tip_x, tip_y, turn = (a - b).T
         origins = np.hypot(x, y)
-        gaps = np.stack([np.maximum(origins, np.hypot(tip_x, tip_y)), origins, abs((turn + 180) % 360 - 180)])
+        gaps = np.stack([np.maximum(origins, np.hypot(tip_x, tip_y)), origins, abs(shortest(turn))])
         return np.where(np.isfinite(gaps), gaps, 0.0).round(_DECIMALS)

@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from bonesmith.base.findings import Code, Place
 from bonesmith.base.names import listed
 from bonesmith.formats.meta import Expect, Joined, Planted, Range, Reach, Settle
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.angles import shortest
+from bonesmith.geometry.arrays import Floats, lengths
 from bonesmith.judge.expect import codes
 from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.seams.gaps import gap_between
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of
 from bonesmith.judge.lint.timing import pops, springs
@@ -165,7 +166,7 @@ class _Judge:
 
     def _turns(self, frames: Frames, bone: int) -> Floats:
         """[frame]: degrees from the setup pose, the short way round."""
-        return (_angles(frames, bone) - _angles(self._clip.rig.setup, bone) + 180) % 360 - 180
+        return shortest(_angles(frames, bone) - _angles(self._clip.rig.setup, bone))
 
     def _turn(self, bone: int, frame: int, frames: Frames) -> float:
         return abs(float(self._turns(frames, bone)[frame]))

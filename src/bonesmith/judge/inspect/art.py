@@ -11,10 +11,10 @@ from PIL import Image, ImageFilter
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.arrays import Mask
 from bonesmith.judge.inspect.subject import Subject
 from bonesmith.judge.overlay import PAPER, Points
 
-Mask = NDArray[np.bool_]
 Rgbs = NDArray[np.float32]
 """[y, x, RGB] in 0..255."""
 
@@ -65,9 +65,7 @@ def cutouts(subject: Subject, view: Viewport) -> Iterator[Cutout]:
     for slot in subject.featured:
         if slot not in pictured or not len(vertices := subject.vertices(slot)):
             continue
-        pixels = np.nan_to_num((vertices - (view.x, view.y + view.height)) * (view.scale, -view.scale)).clip(
-            0, size
-        )
+        pixels = np.nan_to_num(view.to_pixels(vertices)).clip(0, size)
         (left, top), (right, bottom) = map(math.floor, pixels.min(axis=0)), map(math.ceil, pixels.max(axis=0))
         if right > left and bottom > top:
             x, y = view.to_world(left, bottom)

@@ -3,7 +3,7 @@
 from bonesmith.engine.take import ends_meet
 from bonesmith.formats.roles import words_in
 from bonesmith.formats.spine.timelines import Timeline
-from bonesmith.geometry.limb import shortest
+from bonesmith.geometry.angles import shortest
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.rig import Rig
 

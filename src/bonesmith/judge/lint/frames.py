@@ -5,17 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import WORLD
 from bonesmith.engine.take import Take
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from bonesmith.geometry.arrays import Floats, Indices, Mask
 
 SEEN_ALPHA = 0.25
 """Art that is fainter than this is fading in or out, and its faults do not show."""

@@ -14,7 +14,9 @@ from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import Take
-from bonesmith.judge.measure.points import Floats, Point, places
+from bonesmith.geometry.angles import whole_turns
+from bonesmith.geometry.arrays import Floats
+from bonesmith.judge.measure.points import Point, places
 
 # Steps a second behind every range and total, whatever rows are asked for. It is also what physics sees.
 STEPS_A_SECOND = 60
@@ -114,4 +116,4 @@ def _state(point: Point, poses: Poses) -> Floats:
 def _unwound(degrees: Floats) -> Floats:
     """Without jumps of a whole turn, starting within half a turn of 0."""
     turns = np.unwrap(degrees, period=360)
-    return np.asarray(turns - 360 * np.round(turns[0] / 360))
+    return np.asarray(turns - whole_turns(turns[0]))

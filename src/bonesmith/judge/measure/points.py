@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bonesmith.base.findings import Misuse
 from bonesmith.base.names import suggest
@@ -13,8 +12,7 @@ from bonesmith.engine.arrays import world_transforms
 from bonesmith.engine.layout import Kind
 from bonesmith.engine.pose.poser import Poser, inactive_bone
 from bonesmith.engine.pose.poses import Poses
-
-Floats = NDArray[np.float64]
+from bonesmith.geometry.arrays import Floats
 
 FORMS = "BONE, BONE:tip, BONE:X,Y in the bone's space, SLOT:center, or X,Y in the world"
 

@@ -10,9 +10,10 @@ from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.names import listed
 from bonesmith.engine.pose.poser import Poser
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.measure.counts import Counts, count
 from bonesmith.judge.measure.motion import Distance, Motion, Track
-from bonesmith.judge.measure.points import Floats, Point, parse_point
+from bonesmith.judge.measure.points import Point, parse_point
 
 DEFAULT_STEPS = 8
 MOST_SAMPLES = 100_000

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bonesmith.author.fit.posing import posed_rows, vertices_of
+from bonesmith.author.fit.posing import posed_rows
 from bonesmith.author.fit.shot import Stance, Subject
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.layout import BLOCK, Kind, SlotField
 from bonesmith.engine.model import Model
 from bonesmith.geometry.arrays import Floats, Indices, lengths
@@ -66,7 +67,7 @@ class Marks:
 
     def _world(self, values: Floats, worn: NDArray[np.int32]) -> Floats:
         order = np.arange(worn.shape[-1], dtype=np.int32)
-        return vertices_of(posed_rows(self._subject, values, worn, order))
+        return world_vertices(posed_rows(self._subject, values, worn, order))
 
     def _marks(self, world: Floats) -> Floats:
         # A constraint on a bone scaled to nothing can give NaN, and such art is not drawn.

@@ -19,10 +19,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.author.fit.posing import posed, posed_rows, vertices_of
+from bonesmith.author.fit.posing import posed, posed_rows
 from bonesmith.author.fit.refine.frame import COARSE, SHARP, SOFT, WIDE, Frame, Level, Survey, View
 from bonesmith.author.fit.refine.unknowns import Unknowns, moment_blocks, stray_cost
 from bonesmith.author.fit.shot import Stance
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.viewport import Box
 from bonesmith.geometry.arrays import Floats
@@ -165,7 +166,7 @@ def box_around(view: View, poses: Poses, bones: Collection[int], margin: float) 
     for slot, art in zip(view.slots, view.arts, strict=True):
         if (pulled := art.points[..., 2] @ moves[art.bones] > 0).any():
             points.append(
-                vertices_of(poses)[0, poses.model.slots[slot].first_vertex :][: len(pulled)][pulled]
+                world_vertices(poses)[0, poses.model.slots[slot].first_vertex :][: len(pulled)][pulled]
             )
     moved = np.concatenate(points)
     return Box(*(moved.min(axis=0) - margin), *(moved.max(axis=0) + margin)) if len(moved) else None

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.author.fit.kernels._refine import Canvas
-from bonesmith.author.fit.posing import vertices_of
 from bonesmith.author.fit.refine.art import LAYER, REACH, Art, Colours, blurred
 from bonesmith.author.fit.shot import Subject
 from bonesmith.base.pixels import Pixels
+from bonesmith.engine.arrays import world_vertices
 from bonesmith.engine.draw.clipping import clip_runs
 from bonesmith.engine.layout import BLOCK, Kind, SlotField
 from bonesmith.engine.pose.poses import Poses
@@ -116,7 +116,7 @@ class View:
     def draw(self, poses: Poses, box: Box | None = None, *, thorough: bool = False) -> float:
         """The loss of the first row, scaled to whole pixels. Nothing is drawn outside `box`, in the world."""
         self.recast(poses)
-        vertices = (vertices_of(poses)[0] - self._origin) * self._scale
+        vertices = (world_vertices(poses)[0] - self._origin) * self._scale
         outlines = self._outlines(poses) if self._clips else vertices
         window = [0, 0, *self._size]
         if box:

@@ -11,6 +11,7 @@ from bonesmith.engine.layout import BLOCK, BoneField, Kind, Step
 from bonesmith.engine.model import Model
 from bonesmith.engine.pose.kernels._batch import Bench
 from bonesmith.engine.pose.poses import Poses
+from bonesmith.geometry.angles import shortest
 from bonesmith.geometry.arrays import Floats, Indices
 
 # How far a value usually strays from what is expected of it. Beyond that it costs only the logarithm.
@@ -96,9 +97,7 @@ class Unknowns:
     def strays(self, values: Floats, expected: Floats) -> Floats:
         """In spreads, with angles taken the short way round."""
         gaps = values[self.indices] - expected[self.indices]
-        strays: Floats = (
-            np.where(self.fields == BoneField.ROTATION, (gaps + 180) % 360 - 180, gaps) / self.spreads
-        )
+        strays: Floats = np.where(self.fields == BoneField.ROTATION, shortest(gaps), gaps) / self.spreads
         return strays
 
 
@@ -115,7 +114,7 @@ def moment_blocks(arts: list[Art], bone_count: int, scale: float) -> tuple[Indic
 def stray_cost(model: Model, values: Floats, expected: Floats, scale: float) -> float:
     """What it costs, in the units of a loss, for all bones to be so far from what is expected."""
     gaps = (values - expected)[: BLOCK * len(model.bones)].reshape(-1, BLOCK)[:, : BoneField.SHEAR_X]
-    gaps[:, BoneField.ROTATION] = (gaps[:, BoneField.ROTATION] + 180) % 360 - 180
+    gaps[:, BoneField.ROTATION] = shortest(gaps[:, BoneField.ROTATION])
     return float(np.log1p((gaps / _bone_spreads(model, scale)) ** 2).sum())
 
 

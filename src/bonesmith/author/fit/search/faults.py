@@ -89,4 +89,4 @@ class Faults:
         return bool(self._fit.survey.visibility[self._anatomy.slots_of([bone])].max() < _HIDDEN)
 
     def _pixels(self, points: ArrayLike) -> Floats:
-        return np.column_stack(self._viewport.to_pixel(*np.asarray(points).reshape(-1, 2).T))
+        return self._viewport.to_pixels(np.asarray(points).reshape(-1, 2))

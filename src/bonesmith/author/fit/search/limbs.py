@@ -74,7 +74,7 @@ class Search:
         and gives their art its size. The slots in `absent` are left out of the picture.
         """
         world = worlds(self.subject, stance)
-        pivots = np.column_stack(self.view.to_pixel(*world[:, 2].T))
+        pivots = self.view.to_pixels(world[:, 2])
         art = self._art(stance, bones, pivots)
         scenes = self._scenes(stance, {*self.anatomy.slots_of(bones), *absent})
         pieces: list[Piece] = []
@@ -131,7 +131,7 @@ class Search:
 
     def _cutouts(self, poses: Poses, slot: int, attachment: int) -> Iterator[tuple[int, Grid, Floats]]:
         """For each bone that carries a slot: its share of the art, and that image's corner in pixels."""
-        points = np.column_stack(self.view.to_pixel(*np.reshape(poses.slot_vertices(0, slot), (-1, 2)).T))
+        points = self.view.to_pixels(np.reshape(poses.slot_vertices(0, slot), (-1, 2)))
         if not (len(points) and np.ptp(points, axis=0).max() < _LARGEST_ART):
             return
         corner = np.floor(points.min(axis=0)) - 2

@@ -11,6 +11,7 @@ import numpy as np
 
 from bonesmith.author.fit.kernels._search import add_shifted, spread
 from bonesmith.author.fit.search.parts import ANGLES, Grid, Window, turned
+from bonesmith.geometry.angles import shortest_radians
 from bonesmith.geometry.arrays import Floats
 
 _STEP = math.tau / len(ANGLES)
@@ -88,6 +89,6 @@ def _cheapest(piece: Piece, total: Grid, angle: int, rest: Floats, scratch: Grid
     across, down = np.arange(left, right) + 0.5 - rest[0], np.arange(top, bottom) + 0.5 - rest[1]
     ways = (piece.per_pixel * np.add.outer(np.abs(down), np.abs(across))).astype(np.float32)
     flat = np.add(total, ways, out=scratch[: total.size].reshape(total.shape)).reshape(len(ANGLES), -1)
-    turns = np.abs((ANGLES - ANGLES[angle] + math.pi) % math.tau - math.pi)
+    turns = np.abs(shortest_radians(ANGLES - ANGLES[angle]))
     best = int((flat.min(axis=1) + piece.per_radian * turns).argmin())
     return Cell(best, *divmod(int(flat[best].argmin()), right - left))

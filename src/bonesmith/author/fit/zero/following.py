@@ -10,9 +10,10 @@ from scipy.spatial.distance import cdist
 from bonesmith.author.fit.zero.art import ROUND, Art, about, moved, scale_of, turn
 from bonesmith.author.fit.zero.canvas import RIGID, SUPPLE, Canvas, Layer
 from bonesmith.author.fit.zero.collage import STRAINED, strain
-from bonesmith.author.fit.zero.parts import angles_of, mean_angle, wrapped
+from bonesmith.author.fit.zero.parts import angles_of, mean_angle
 from bonesmith.author.fit.zero.patches import without_patches
 from bonesmith.author.fit.zero.survey import Survey
+from bonesmith.geometry.angles import shortest_radians
 from bonesmith.geometry.arrays import Floats
 
 Trail = dict[int, int]
@@ -75,11 +76,13 @@ def steady(survey: Survey, trails: list[Trail]) -> None:
             if len(layers[0].art.symmetries) == ROUND:
                 layers = [_turned_to(layers[0], lean)]
             angles = angles_of(np.array([each.matrix for each in layers]))
-            own = _UPENDED * np.abs(wrapped(angles - lean)) / math.pi + _shortfalls(layers)
+            own = _UPENDED * np.abs(shortest_radians(angles - lean)) / math.pi + _shortfalls(layers)
             steps = totals[:, None] + np.zeros(len(layers))
             if before is not None:
                 # It may keep still in the world, or go round with what it touches.
-                spins = np.abs(wrapped(angles - before[:, None] - np.array([0, lean - leant])[:, None, None]))
+                spins = np.abs(
+                    shortest_radians(angles - before[:, None] - np.array([0, lean - leant])[:, None, None])
+                )
                 steps += _SPIN * (spins.min(axis=0) / math.pi) ** 2
             paths = [[*paths[row], layer] for layer, row in zip(layers, steps.argmin(axis=0), strict=True)]
             totals, before, leant = steps.min(axis=0) + own, angles, lean

@@ -15,7 +15,8 @@ from scipy.sparse.csgraph import (
 from scipy.spatial.distance import cdist
 
 from bonesmith.author.fit.zero.art import moved
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part
+from bonesmith.geometry.angles import shortest_radians
 from bonesmith.geometry.arrays import Floats
 
 TIGHT = 1.5
@@ -115,7 +116,7 @@ def joint_of(parent: Part, child: Part, timeline: Timeline, *, by_look: bool = F
     on_parent, on_child, scale = found[:2], found[2:].reshape(-1, 2), float(scales.mean())
     worst = float(np.quantile(errors, 0.95, weights=trust, method="inverted_cdf"))
     angles = angles_of(relative)
-    turns = np.abs(wrapped(angles - mean_angle(angles, weights)))
+    turns = np.abs(shortest_radians(angles - mean_angle(angles, weights)))
     sway = float(np.quantile(turns * scales, 0.9, weights=trust, method="inverted_cdf")) * child.radius
     gap = scale * (_distance(parent.usual.points, on_parent) + _distance(clouds[0], on_child[0]))
     cost = math.log(slack + 0.25) + 0.6 * math.log1p(gap / 2) + 3 * count / len(both)

@@ -78,7 +78,3 @@ def angles_of(matrices: Floats) -> Floats:
 
 def mean_angle(angles: Floats, weights: Floats) -> float:
     return math.atan2(weights @ np.sin(angles), weights @ np.cos(angles))
-
-
-def wrapped(angles: Floats) -> Floats:
-    return (angles + math.pi) % math.tau - math.pi

@@ -14,12 +14,13 @@ from bonesmith.author.fit.shot import Shot, Stance, Subject
 from bonesmith.author.fit.zero.art import moved
 from bonesmith.author.fit.zero.joints import Link
 from bonesmith.author.fit.zero.lifting import trust_of
-from bonesmith.author.fit.zero.parts import Part, mean_angle, wrapped
+from bonesmith.author.fit.zero.parts import Part, mean_angle
 from bonesmith.author.fit.zero.rigging import Rigging, composed, decomposed
 from bonesmith.author.fit.zero.threads import in_threads
 from bonesmith.author.trial import Json, trial_of
 from bonesmith.engine.layout import BLOCK, BoneField
 from bonesmith.formats.viewport import Viewport
+from bonesmith.geometry.angles import shortest_radians
 
 # A part that was not found stays on show, as a hidden one would, unless that adds this much loss.
 _HARM = 8.0
@@ -163,7 +164,7 @@ class Polisher:
             if link.parent < 0 or not link.joint.snug or not part.seen[index] or part.trust[index] > _FAINT:
                 continue
             usual = mean_angle(np.radians(angles), part.trust * part.seen)
-            if abs(wrapped(np.radians(angles) - usual)[index]) < _ODD:
+            if abs(shortest_radians(np.radians(angles) - usual)[index]) < _ODD:
                 continue
             bones = [self._bones[link.part]]
             trial = next(self._reseated(link, stance, index, math.degrees(usual)))

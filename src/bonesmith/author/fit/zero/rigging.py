@@ -8,10 +8,11 @@ import numpy as np
 
 from bonesmith.author.fit.zero.art import about, moved, turn
 from bonesmith.author.fit.zero.joints import TIGHT, Link
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within
 from bonesmith.author.fit.zero.slots import common_start
 from bonesmith.author.trial import Json
 from bonesmith.engine.layout import BoneField
+from bonesmith.geometry.angles import shortest_radians, whole_turns
 from bonesmith.geometry.arrays import Floats
 
 # A bone points at a child's joint that is within this angle of the way that its own art lies.
@@ -62,7 +63,7 @@ class Rigging:
             self._seats[link.part] = about(turn(mean_angle(angles_of(local), trust)), part.centre, centre)
         self.rest = self._most_usual_frame()
         for values in self.values.values():
-            values[:, BoneField.ROTATION] -= 360 * round(values[self.rest, BoneField.ROTATION] / 360)
+            values[:, BoneField.ROTATION] -= whole_turns(values[self.rest, BoneField.ROTATION])
 
     def spec(self, name: str, images: str, order: list[int], size: tuple[float, float]) -> Json:
         """`order` has the parts, back to front."""
@@ -131,7 +132,7 @@ class Rigging:
             for each in self.links
             if each.parent == link.part and each.joint.gap < TIGHT
         ]
-        ends = [end for end in ends if abs(wrapped(np.arctan2(end[1], end[0]) - angle)) < _IN_LINE]
+        ends = [end for end in ends if abs(shortest_radians(np.arctan2(end[1], end[0]) - angle)) < _IN_LINE]
         end = max(ends, key=np.linalg.norm, default=np.zeros(2))
         if np.linalg.norm(end) > np.linalg.norm(along):
             return math.atan2(end[1], end[0]), float(np.linalg.norm(end))
@@ -149,8 +150,8 @@ class Rigging:
                 values[frames] = usual
                 continue
             degrees = np.degrees(np.unwrap(turns[known]))
-            values[known, BoneField.ROTATION] = degrees - 360 * round(
-                (degrees.mean() - usual[BoneField.ROTATION]) / 360
+            values[known, BoneField.ROTATION] = degrees - whole_turns(
+                degrees.mean() - usual[BoneField.ROTATION]
             )
             values[frames] = np.column_stack([np.interp(frames, known, column) for column in values[known].T])
         return values
@@ -170,7 +171,7 @@ class Rigging:
 def decomposed(local: Floats) -> Floats:
     (a, b, x), (c, d, y) = local[:, :2].transpose(1, 2, 0)
     rotation = np.arctan2(c, a)
-    shear = wrapped(np.arctan2(d, b) - rotation - math.pi / 2)
+    shear = shortest_radians(np.arctan2(d, b) - rotation - math.pi / 2)
     return np.column_stack([np.degrees(rotation), x, y, np.hypot(a, c), np.hypot(b, d), np.degrees(shear)])
 
 

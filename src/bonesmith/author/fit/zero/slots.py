@@ -7,7 +7,8 @@ import numpy as np
 
 from bonesmith.author.fit.zero.art import about, moved, turn
 from bonesmith.author.fit.zero.joints import joint_of
-from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part, wrapped
+from bonesmith.author.fit.zero.parts import Part, Timeline, angles_of, mean_angle, within, world_part
+from bonesmith.geometry.angles import shortest_radians
 from bonesmith.geometry.arrays import Floats
 
 # Alternatives are within this many of their own radii of each other; names that begin alike buy more.
@@ -58,7 +59,7 @@ def merged(members: list[Part], others: list[Part], timeline: Timeline) -> Part:
     for member in members:
         both = member.seen & holder.seen
         leans.append(mean_angle(relative[both], member.trust[both]))
-        steady &= bool(np.median(np.abs(wrapped(relative[both] - leans[-1]))) < _STEADY)
+        steady &= bool(np.median(np.abs(shortest_radians(relative[both] - leans[-1]))) < _STEADY)
     # Looks are drawn the same way up, unless each keeps an angle of its own throughout.
     steady &= int(part.seen.sum()) > 3 * len(members)
     looks = []

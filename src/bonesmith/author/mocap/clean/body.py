@@ -6,12 +6,9 @@ the source has it, depth. Once a clip is measured they are in trunks, so that no
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from bonesmith.formats.poses.clip import JOINTS
-from bonesmith.geometry.arrays import Floats
-
-Flags = NDArray[np.bool_]
+from bonesmith.geometry.arrays import Flags, Floats
 
 _HANGS_FROM = {
     "shoulder": "neck",
@@ -77,12 +74,6 @@ def trunk_length(tracks: Floats) -> float:
         for joint in both(name)
     ]
     return max(percentile(sides), percentile(np.array([guess for guess in guesses if guess])))
-
-
-def runs(flags: Flags) -> list[tuple[int, int]]:
-    """Each stretch of true values, as its start and the index after its end."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
 def around(values: Floats, reach: int) -> Floats:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bonesmith.author.mocap.clean.body import Flags, percentile, runs, seen
+from bonesmith.author.mocap.clean.body import percentile, seen
 from bonesmith.author.mocap.clean.codes import CLEAN_BAD_TIMES
 from bonesmith.base.findings import Place, Refused
 from bonesmith.formats.poses.clip import Clip
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Flags, Floats, runs
 
 _ON_TIME = 0.05  # Frames. A stamp that is this near has only been rounded.
 _NEIGHBOURS = 1.6  # Frames. Two stamps farther apart have lost one between them.

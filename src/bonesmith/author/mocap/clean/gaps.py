@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bonesmith.author.mocap.clean.body import PARENTS, lengths, runs, seen
-from bonesmith.geometry.arrays import Floats
+from bonesmith.author.mocap.clean.body import PARENTS, lengths, seen
+from bonesmith.geometry.arrays import Floats, runs
 
 _COASTING = 0.2  # Seconds for which a joint's speed says where it went.
 _SPEEDING = 1.5  # How many times faster than the step before it the last step to a gap is believed to be.

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from bonesmith.author.mocap.clean import codes, cycles
-from bonesmith.author.mocap.clean.body import MAIN, Flags, both, jitter, runs, seen, trunk_length
+from bonesmith.author.mocap.clean.body import MAIN, both, jitter, seen, trunk_length
 from bonesmith.author.mocap.clean.frames import doubtful, evenly_spaced, tracked_span
 from bonesmith.author.mocap.clean.gaps import filled
 from bonesmith.author.mocap.clean.record import Record
@@ -16,7 +16,7 @@ from bonesmith.author.mocap.clean.spikes import false_start, spikes
 from bonesmith.author.mocap.clean.swaps import unswap
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
 from bonesmith.formats.poses.clip import JOINTS, Clip
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Flags, Floats, runs
 
 _FEWEST_FRAMES = 3
 _RARE = 0.2  # A joint seen in a smaller share of the frames would be mostly invention.

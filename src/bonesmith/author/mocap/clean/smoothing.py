@@ -8,8 +8,8 @@ from math import comb, sqrt
 
 import numpy as np
 
-from bonesmith.author.mocap.clean.body import LIMBS, around, bone_lengths, lengths, percentile, runs, seen
-from bonesmith.geometry.arrays import Floats
+from bonesmith.author.mocap.clean.body import LIMBS, around, bone_lengths, lengths, percentile, seen
+from bonesmith.geometry.arrays import Floats, runs
 
 _ORDER = 4  # Differences of this order hold little of any real motion.
 _GAIN = sqrt(comb(2 * _ORDER, _ORDER))  # What they multiply white noise by.

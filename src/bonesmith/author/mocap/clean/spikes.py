@@ -6,8 +6,8 @@ A fast limb speeds up and slows down. A detector's error leaves in one frame and
 import numpy as np
 from numpy.typing import NDArray
 
-from bonesmith.author.mocap.clean.body import MAIN, PARENTS, Flags, around, bone_lengths, lengths, seen
-from bonesmith.geometry.arrays import Floats
+from bonesmith.author.mocap.clean.body import MAIN, PARENTS, around, bone_lengths, lengths, seen
+from bonesmith.geometry.arrays import Flags, Floats
 
 _LEAP = 0.1  # Trunks in one frame, beyond what the frames around it move.
 _LEAP_IN_NOISES = 6.0

@@ -7,8 +7,8 @@ by dynamic programming, with a price on each change and on each second spent ove
 
 import numpy as np
 
-from bonesmith.author.mocap.clean.body import Flags, both, lengths
-from bonesmith.geometry.arrays import Floats
+from bonesmith.author.mocap.clean.body import both, lengths
+from bonesmith.geometry.arrays import Flags, Floats
 
 # Whole limbs first; then the parts that a detector also swaps alone.
 _GROUPS = (

@@ -6,7 +6,6 @@ from bonesmith.author.animate.figure import Figure
 from bonesmith.author.mocap.mapping import Chain, setup_aim
 from bonesmith.author.mocap.solve.puppet import Puppet
 from bonesmith.author.mocap.solve.signals import (
-    Points,
     blurred,
     centred,
     heading,
@@ -18,8 +17,8 @@ from bonesmith.author.mocap.solve.signals import (
     turning,
 )
 from bonesmith.author.mocap.solve.source import Source
-from bonesmith.geometry.arrays import Floats
-from bonesmith.geometry.limb import shortest
+from bonesmith.geometry.angles import shortest
+from bonesmith.geometry.arrays import Floats, Points
 
 # As shares of its length: a segment that is shorter than the first points at the camera, and its angle
 # says nothing. One that is longer than the second is trusted as it is.

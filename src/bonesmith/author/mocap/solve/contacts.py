@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.author.mocap.solve.result import FPS, Flags
-from bonesmith.author.mocap.solve.signals import Points, blurred, highest, ramp, runs
-from bonesmith.geometry.arrays import Floats
+from bonesmith.author.mocap.solve.result import FPS
+from bonesmith.author.mocap.solve.signals import blurred, highest, ramp
+from bonesmith.geometry.arrays import Flags, Floats, Points, runs
 
 # A foot is planted while it is this low and this slow. An exact source is held to closer limits.
 _LOW, _SLOW = 0.04, 0.014

@@ -8,9 +8,8 @@ from bonesmith.author.animate.figure import Figure, Leg
 from bonesmith.author.mocap.mapping import Chain
 from bonesmith.author.mocap.solve.contacts import Footing, floors_under, footings
 from bonesmith.author.mocap.solve.puppet import Puppet
-from bonesmith.author.mocap.solve.result import Flags, Options
+from bonesmith.author.mocap.solve.result import Options
 from bonesmith.author.mocap.solve.signals import (
-    Points,
     blurred,
     calmed,
     envelope,
@@ -23,7 +22,8 @@ from bonesmith.author.mocap.solve.signals import (
     turning,
 )
 from bonesmith.author.mocap.solve.source import Source
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.angles import shortest
+from bonesmith.geometry.arrays import Flags, Floats, Points
 
 # Of its length. Near full stretch a knee moves without limit for the least move of the hip.
 _LONGEST = 0.992
@@ -189,7 +189,7 @@ class Legs:
         tucked = (1 - standing) * np.maximum(least - np.abs(ankle - socket), 0)
         thigh, shin = _knee(stride, ankle - socket - 2j * tucked, least, most)
         for index, turn in enumerate((thigh, shin)):
-            turn += (1 - standing) * _wrapped(self._swinging(stride, index, turn) - turn)
+            turn += (1 - standing) * shortest(self._swinging(stride, index, turn) - turn)
             puppet.assume(leg.bones[index], turn)
         reached = socket + leg.upper * turning(thigh) + leg.lower * turning(shin)
         # A leg that its range holds back must not be pushed through the floor.
@@ -244,7 +244,7 @@ class Legs:
             puppet.move(control, shift, *slack)
             offset = puppet.placed(target, puppet.origin(target)) - socket
             played = np.array(_folded(*solved, stride.bend, offset, 0, sum(map(abs, solved))))
-            excess = np.abs(_wrapped(played - turns)).max(axis=0) / (_TRUSTED * self._tolerance)
+            excess = np.abs(shortest(played - turns)).max(axis=0) / (_TRUSTED * self._tolerance)
             if excess.max() <= 1:
                 break
             slack = slack / highest(np.where(excess > 1, 2 * excess, 1), 2)
@@ -306,7 +306,3 @@ def _folded(
         return np.asarray(np.exp(1j * bend * np.arccos(cosine)))
 
     return heading(offset / corner(upper, lower) / thigh), heading(offset * corner(lower, upper) / shin)
-
-
-def _wrapped(degrees: Floats) -> Floats:
-    return np.asarray((degrees + 180) % 360 - 180)

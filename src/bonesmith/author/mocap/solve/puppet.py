@@ -8,11 +8,12 @@ import numpy as np
 
 from bonesmith.author.mocap.solve.keys import keyed, seconds
 from bonesmith.author.mocap.solve.result import Json, Ranges
-from bonesmith.author.mocap.solve.signals import Points, blurred, nearness, turning
+from bonesmith.author.mocap.solve.signals import blurred, nearness, turning
 from bonesmith.author.mocap.solve.source import Source
 from bonesmith.engine.layout import BoneField
 from bonesmith.formats.spine.document import INHERIT_MODES
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.angles import whole_turns
+from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.judge.lint.rig import Rig
 
 _DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
@@ -69,10 +70,10 @@ class Puppet:
     def turn(self, bone: int, world: Floats, tolerance: Floats | float) -> None:
         hand = self.handedness(bone)
         own = hand * (world - self.inherited(bone))
-        own -= 360 * np.round(own[self.kept][0] / 360)
+        own -= whole_turns(own[self.kept][0])
         if self._loop:
             gap = own[self.kept][-1] - own[self.kept][0]
-            own[self.kept] -= np.linspace(0, gap - 360 * round(gap / 360), len(own[self.kept]))
+            own[self.kept] -= np.linspace(0, gap - whole_turns(gap), len(own[self.kept]))
         parent = self.rig.model.bones[bone].parent
         if parent in self._lengths:
             # A shortened parent skews the directions within it, though its children keep their shape.

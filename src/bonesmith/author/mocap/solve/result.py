@@ -2,17 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from bonesmith.base.findings import Finding
 from bonesmith.formats.poses.clip import Clip
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Flags, Floats
 
 FPS = 30
 Json = dict[str, Any]
-Flags = NDArray[np.bool_]
 Ranges = dict[str, tuple[float, float]]
 """For a bone's name, the least and most that it may turn from its setup angle, in degrees."""
 

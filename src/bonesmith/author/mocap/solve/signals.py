@@ -2,12 +2,9 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from bonesmith.author.mocap.solve.result import Flags
-from bonesmith.geometry.arrays import Floats
-
-Points = NDArray[np.complex128]
+from bonesmith.geometry.angles import whole_turns
+from bonesmith.geometry.arrays import Flags, Floats, Points
 
 _STEADYING = (1.0, 1.4, 1.9, 2.5, 3.2, 4.0, 5.0, 6.5)  # any more would take the life out of a gesture
 _UNMISSED = 2.0  # degrees; twice this already flattens the small turns of a waving forearm
@@ -74,12 +71,6 @@ def ramp(values: Floats, start: float, end: float) -> Floats:
     return np.asarray(share * share * (3 - 2 * share))
 
 
-def runs(flags: Flags) -> list[tuple[int, int]]:
-    """The start of each stretch of true flags, and the frame after it."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
 def nearness(flags: Flags, width: float) -> Floats:
     """1 on a true flag, easing to 0 at `width` frames from any."""
     frames, marks = np.arange(len(flags)), np.flatnonzero(flags)
@@ -101,4 +92,4 @@ def heading(vectors: Points) -> Floats:
 
 def centred(degrees: Floats) -> Floats:
     """The same turns, as near to 0 as whole circles bring them."""
-    return np.asarray(degrees - 360 * np.round(np.median(degrees) / 360))
+    return np.asarray(degrees - whole_turns(float(np.median(degrees))))

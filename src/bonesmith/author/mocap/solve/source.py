@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from bonesmith.author.animate.figure import Figure, Limb
 from bonesmith.author.mocap.solve.result import FPS
-from bonesmith.author.mocap.solve.signals import Points
 from bonesmith.formats.poses.clip import JOINTS, MIDPOINTS, Clip
 from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS
-from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.arrays import Floats, Points
 
 _OTHER_SIDE = [JOINTS.index({"r_": "l_", "l_": "r_"}.get(each[:2], each[:2]) + each[2:]) for each in JOINTS]
 # A segment is seen at its full length in at least a tenth of the frames. Longer ones are noise.

@@ -11,8 +11,8 @@ from bonesmith.engine.layout import BLOCK, Kind, SlotField
 from bonesmith.engine.model import Attachment
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
+from bonesmith.geometry.arrays import Floats
 
-Floats = NDArray[np.float64]
 # A turned triangle smaller than this share of its mesh's mean triangle is a sliver that nobody sees.
 _VISIBLE_SHARE = 0.01
 # Half a level of 255.

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from bonesmith.formats.roles import words_in
-from bonesmith.judge.lint.frames import Floats, Indices
+from bonesmith.geometry.arrays import Floats, Indices
 from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.rig import Rig

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bonesmith.geometry.arrays import Floats, Indices, Mask
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.feet.anatomy import legs_of
 from bonesmith.judge.lint.feet.soles import Sole, paint_of, sole_of
-from bonesmith.judge.lint.frames import Floats, Frames, Indices, Mask
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.sighting import Skip
 from bonesmith.judge.lint.timing.pops import travel
 

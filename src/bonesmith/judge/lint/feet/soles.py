@@ -3,8 +3,9 @@
 import numpy as np
 from msgspec import Struct
 
+from bonesmith.geometry.arrays import Floats, Indices
 from bonesmith.judge.lint.feet.anatomy import Foot, leaders
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rig import Rig
 
 # Paint this close to a foot's lowest point bears weight, as a fraction of the figure's height.

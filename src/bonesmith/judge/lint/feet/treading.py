@@ -6,12 +6,13 @@ import numpy as np
 
 from bonesmith.base.findings import Code
 from bonesmith.formats.roles import words_in
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import Cause, blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M05_FOOT_SLIDES, M06_WALKS_BACKWARD
 from bonesmith.judge.lint.feet.gait import Gait, Stance, gait_of
 from bonesmith.judge.lint.feet.soles import Sole, sole_of
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, units
 
 # As shares of the figure's height.

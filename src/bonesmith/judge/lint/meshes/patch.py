@@ -3,9 +3,9 @@
 import numpy as np
 
 from bonesmith.base.findings import Code
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import Cause, Measure, blame
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.sighting import Sighting, points_of
 

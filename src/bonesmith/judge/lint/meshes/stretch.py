@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from bonesmith.compiler.gate.rules.winding import signed_areas
+from bonesmith.geometry.arrays import Floats, Indices
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M07_TEXTURE_STRETCHES
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.meshes.folds import folded
 from bonesmith.judge.lint.meshes.patch import Patch
 from bonesmith.judge.lint.meshes.surface import Surface

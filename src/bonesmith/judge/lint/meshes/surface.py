@@ -10,7 +10,8 @@ from bonesmith.compiler.gate.rules.winding import signed_areas, undeformed
 from bonesmith.engine.arrays import mesh_triangles, vertex_weights
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.layout import Kind
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.judge.lint.frames import Frames
 
 # Specks over a whole attachment: about 25 across, so the edge of a foot is found to 0.5% of a figure.
 _SPECKS = 600

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from bonesmith.engine.layout import Kind
+from bonesmith.geometry.arrays import Floats, Indices
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Indices
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.seams.stencils import SOLID, alpha_at
 

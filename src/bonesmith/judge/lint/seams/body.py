@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from bonesmith.geometry.arrays import lengths
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.geometry.arrays import Floats, lengths
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.parts import Part, Pins

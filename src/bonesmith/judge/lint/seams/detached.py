@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import Cause, blame, bone_cause
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M01_PART_DETACHED
-from bonesmith.judge.lint.frames import Floats
 from bonesmith.judge.lint.limbs import held_by
 from bonesmith.judge.lint.meshes.view import worst_frames
 from bonesmith.judge.lint.seams.body import ADRIFT, Body, Loose, body_of, groups

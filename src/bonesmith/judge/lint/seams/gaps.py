@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats
 from bonesmith.judge.lint.seams.stencils import gap, stencils
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import blame
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M02_SEAM_OPENS
-from bonesmith.judge.lint.frames import Floats
 from bonesmith.judge.lint.meshes.view import worst_frames
 from bonesmith.judge.lint.seams.body import body_of
 from bonesmith.judge.lint.seams.detached import adrift

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from bonesmith.engine.arrays import influences, mesh_triangles, vertex_weights
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.roles import role_of
 from bonesmith.judge.lint.seams.stencils import Stencil

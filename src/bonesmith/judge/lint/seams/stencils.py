@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from bonesmith.engine.draw.raster import rasterise
 from bonesmith.engine.draw.scene import Scene
 from bonesmith.formats.viewport import Viewport
-from bonesmith.geometry.arrays import lengths
-from bonesmith.judge.lint.frames import Floats, Frames, Indices, Mask
+from bonesmith.geometry.arrays import Floats, Indices, Mask, lengths
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.rig import Rig
 
 CELLS = 256

@@ -4,9 +4,9 @@ import copy
 
 import numpy as np
 
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.arrays import Floats, lengths
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.seams.body import Tie, body_of
 from bonesmith.judge.lint.seams.stencils import gap, stencils
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.formats.viewport import Box, framing
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.arrays import Floats, lengths
 from bonesmith.judge.lint.causes import Cause, bone_cause, culprit, key_cause, suspects
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M04_LOOP_POPS
 from bonesmith.judge.lint.cycles import is_open
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
 POP = 0.008

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.arrays import Floats, lengths
 from bonesmith.judge.lint.causes import blame, drivers
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import M08_JOINT_SNAPS
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
 # In one frame: degrees about the joint, and the share of the figure's size that the art covers.

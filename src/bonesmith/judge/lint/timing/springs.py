@@ -8,11 +8,11 @@ import numpy as np
 
 from bonesmith.engine.layout import CONSTRAINT_FIELDS, Step
 from bonesmith.engine.take import Take
-from bonesmith.geometry.arrays import lengths
+from bonesmith.geometry.arrays import Floats, lengths
 from bonesmith.judge.lint.causes import spring_cause
 from bonesmith.judge.lint.clip import FPS, Clip
 from bonesmith.judge.lint.codes import M09_NEVER_SETTLES
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
 
 PATIENCE = 5.0
