@@ -16,6 +16,8 @@ from bonesmith.base.findings import Place, Refused
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
 
+IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg")
+"""In the order to try them, for a name that has none."""
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _PNG_DEPTHS = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
 _PNG_ALPHA_BIT = 4

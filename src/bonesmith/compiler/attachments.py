@@ -13,6 +13,7 @@ from bonesmith.compiler.generators_request import Request, canvas_of
 from bonesmith.compiler.meshes import GEOMETRY_KEYS, authored_geometry
 from bonesmith.compiler.polygons import compile_polygon
 from bonesmith.formats.spec.attachments import (
+    LINK_KEYS,
     Attachment,
     Drawn,
     LinkedMesh,
@@ -22,8 +23,6 @@ from bonesmith.formats.spec.attachments import (
     Region,
     Sequence,
 )
-
-_LINK_KEYS = ("slot", "skin", "timelines")
 
 
 def compile_attachment(context: Context, art: Art, attachment: Attachment, site: Site) -> Json | None:
@@ -52,7 +51,7 @@ def _fields(context: Context, art: Art, attachment: Attachment, site: Site) -> J
         return declared(attachment)
     if isinstance(attachment, LinkedMesh) or attachment.source is not UNSET:
         return _link(context, art, attachment, site)
-    if strays := [key for key in _LINK_KEYS if getattr(attachment, key) is not UNSET]:
+    if strays := [key for key in LINK_KEYS if getattr(attachment, key) is not UNSET]:
         if context.report.is_omitted(site.at, "source"):
             message, fix = f'{site.user} has "{strays[0]}" but no "source"', 'add "source", or remove it'
             context.report.add(CE_LINK.fail(message, site.at / strays[0], fix=fix))
@@ -67,7 +66,7 @@ def _link(context: Context, art: Art, link: LinkedMesh | Mesh, site: Site) -> Js
         message = f'{site.user} has both a "source" and its own {", ".join(own)}, which runtimes would ignore'
         context.report.add(CE_LINK.fail(message, site.at / own[0], fix="keep one or the other"))
         return None
-    return fields | {key: stated[key] for key in ("color", "source", *_LINK_KEYS) if key in stated}
+    return fields | {key: stated[key] for key in ("color", "source", *LINK_KEYS) if key in stated}
 
 
 def record_generated(context: Context, built: Built, site: Site, source: Place) -> None:

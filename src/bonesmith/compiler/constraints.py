@@ -10,17 +10,8 @@ from bonesmith.base.names import listed
 from bonesmith.compiler.codes import CE_CONSTRAINT_SETTING, CE_DUPLICATE_NAME, CE_TWO_AUTHORS
 from bonesmith.compiler.context import OUTPUT, Context, Json, declared
 from bonesmith.compiler.slots import resolve_emitted
-from bonesmith.formats.spec.constraints import Ik, PathConstraint, Slider, Spring, Transform
-
-_BONE_KEYS = ("property", "from", "to", "scale", "max", "local")
-_MIXES = {
-    "rotate": "mixRotate",
-    "x": "mixX",
-    "y": "mixY",
-    "scaleX": "mixScaleX",
-    "scaleY": "mixScaleY",
-    "shearY": "mixShearY",
-}
+from bonesmith.formats.spec.constraints import SLIDER_BONE_KEYS, Ik, PathConstraint, Slider, Spring, Transform
+from bonesmith.formats.spine.document import MIX_OF
 
 
 def compile_constraints(context: Context) -> list[Json]:
@@ -110,13 +101,13 @@ def _check_mixes(context: Context, transform: Transform, user: str, at: Place) -
     if not driven:  # The gate says so, under A48.
         return
     stated = declared(transform)
-    for name, mix in _MIXES.items():
+    for name, mix in MIX_OF.items():
         if name not in driven and stated.get(mix):
             warn(f'has "{mix}", which is never read: nothing drives "{name}"', at / mix, "remove it")
     for leader, follower in (("x", "y"), ("scaleX", "scaleY")):
-        if follower in driven and leader not in driven and _MIXES[follower] not in stated and len(driven) > 1:
-            trouble = f'drives "{follower}" but not "{leader}", so its "{_MIXES[follower]}" loads as 0'
-            warn(trouble, at / "properties", f'add "{_MIXES[follower]}": 1')
+        if follower in driven and leader not in driven and MIX_OF[follower] not in stated and len(driven) > 1:
+            trouble = f'drives "{follower}" but not "{leader}", so its "{MIX_OF[follower]}" loads as 0'
+            warn(trouble, at / "properties", f'add "{MIX_OF[follower]}": 1')
 
 
 def _physics(context: Context, spring: Spring, user: str, at: Place) -> bool:
@@ -143,7 +134,7 @@ def _slider(context: Context, slider: Slider, user: str, at: Place) -> bool:
     report, stated = context.report, declared(slider)
     has_animation = context.animations.resolve(slider.animation, user, at / "animation")
     if slider.bone is UNSET:
-        if (unread := [key for key in _BONE_KEYS if key in stated]) and report.is_omitted(at, "bone"):
+        if (unread := [key for key in SLIDER_BONE_KEYS if key in stated]) and report.is_omitted(at, "bone"):
             message = f'{user} has "{unread[0]}", which is read only with a "bone"'
             fix = f'add "bone", or remove {listed(unread)} and give a "time"'
             report.add(CE_CONSTRAINT_SETTING.fail(message, at / unread[0], fix=fix))
@@ -153,7 +144,7 @@ def _slider(context: Context, slider: Slider, user: str, at: Place) -> bool:
         message = f'{user} has both a "time" and a "bone", which sets the time'
         report.add(CE_CONSTRAINT_SETTING.fail(message, at / "time", fix="keep one"))
     if slider.property is UNSET and report.is_omitted(at, "property"):
-        message, required = f'{user} does not say what to read of bone "{slider.bone}"', listed(_MIXES)
+        message, required = f'{user} does not say what to read of bone "{slider.bone}"', listed(MIX_OF)
         fix = f'add "property": one of {required}'
         report.add(CE_CONSTRAINT_SETTING.fail(message, at / "property", required=required, fix=fix))
     return has_animation and report.is_sound(at)

@@ -12,15 +12,15 @@ from bonesmith.compiler.constraints import resolve_constraint
 from bonesmith.compiler.context import Json, declared, ordered
 from bonesmith.compiler.sheet import Sheet
 from bonesmith.formats.spec.motion import IkKey, IkTrack, TransformKey, TransformTrack
+from bonesmith.formats.spine.document import MIXES
 
 _TIMING = ("t", "ease", "curve")
 _IK_FLAGS = ("bendPositive", "compress", "stretch")
-_MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
 
 
 def add_constraint_track(sheet: Sheet, track: IkTrack | TransformTrack, at: Place) -> None:
     context, keys_at = sheet.context, at / "keys"
-    kind, channels = ("ik", 2) if isinstance(track, IkTrack) else ("transform", len(_MIXES))
+    kind, channels = ("ik", 2) if isinstance(track, IkTrack) else ("transform", len(MIXES))
     user = f'{sheet.user} {kind} "{track.constraint}"'
     is_known = resolve_constraint(context, kind, track.constraint, sheet.user, at / "constraint")
     is_timed = sheet.clock.check(track.keys, [0], user, keys_at)
@@ -39,7 +39,7 @@ def add_constraint_track(sheet: Sheet, track: IkTrack | TransformTrack, at: Plac
         fields = [ordered(flags | each, IkKey.__struct_encode_fields__) for each in fields]
         values = [[each.get("mix", 1), each.get("softness", 0)] for each in fields]
     else:
-        values = [[({"mixY": each.get("mixX", 1)} | each).get(mix, 1) for mix in _MIXES] for each in fields]
+        values = [[({"mixY": each.get("mixX", 1)} | each).get(mix, 1) for mix in MIXES] for each in fields]
     times = sheet.clock.times(track.keys, 0)
     timeline = sheet.easings.timeline(track.keys, times, fields, lambda i: (values[i], values[i + 1]))
     sheet.put(path, timeline, keys_at)

@@ -63,8 +63,8 @@ def test_a_degenerate_chain_stays_finite(case):
 
 
 def test_where_the_official_runtime_makes_nan_the_bone_is_named():
-    assert arm((12, 0), upper={"scaleY": 0}).first_fault(None, [0]) == (0, 1)
-    assert arm((12, 0)).first_fault(None, [0]) is None
+    assert next(arm((12, 0), upper={"scaleY": 0}).faults(None, [0]), None) == (0, 1)
+    assert next(arm((12, 0)).faults(None, [0]), None) is None
 
 
 def test_a_fault_is_found_at_its_time():
@@ -72,13 +72,13 @@ def test_a_fault_is_found_at_its_time():
         bones=[{"name": "root"}, {"name": "child", "parent": "root", "inherit": "noScale"}],
         animations={"pop": {"bones": {"root": {"scale": [{}, {"time": 2, "x": 0, "y": 0}, {"time": 3}]}}}},
     )
-    assert poser.first_fault("pop", [step / 100 for step in range(301)]) == (2, 1)
+    assert next(poser.faults("pop", [step / 100 for step in range(301)]), None) == (2, 1)
     assert all(is_finite(frame) for frame in worlds(poser, "pop", 10))
 
 
 def test_a_pose_beyond_float32_is_a_fault():
     bones = [{"name": "root", "scaleX": 1e30}, {"name": "far", "parent": "root", "x": 1e30}]
-    assert poser_of(bones=bones).first_fault(None, [0]) == (0, 1)
+    assert next(poser_of(bones=bones).faults(None, [0]), None) == (0, 1)
 
 
 @pytest.mark.parametrize("closed", [False, True])

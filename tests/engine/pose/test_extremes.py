@@ -38,6 +38,6 @@ def test_extreme_numbers_are_posed_or_refused(seed, tmp_path):
             continue
         for animation in poser.model.animations:
             assert next(sample_frames(poser, animation.name, 10)).bones.keys() >= {"b0", "extra"}
-            poser.first_fault(animation.name, [step / 10 for step in range(12)])
+            next(poser.faults(animation.name, [step / 10 for step in range(12)]), None)
         posed += 1
     assert posed > 0

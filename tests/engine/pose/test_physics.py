@@ -79,5 +79,5 @@ def test_a_reset_key_at_the_start_fires_on_every_cycle():
 @pytest.mark.parametrize("physics", [{"mass": 0}, {"strength": 1e12}], ids=str)
 def test_a_spring_that_blows_up_is_a_fault_but_stays_finite(physics):
     poser = hair(x=1, **physics)
-    assert poser.first_fault("sway", [step / 60 for step in range(61)])[1] == 1
+    assert next(poser.faults("sway", [step / 60 for step in range(61)]), None)[1] == 1
     assert all(math.isfinite(frame["hair"][4]) for frame in worlds(poser, "sway", 60))

@@ -14,11 +14,14 @@ from bonesmith.author.bonemap import BoneMap
 from bonesmith.author.parts.naming import role_named
 from bonesmith.engine.layout import BLOCK, CONSTRAINT_FIELDS, Step
 from bonesmith.formats.roles import ARM, LEG
+from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.judge.lint.feet.anatomy import leaders
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.seams.stencils import alpha_at
 
+DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
+"""The modes in which a bone does not turn with its parent."""
 # A leg that is drawn further than this from upright takes its foot along when it stands.
 _SPLAYED = 45
 # A knee that is drawn bent backward by more than this is a bird's.

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from bonesmith.author.animate.figure import Figure, Leg, Limb
+from bonesmith.author.animate.figure import DETACHED, Figure, Leg, Limb
 from bonesmith.author.animate.performance import STILL, ArmMove, Path, Performance, Step
 from bonesmith.engine.layout import BoneField
 from bonesmith.formats.roles import TRUNK
-from bonesmith.formats.spine.document import INHERIT_MODES
 from bonesmith.geometry.angles import whole_turns
 from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.geometry.limb import reach
@@ -18,7 +17,6 @@ Channels = dict[tuple[int, str], Floats]
 
 # Of its length. Near full stretch a knee moves without limit for the least move of the hip.
 _LONGEST_WALKING, _LONGEST_STANDING = 0.985, 0.994
-_DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
 
 
 class Stager:
@@ -146,7 +144,7 @@ class Stager:
         return STILL if bone < 0 else self._inherited(bone) + self._turns.get(bone, 0)
 
     def _inherited(self, bone: int) -> Floats:
-        is_detached = self._rig.setup.values[0, bone, BoneField.INHERIT] in _DETACHED
+        is_detached = self._rig.setup.values[0, bone, BoneField.INHERIT] in DETACHED
         return STILL if is_detached else self._turned(self._rig.model.bones[bone].parent)
 
     def _placed(self, bone: int, point: complex) -> Points:

@@ -15,6 +15,7 @@ from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
 from bonesmith.base.files import entry_names, missing, native, shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
+from bonesmith.base.images import IMAGE_SUFFIXES
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.names import suggest
 from bonesmith.base.pixels import Pixels, read_pixels
@@ -27,7 +28,6 @@ from bonesmith.formats.pictures.sheet_read import cut_grid, guess_grid, read_she
 from bonesmith.formats.viewport import Viewport
 from bonesmith.judge.check.pixels import border_colour
 
-_IMAGES = (".png", ".jpg", ".jpeg", ".webp")
 _ANIMATED = (".gif", ".apng")
 _CLEAR = (0, 0, 0, 0)
 # The share by which a box in round numbers may miss the frames' shape.
@@ -94,7 +94,7 @@ def _from_folder(folder: Path, options: Options) -> list[Source]:
     names = sorted((name for name in entry_names(folder) if not name.startswith(".")), key=_natural)
     paths = [folder / native(name) for name in names if name != CONTACT_FILE]
     whole = [each for each in paths if each.suffix.lower() in _ANIMATED or _is_sheet_index(each)]
-    images = [each for each in paths if each.suffix.lower() in _IMAGES]
+    images = [each for each in paths if each.suffix.lower() in IMAGE_SUFFIXES]
     if whole and len(images) <= len(whole):
         return [source for each in whole for source in _read(each, options)]
     if images:

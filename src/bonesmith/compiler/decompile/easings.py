@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from bonesmith.compiler.context import Json
 from bonesmith.formats.spine.numbers import DECIMALS, rounded
-
-Handles = tuple[float, float, float, float]
+from bonesmith.geometry.bezier import Handles
 
 # An editor's handles are float32, printed to about seven digits; a handle may move by that noise, and
 # by the half step to which the compiler rounds it.

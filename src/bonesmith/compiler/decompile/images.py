@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
+from bonesmith.base.images import IMAGE_SUFFIXES
 from bonesmith.base.names import listed
 from bonesmith.base.progress import Progress
 from bonesmith.compiler.decompile.codes import IMPORT_REGION_RENAMED, IMPORT_REGION_UNUSED
@@ -18,7 +19,6 @@ from bonesmith.formats.spine.attachments import Entry, geometry_of
 from bonesmith.formats.spine.document import Attachment
 from bonesmith.formats.spine.unpack import Window, is_trimmed, shown_window
 
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _PLAIN_FIELDS = {"filter": "linear,linear", "repeat": "none", "split": "", "pad": ""}
 
 
@@ -122,7 +122,7 @@ def _sequences(source: Source, drawn: list[Entry], filing: Filing) -> tuple[dict
 
 
 def _suffix(page: Path | None) -> str:
-    return page.suffix.lower() if page and page.suffix.lower() in _SUFFIXES else ".png"
+    return page.suffix.lower() if page and page.suffix.lower() in IMAGE_SUFFIXES else ".png"
 
 
 def _trim(held: dict[str, Region], cutouts: dict[str, Cutout]) -> dict[str, Window] | bool:

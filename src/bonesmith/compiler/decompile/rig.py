@@ -18,7 +18,9 @@ from bonesmith.compiler.gate.waivers import needed_waivers
 from bonesmith.formats.meta import Waiver
 from bonesmith.formats.spec import constraints as spec_constraints
 from bonesmith.formats.spec import rig as spec
+from bonesmith.formats.spec.constraints import SLIDER_BONE_KEYS
 from bonesmith.formats.spine import document as spine
+from bonesmith.formats.spine.document import MIX_OF
 
 IMAGES_FOLDER = "images"
 
@@ -29,8 +31,6 @@ _CONSTRAINTS: dict[str, type[Struct]] = {
     "physics": spec_constraints.Physics,
     "slider": spec_constraints.Slider,
 }
-_SLIDER_BONE_KEYS = ("property", "from", "to", "scale", "max", "local")
-_MIXES = {name: "mix" + name[0].upper() + name[1:] for name in spine.PROPERTIES}
 
 
 def decompile_rig(source: Source, name: str, images: Images) -> Json:
@@ -99,7 +99,7 @@ def _constraint(source: Source, index: int) -> Json:
         if not source.is_ours:
             _drop_unread_mixes(source, loaded, fields, at)
     elif isinstance(loaded, spine.SliderConstraint):
-        for key in ("time",) if loaded.bone else _SLIDER_BONE_KEYS:
+        for key in ("time",) if loaded.bone else SLIDER_BONE_KEYS:
             if not source.is_ours and fields.pop(key, None) is not None:
                 why = f"a slider {'with' if loaded.bone else 'without'} a bone never reads it"
                 source.drop(f'"{key}"', why, at / key)
@@ -124,7 +124,7 @@ def _properties(source: Source, stated: Json, at: Place) -> Json:
 
 def _drop_unread_mixes(source: Source, loaded: spine.TransformConstraint, fields: Json, at: Place) -> None:
     driven = {name for read in loaded.properties.values() for name in read.to}
-    for name, key in _MIXES.items():
+    for name, key in MIX_OF.items():
         if name not in driven and fields.pop(key, 0):
             source.drop(f'"{key}"', f'the constraint does not drive "{name}", so it is never read', at / key)
 

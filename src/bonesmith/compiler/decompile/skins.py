@@ -7,6 +7,7 @@ from bonesmith.compiler.context import Json
 from bonesmith.compiler.decompile.images import Images, region_path
 from bonesmith.compiler.decompile.source import Source
 from bonesmith.formats.spec import attachments as spec
+from bonesmith.formats.spec.attachments import LINK_KEYS
 from bonesmith.formats.spec.rig import Skin
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.attachments import Entry, influences
@@ -22,7 +23,6 @@ _TYPES: dict[str, type[Struct]] = {
 }
 # A skin in the short form cannot have a slot with one of these names.
 _SKIN_KEYS = set(Skin.__struct_encode_fields__) - {"note", "$schema"}
-_LINK_KEYS = ("slot", "skin", "timelines")
 _BULKY_KEYS = ("uvs", "triangles", "edges", "vertices", "weights")
 
 
@@ -49,9 +49,9 @@ def _attachment(source: Source, entry: Entry, stated: Json, images: Images, *, b
     kind = "mesh" if loaded.is_mesh and not loaded.is_linked else loaded.type
     shape = spec.LinkedMesh if loaded.is_linked else _TYPES[kind]
     if kind == "mesh" and not loaded.is_linked:
-        for key in (key for key in _LINK_KEYS if key in stated):
+        for key in (key for key in LINK_KEYS if key in stated):
             source.drop(f'"{key}"', 'only a mesh with a "source" reads it', entry.place / key)
-        stated = {key: value for key, value in stated.items() if key not in (*_LINK_KEYS, "source")}
+        stated = {key: value for key, value in stated.items() if key not in (*LINK_KEYS, "source")}
     fields = source.copied(stated, spine.Attachment, shape, entry.place, but=("type",))
     if "sequence" in fields:
         at = entry.place / "sequence"

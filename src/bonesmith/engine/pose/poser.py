@@ -123,10 +123,6 @@ class Poser:
                 if (bone := playhead.bench.unsound_bone(row)) >= 0:
                     yield times[playhead.poses.first_frame + row], bone
 
-    def first_fault(self, animation: str | None, times: Sequence[float]) -> tuple[float, int] | None:
-        """The first of `faults`."""
-        return next(self.faults(animation, times), None)
-
     def _visit(self, animation: str | None, times: Sequence[float]) -> Iterator["_Playhead"]:
         playhead = _Playhead(self, animation, max(1, min(self._rows(), len(times))))
         for first in range(0, len(times), playhead.poses.capacity):

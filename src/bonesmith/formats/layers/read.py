@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bonesmith.base import limits
 from bonesmith.base.files import entry_names, missing, native, shown
 from bonesmith.base.findings import Place, Refused
-from bonesmith.base.images import image_info
+from bonesmith.base.images import IMAGE_SUFFIXES, image_info
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.names import listed
 from bonesmith.base.pixels import read_pixels
@@ -19,7 +19,7 @@ from bonesmith.formats.layers.layer import Fate, Layer, Stack
 from bonesmith.formats.layers.listing import entries_of, read_listing
 from bonesmith.formats.layers.psd import read_psd
 
-_IMAGES, _PSDS = (".png", ".jpg", ".jpeg", ".webp"), (".psd", ".psb")
+_PSDS = (".psd", ".psb")
 _USUAL_LISTS = ("layers.json", "info.json")
 _MASK = "mask.png"
 # Pictures that lie beside the layers and are none.
@@ -45,7 +45,7 @@ def read_stack(source: Path) -> Stack:
                 'list them under "layers", each with "file", "left" and "top"',
             )
         return read_listing(file, source.parent)
-    if source.suffix.lower() in _IMAGES:
+    if source.suffix.lower() in IMAGE_SUFFIXES:
         return _read_flat(source)
     stack = read_psd(source)
     return replace(stack, is_generated=source.with_name(f"{source.name}.json").exists())
@@ -54,7 +54,7 @@ def read_stack(source: Path) -> Stack:
 def _read_folder(folder: Path) -> Stack:
     files = [folder / native(name) for name in entry_names(folder) if not name.startswith(".")]
     psds = [each for each in files if each.suffix.lower() in _PSDS and not _OTHERS.fullmatch(each.name)]
-    images = [each for each in files if each.suffix.lower() in _IMAGES]
+    images = [each for each in files if each.suffix.lower() in IMAGE_SUFFIXES]
     lists = sorted(
         (each for each in files if _is_listing(each)), key=lambda each: each.name not in _USUAL_LISTS
     )

@@ -22,6 +22,8 @@ from bonesmith.formats.spec.fields import (
 from bonesmith.formats.spec.generators import Generator
 from bonesmith.formats.spine.attachments import MOST_DIGITS
 
+LINK_KEYS = ("slot", "skin", "timelines")
+"""These mean nothing on a mesh that has no `source`."""
 Indexing = Literal["name", "raw"] | UnsetType
 
 

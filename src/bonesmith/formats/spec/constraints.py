@@ -6,6 +6,8 @@ from msgspec import UNSET, Meta, UnsetType, field
 
 from bonesmith.formats.spec.fields import MaybeFlag, MaybeName, MaybeNumber, Name, SpineNode, doc
 
+SLIDER_BONE_KEYS = ("property", "from", "to", "scale", "max", "local")
+"""These mean nothing on a slider that follows no bone."""
 Property = Literal["rotate", "x", "y", "scaleX", "scaleY", "shearY"]
 ScaleY = Literal["none", "uniform", "volume"] | UnsetType
 

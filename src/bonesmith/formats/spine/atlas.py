@@ -7,6 +7,7 @@ from msgspec import Struct
 from bonesmith.base.findings import Finding, Place
 from bonesmith.formats.spine.codes import A00_ROUNDTRIP_PARSE, A07_ATLAS_TEXT_SHAPE
 
+ATLAS_SUFFIXES = (".atlas", ".atlas.txt")
 _WHOLE_NUMBER = re.compile(r"([-+]?[0-9]{1,9})(?:\.0*)?")
 _REGION_FIELDS = {
     "bounds": ("x", "y", "width", "height"),

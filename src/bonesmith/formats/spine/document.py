@@ -17,6 +17,11 @@ SPACING_MODES = ("length", "fixed", "percent", "proportional")
 ROTATE_MODES = ("tangent", "chain", "chainScale")
 SEQUENCE_MODES = ("hold", "once", "loop", "pingpong", "onceReverse", "loopReverse", "pingpongReverse")
 PROPERTIES = ("rotate", "x", "y", "scaleX", "scaleY", "shearY")
+MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
+"""A transform constraint's keys, in the order of PROPERTIES and of a key's curves."""
+MIX_OF = dict(zip(PROPERTIES, MIXES, strict=True))
+MIX_LEADERS = {"mixY": "mixX", "mixScaleY": "mixScaleX"}
+"""A mix that is left out takes its leader's value."""
 CONSTRAINT_TYPES = ("ik", "transform", "path", "physics", "slider")
 DEFAULT_SKIN = "default"
 

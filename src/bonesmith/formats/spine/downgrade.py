@@ -9,10 +9,11 @@ from bonesmith.base.findings import Finding, Place, failed
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.shapes import shape
 from bonesmith.formats.spine import document as spine
+from bonesmith.formats.spine.document import MIXES
 from bonesmith.formats.spine.downgrade_refusals import refusals
 from bonesmith.formats.spine.upgrade.conversion import Json, attachments
 from bonesmith.formats.spine.upgrade.differences import differences
-from bonesmith.formats.spine.upgrade.from_4_2 import KINDS, MIXES
+from bonesmith.formats.spine.upgrade.from_4_2 import KINDS
 
 LABEL = "4.2.43"
 """The label that we write: an editor release of the 4.2 line."""

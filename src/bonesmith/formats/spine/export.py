@@ -25,7 +25,7 @@ from bonesmith.base.findings import Finding, Misuse, Place, Refused, failed
 from bonesmith.base.jsonfile import JsonFile, parse_json
 from bonesmith.base.names import listed
 from bonesmith.base.shapes import shape
-from bonesmith.formats.spine.atlas import Atlas, parse_atlas
+from bonesmith.formats.spine.atlas import ATLAS_SUFFIXES, Atlas, parse_atlas
 from bonesmith.formats.spine.codes import (
     A00_ROUNDTRIP_PARSE,
     A07_ATLAS_TEXT_SHAPE,
@@ -45,7 +45,6 @@ from bonesmith.formats.spine.versions import (
 
 BINARY_SUFFIXES = (".skel", ".skel.bytes")
 SKELETON_SUFFIXES = (".json", ".spinejson", *BINARY_SUFFIXES)
-ATLAS_SUFFIXES = (".atlas", ".atlas.txt")
 # What lies beside a skeleton: its atlas, its pages and the editor's project.
 _NOT_SKELETONS = (*ATLAS_SUFFIXES, ".png", ".spine")
 _HEAD_BYTES = 4096

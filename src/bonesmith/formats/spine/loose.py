@@ -7,14 +7,12 @@ from pathlib import Path
 from bonesmith.base.codes import PATH_MISSING
 from bonesmith.base.files import entry_names, locate, native, shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
-from bonesmith.base.images import image_info
+from bonesmith.base.images import IMAGE_SUFFIXES, image_info
 from bonesmith.base.names import listed
 from bonesmith.formats.spine.atlas import Atlas, Page, Region
 from bonesmith.formats.spine.attachments import Entry, entries
 from bonesmith.formats.spine.codes import A08_REGION_NAMES_MATCH_ATTACHMENTS
 from bonesmith.formats.spine.document import Document
-
-_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg")
 
 
 class _Folder:
@@ -37,7 +35,7 @@ class _Folder:
         names = [posixpath.splitext(name) for name in (entry_names(folder) if folder else ())]
         return {
             unicodedata.normalize("NFC", stem): stem + suffix
-            for wanted in reversed(_SUFFIXES)
+            for wanted in reversed(IMAGE_SUFFIXES)
             for stem, suffix in names
             if suffix.lower() == wanted
         }

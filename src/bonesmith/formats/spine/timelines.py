@@ -9,6 +9,19 @@ from bonesmith.base.findings import Place
 from bonesmith.formats.spine.document import Animation, Key, Offset, colour
 
 PHYSICS_VALUES = ("inertia", "strength", "damping", "mass", "wind", "gravity", "mix")
+BONE_CHANNELS = {
+    "rotate": ("rotate",),
+    "translate": ("x", "y"),
+    "translatex": ("x",),
+    "translatey": ("y",),
+    "scale": ("scaleX", "scaleY"),
+    "scalex": ("scaleX",),
+    "scaley": ("scaleY",),
+    "shear": ("shearX", "shearY"),
+    "shearx": ("shearX",),
+    "sheary": ("shearY",),
+}
+"""The properties that each of a bone's timelines eases."""
 _FLOAT32 = struct.Struct("f")
 FLOAT32_MAX = 3.4028234e38
 

@@ -15,6 +15,7 @@ from bonesmith.formats.spine.codes import (
     A16_SKELETON_VERSION_4_3,
 )
 from bonesmith.formats.spine.document import CONSTRAINT_TYPES
+from bonesmith.formats.spine.upgrade.conversion import members
 
 VERSION = "4.3.13"
 """The label that we write: the runtime release that our output is tested in."""
@@ -29,7 +30,7 @@ _OLD_ANIMATION_KEYS = {"deform": "attachments", "draworder": "drawOrder", "paths
 
 def label_of(data: Any) -> str | None:
     """What a skeleton says its version is, such as "4.2.43"."""
-    label = _members(_members(data).get("skeleton")).get("spine")
+    label = members(members(data).get("skeleton")).get("spine")
     return label if isinstance(label, str) else None
 
 
@@ -42,7 +43,7 @@ def line_of(label: str | None) -> str | None:
 def version_label(source: JsonFile) -> Iterator[Finding]:
     if not isinstance(source.data, dict):
         return
-    label = _members(source.data.get("skeleton")).get("spine")
+    label = members(source.data.get("skeleton")).get("spine")
     if isinstance(label, str) and _LABEL.fullmatch(label):
         return
     message = f"this file is labelled Spine {label}, and Spine 4.3 is required"
@@ -74,8 +75,8 @@ def _is_newer(label: str) -> bool:
 
 def is_another_format(source: JsonFile) -> bool:
     """Whether the file says that it is a spec or another version of Spine. No label says neither."""
-    data = _members(source.data)
-    label = _members(data.get("skeleton")).get("spine")
+    data = members(source.data)
+    label = members(data.get("skeleton")).get("spine")
     return not _LABEL.fullmatch(label) if isinstance(label, str) else "spec" in data
 
 
@@ -92,7 +93,7 @@ def old_keys(source: JsonFile) -> Iterator[Finding]:
 
 
 def _old_keys(source: JsonFile) -> Iterator[Finding]:
-    data, root = _members(source.data), source.root
+    data, root = members(source.data), source.root
     if "spec" in data and is_another_format(source):
         return
     for name in CONSTRAINT_TYPES:
@@ -116,17 +117,17 @@ def _old_keys(source: JsonFile) -> Iterator[Finding]:
     for index, constraint in _items(data.get("constraints")):
         if constraint.get("type") == "ik" and "uniform" in constraint:
             yield _renamed(root / "constraints" / index, "uniform", '"scaleY": "uniform"')
-    if isinstance(label := _members(data.get("skeleton")).get("spine"), str) and _LABEL.fullmatch(label):
-        yield from _old_animation_keys(_members(data.get("animations")), root / "animations")
+    if isinstance(label := members(data.get("skeleton")).get("spine"), str) and _LABEL.fullmatch(label):
+        yield from _old_animation_keys(members(data.get("animations")), root / "animations")
 
 
 def _old_animation_keys(animations: dict[str, Any], at: Place) -> Iterator[Finding]:
     for name, animation in animations.items():
         for old, new in _OLD_ANIMATION_KEYS.items():
-            if old in _members(animation):
+            if old in members(animation):
                 yield _renamed(at / name, old, f'"{new}"')
-        for bone, named in _members(_members(animation).get("bones")).items():
-            for index, key in _items(_members(named).get("rotate")):
+        for bone, named in members(members(animation).get("bones")).items():
+            for index, key in _items(members(named).get("rotate")):
                 if "angle" in key:
                     yield _renamed(at / name / "bones" / bone / "rotate" / index, "angle", '"value"')
                     break
@@ -135,10 +136,6 @@ def _old_animation_keys(animations: dict[str, Any], at: Place) -> Iterator[Findi
 def _renamed(at: Place, old: str, new: str) -> Finding:
     message = f'"{old}" is from before Spine 4.3, which ignores it'
     return A00_ROUNDTRIP_PARSE.fail(message, at / old, found=old, fix=f"write {new} as Spine 4.3 does")
-
-
-def _members(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
 
 
 def _items(value: Any) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -12,8 +12,9 @@ from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import suggest
 from bonesmith.base.pixels import Pixels
 from bonesmith.base.usage import misuse
+from bonesmith.formats.spine.atlas import ATLAS_SUFFIXES
 from bonesmith.formats.topdown.codes import TOPDOWN_TEXTURE_MISSING
-from bonesmith.formats.topdown.packs import ATLAS_SUFFIXES, Pack, open_pack
+from bonesmith.formats.topdown.packs import Pack, open_pack
 from bonesmith.formats.topdown.rig import Pair, Sprite, TopDownRig
 
 Location = str | os.PathLike[str]

@@ -7,20 +7,17 @@ from pathlib import Path
 from bonesmith.base import limits
 from bonesmith.base.files import entry_names, locate, missing, read_text, shown
 from bonesmith.base.findings import Place, Refused
-from bonesmith.base.images import image_info
+from bonesmith.base.images import IMAGE_SUFFIXES, image_info
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.pixels import Pixels, read_pixels
 from bonesmith.formats.spec.fields import Point
 from bonesmith.formats.spine import unpack
-from bonesmith.formats.spine.atlas import parse_atlas
+from bonesmith.formats.spine.atlas import ATLAS_SUFFIXES, parse_atlas
 from bonesmith.formats.spine.codes import A07_ATLAS_TEXT_SHAPE
 from bonesmith.formats.topdown.codes import TOPDOWN_TEXTURE_MISSING
 from bonesmith.formats.topdown.reading import Reading
 from bonesmith.formats.topdown.rig import Pair
 from bonesmith.formats.topdown.variants import normalise_anchors
-
-ATLAS_SUFFIXES = (".atlas", ".atlas.txt")
-_IMAGE_SUFFIXES = (".png", ".webp", ".jpg", ".jpeg")
 
 
 class Pack(ABC):
@@ -55,7 +52,7 @@ def open_pack(path: Path) -> Pack:
 
 
 def _stem(name: str) -> str:
-    return name.rpartition(".")[0] if name.lower().endswith(_IMAGE_SUFFIXES) else name
+    return name.rpartition(".")[0] if name.lower().endswith(IMAGE_SUFFIXES) else name
 
 
 class _Images(Pack):
@@ -76,7 +73,7 @@ class _Images(Pack):
         return read_pixels(self._file(name) or self._folder / name)
 
     def _file(self, name: str) -> Path | None:
-        suffixes = ("",) if _stem(name) != name else (*_IMAGE_SUFFIXES, *map(str.upper, _IMAGE_SUFFIXES))
+        suffixes = ("",) if _stem(name) != name else (*IMAGE_SUFFIXES, *map(str.upper, IMAGE_SUFFIXES))
         found = (locate(self._folder, name + suffix) for suffix in suffixes)
         return self._only or next((path for path in found if path and path.is_file()), None)
 

@@ -11,13 +11,13 @@ from msgspec import Struct
 
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.attachments import Entry, influences
+from bonesmith.formats.spine.document import MIXES
 from bonesmith.formats.spine.numbers import hex_colour
 from bonesmith.judge.diff.differences import Table, Unit
 
 Fields = dict[str, Any]
 
 _MODES = ("inherit", "blend", "positionMode", "spacingMode", "rotateMode")
-TRANSFORM_MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
 _ANGLES = ("rotation", "rotate", "shearX", "shearY")
 _LENGTHS = ("x", "y", "length", "width", "height", "softness", "vertices", "lengths", "deform", "limit")
 _BY_TYPE = {
@@ -87,7 +87,7 @@ def constraint_fields(constraint: spine.Constraint) -> Fields:
         case spine.PathConstraint():
             fields["mixY"] = constraint.mix_x if constraint.mix_y is None else constraint.mix_y
         case spine.TransformConstraint():
-            fields |= zip(TRANSFORM_MIXES, constraint.mixes(), strict=True)
+            fields |= zip(MIXES, constraint.mixes(), strict=True)
             fields["properties"] = Table(_mappings(constraint))
     return fields | dict.fromkeys(unread(constraint))
 
@@ -98,9 +98,7 @@ def unread(constraint: spine.Constraint | None) -> set[str]:
         return {"bendPositive"}
     if isinstance(constraint, spine.TransformConstraint):
         driven = {name for source in constraint.properties.values() for name in source.to}
-        return {
-            mix for mix, name in zip(TRANSFORM_MIXES, spine.PROPERTIES, strict=True) if name not in driven
-        }
+        return {mix for mix, name in zip(MIXES, spine.PROPERTIES, strict=True) if name not in driven}
     return set()
 
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from bonesmith.base.findings import Place
-from bonesmith.formats.spine.document import Key, mode_name
-from bonesmith.formats.spine.timelines import Timeline, reordered, timelines
+from bonesmith.formats.spine.document import MIXES, Key, mode_name
+from bonesmith.formats.spine.timelines import BONE_CHANNELS, Timeline, reordered, timelines
 from bonesmith.judge.diff.differences import Table
-from bonesmith.judge.diff.fields import TRANSFORM_MIXES, event_fields, unread
+from bonesmith.judge.diff.fields import event_fields, unread
 from bonesmith.judge.diff.structure import Outline
 
 Curve = str | list[float]
@@ -17,21 +17,13 @@ Curve = str | list[float]
 
 _LIGHT, _DARK = ("red", "green", "blue"), ("dark red", "dark green", "dark blue")
 _CHANNELS = {
-    "translate": ("x", "y"),
-    "translatex": ("x",),
-    "translatey": ("y",),
-    "scale": ("scaleX", "scaleY"),
-    "scalex": ("scaleX",),
-    "scaley": ("scaleY",),
-    "shear": ("shearX", "shearY"),
-    "shearx": ("shearX",),
-    "sheary": ("shearY",),
+    **BONE_CHANNELS,
     "rgba": (*_LIGHT, "alpha"),
     "rgb": _LIGHT,
     "rgba2": (*_LIGHT, "alpha", *_DARK),
     "rgb2": (*_LIGHT, *_DARK),
     "ik": ("mix", "softness"),
-    "transform": TRANSFORM_MIXES,
+    "transform": MIXES,
 }
 _PATH_MIXES = ("mixRotate", "mixX", "mixY")
 _TYPES = {"bones": "bone", "slots": "slot", "attachments": "attachment", "events": "event"}

@@ -41,10 +41,6 @@ def key_cause(clip: Clip, timeline: Timeline, time: float) -> Cause:
     return Cause(label, timeline.place / index, bone_of(clip.model, timeline))
 
 
-def timeline_cause(clip: Clip, timeline: Timeline) -> Cause:
-    return Cause(timeline.label, timeline.place, bone_of(clip.model, timeline))
-
-
 def bone_cause(rig: Rig, bone: int) -> Cause:
     name = rig.model.bones[bone].name
     return Cause(f'bone "{name}"', rig.bone_place(bone), name)

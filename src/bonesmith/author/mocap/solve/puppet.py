@@ -6,6 +6,7 @@ So errors do not add up along a limb. Turns are degrees from the setup pose, ant
 
 import numpy as np
 
+from bonesmith.author.animate.figure import DETACHED
 from bonesmith.author.mocap.solve.keys import keyed, seconds
 from bonesmith.author.mocap.solve.result import Json, Ranges
 from bonesmith.author.mocap.solve.signals import blurred, nearness, turning
@@ -16,7 +17,6 @@ from bonesmith.geometry.angles import whole_turns
 from bonesmith.geometry.arrays import Floats, Points
 from bonesmith.judge.lint.rig import Rig
 
-_DETACHED = [INHERIT_MODES.index(each) for each in ("onlyTranslation", "noRotationOrReflection")]
 _NORMAL = INHERIT_MODES.index("normal")
 _PLAIN = 0.001  # how far from unscaled and square a bone may be by an export's rounding
 _LENGTH_TOLERANCE = 0.01
@@ -126,7 +126,7 @@ class Puppet:
 
     def is_detached(self, bone: int) -> bool:
         """Whether it keeps its angle when its parent turns."""
-        return self.rig.setup.values[0, bone, BoneField.INHERIT] in _DETACHED
+        return self.rig.setup.values[0, bone, BoneField.INHERIT] in DETACHED
 
     def placed(self, bone: int, point: complex) -> Points:
         """Where a point of the setup pose that is fixed to a bone has gone."""

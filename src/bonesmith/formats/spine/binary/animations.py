@@ -3,7 +3,6 @@
 from typing import Any
 
 from bonesmith.formats.spine.binary import keys
-from bonesmith.formats.spine.binary.constraints import MIXES
 from bonesmith.formats.spine.binary.layout import (
     RGBA,
     SHARED_NAME,
@@ -25,6 +24,7 @@ from bonesmith.formats.spine.binary.layout import (
 )
 from bonesmith.formats.spine.binary.sink import Sink
 from bonesmith.formats.spine.binary.source import Source
+from bonesmith.formats.spine.document import MIXES
 
 _VALUE = keys.eased(*numbers(value=0))
 _FACTOR = keys.eased(*numbers(value=1))

@@ -34,12 +34,9 @@ from bonesmith.formats.spine.binary.layout import (
 )
 from bonesmith.formats.spine.binary.sink import Sink
 from bonesmith.formats.spine.binary.source import Source
+from bonesmith.formats.spine.document import MIX_LEADERS, MIXES
 from bonesmith.formats.spine.timelines import PHYSICS_VALUES, float32
 
-MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
-"""In the order of `PROPERTIES`."""
-
-_LEADERS = {"mixY": "mixX", "mixScaleY": "mixScaleX"}
 _OFFSETS = ("rotation", "x", "y", "scaleX", "scaleY", "shearY")
 _BONE = reference("bone")
 _BONES = field("bones", array(_BONE))
@@ -76,14 +73,14 @@ def _read_mixes(source: Source, item: Item) -> None:
     stored = {key: source.number() if source.flags >> index & 1 else 0 for index, key in enumerate(MIXES)}
     driven = _driven_mixes(item)
     for key in driven:
-        leader = _LEADERS.get(key)
+        leader = MIX_LEADERS.get(key)
         keep(item, key, stored[key], 1 if leader is None else stored[leader] if leader in driven else None)
 
 
 def _write_mixes(sink: Sink, item: Item) -> None:
     values = dict.fromkeys(MIXES, 0)
     for key in _driven_mixes(item):
-        values[key] = stated(item, key, values[_LEADERS[key]] if key in _LEADERS else 1)
+        values[key] = stated(item, key, values[MIX_LEADERS[key]] if key in MIX_LEADERS else 1)
     for index, value in enumerate(values.values()):
         if value:
             sink.flag(1 << index)
@@ -278,7 +275,9 @@ CONSTRAINTS_4_2 = {
         FLAGS,
         optional("shearY", 1),
         *(
-            optional(key, 2 << index, NUMBER, Follows(_LEADERS[key]) if key in _LEADERS else 1, absent=0)
+            optional(
+                key, 2 << index, NUMBER, Follows(MIX_LEADERS[key]) if key in MIX_LEADERS else 1, absent=0
+            )
             for index, key in enumerate(MIXES)
         ),
     ),

@@ -7,7 +7,6 @@ import math
 
 from bonesmith.formats.spine import document as spine
 from bonesmith.formats.spine.upgrade.conversion import Json
-from bonesmith.formats.spine.upgrade.from_4_2 import MIXES
 from bonesmith.formats.spine.upgrade.reach import Reach
 
 SCALES = ("scaleX", "scaleY")
@@ -47,7 +46,7 @@ class Amends:
         for name, span in self.reach.mixes(constraint).items():
             is_keyed = bool(self.reach.keys["transform", constraint.name])
             if span.high < 0 and not is_keyed and self.skips_negative(constraint, name):
-                fields[MIXES[spine.PROPERTIES.index(name)]] = 0
+                fields[spine.MIX_OF[name]] = 0
             elif name in ANGLES and (turns := self.turns(constraint, name)):
                 fields[ANGLES[name]] = round(_offset(constraint, name) - 360 * turns, _DECIMALS)
         return fields

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from bonesmith.formats.spine.codes import A16_SKELETON_VERSION_4_3
-from bonesmith.formats.spine.document import PROPERTIES
+from bonesmith.formats.spine.document import MIX_LEADERS, MIXES, PROPERTIES
 from bonesmith.formats.spine.upgrade.codes import VERSION_DATA_IGNORED
 from bonesmith.formats.spine.upgrade.conversion import (
     Conversion,
@@ -19,9 +19,6 @@ from bonesmith.formats.spine.upgrade.conversion import (
 
 KINDS = ("ik", "transform", "path", "physics")
 """The arrays of constraints, in the order in which 4.2 searches them for the next `order`."""
-MIXES = ("mixRotate", "mixX", "mixY", "mixScaleX", "mixScaleY", "mixShearY")
-"""Of a transform constraint, in the order of PROPERTIES and of a key's curves."""
-_FOLLOWS = {"mixY": "mixX", "mixScaleY": "mixScaleX"}
 
 
 def to_4_3(conversion: Conversion) -> None:
@@ -63,7 +60,7 @@ def _drop_what_4_2_skips(conversion: Conversion) -> None:
 def _mixes(holder: Json) -> dict[str, float]:
     mixes: dict[str, float] = {}
     for name in MIXES:
-        mixes[name] = number(holder, name, mixes[_FOLLOWS[name]] if name in _FOLLOWS else 1)
+        mixes[name] = number(holder, name, mixes[MIX_LEADERS[name]] if name in MIX_LEADERS else 1)
     return mixes
 
 
@@ -99,7 +96,7 @@ def _transform(conversion: Conversion, constraint: Json, keyed: set[str]) -> Non
     for mix in MIXES:
         if mix not in used:
             constraint.pop(mix, None)
-        elif mix in _FOLLOWS and _FOLLOWS[mix] not in used:
+        elif mix in MIX_LEADERS and MIX_LEADERS[mix] not in used:
             constraint.setdefault(mix, mixes[mix])
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from bonesmith.base.findings import Place
 from bonesmith.formats.spine import document as spine
-from bonesmith.formats.spine.timelines import Timeline, timelines
+from bonesmith.formats.spine.timelines import BONE_CHANNELS, Timeline, timelines
 
 _BONE_FIELDS = {
     "rotate": "rotation",
@@ -17,18 +17,6 @@ _BONE_FIELDS = {
     "scaleY": "scale_y",
     "shearX": "shear_x",
     "shearY": "shear_y",
-}
-_BONE_CHANNELS = {
-    "rotate": ("rotate",),
-    "translate": ("x", "y"),
-    "translatex": ("x",),
-    "translatey": ("y",),
-    "scale": ("scaleX", "scaleY"),
-    "scalex": ("scaleX",),
-    "scaley": ("scaleY",),
-    "shear": ("shearX", "shearY"),
-    "shearx": ("shearX",),
-    "sheary": ("shearY",),
 }
 _CONSTRAINT_CHANNELS = {
     ("ik", "ik"): ("mix", "softness"),
@@ -66,7 +54,7 @@ class Reach:
             keyed = [
                 setup * value if channel.startswith("scale") else setup + value
                 for timeline in self.keys["bones", name]
-                for value in _values(timeline, _BONE_CHANNELS.get(timeline.name, ()), channel)
+                for value in _values(timeline, BONE_CHANNELS.get(timeline.name, ()), channel)
             ]
             self._bone_spans[name, channel] = _span([setup, *keyed])
         return self._bone_spans[name, channel]
