@@ -2,6 +2,8 @@
 
 import textwrap
 
+from msgspec.structs import replace
+
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import folded, nearest
@@ -70,7 +72,7 @@ def _code(name: str) -> Topic:
         # Codes are written in capitals, so anything else was more likely meant as a topic.
         fix = (None if name.isupper() else _topic_for(folded(name))) or misuse.findings[0].fix
         message = f'there is no topic or code "{name}"'
-        raise Misuse(USAGE.fail(message, Place(), found=name, fix=fix)) from None
+        raise Misuse(replace(misuse.findings[0], message=message, fix=fix)) from None
 
 
 def _topic_for(word: str) -> str | None:
