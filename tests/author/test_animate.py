@@ -6,7 +6,7 @@ import pytest
 
 from bonesmith.author.animate.options import PRESETS
 from bonesmith.formats.spec.splice import with_animation
-from bonesmith.geometry.fitting import fit_spans
+from bonesmith.geometry.spans import fit_spans
 from bonesmith.learn.demo import ASSETS
 from support.gaits import walk_measures
 from support.ladder import bone, rung

@@ -1,8 +1,5 @@
-"""A few Bezier keys that follow many samples.
-
-`fit_curve` is for frames: any spacing, noise, several columns that share keys, and a tolerance for each
-number. `fit_spans` is the quick way for one exact, densely sampled function.
-"""
+"""A few Bezier keys that follow frames: any spacing, noise, several columns that share keys, and a
+tolerance for each number."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,10 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bonesmith.geometry.arrays import Floats, Indices
+from bonesmith.geometry.keying import peaks_of, played_share
 
-# Runtimes play a Bezier as ten chords. These are the chords' ends, and each control point's share there.
-_CHORDS = np.linspace(0, 1, 11)
-_SHARES = [each * _CHORDS**power * (1 - _CHORDS) ** (3 - power) for power, each in enumerate((1, 3, 3, 1))]
 # A key costs 1, but is free on a landmark. This chooses the closest fit among equally few.
 _MISFIT_COST = 0.05
 # How far a curve may stray between samples, for each unit by which guesses at that path differ.
@@ -28,17 +23,6 @@ _SHORTEST_HOLD, _HOLD_SPREAD = 3, 1.5
 _TIDY_COST = 0.6
 # Below this share of its first variance, a condition already follows from those before it.
 _IMPLIED = 1e-9
-
-
-class Span(NamedTuple):
-    """From the sample `start` to `stop`.
-
-    `handles` are the values a third and two thirds of the way; None if straight.
-    """
-
-    start: int
-    stop: int
-    handles: tuple[float, float] | None
 
 
 class Curve(NamedTuple):
@@ -93,8 +77,8 @@ def _basis(keys: Floats, times: Floats) -> Floats:
     spans = np.clip(np.searchsorted(keys, times, side="right") - 1, 0, len(keys) - 2)
     along = (times - keys[spans]) / np.diff(keys)[spans]
     basis = np.zeros((len(times), 3 * len(keys) - 2))
-    for point, shares in enumerate(_SHARES):
-        basis[np.arange(len(times)), 3 * spans + point] = np.interp(along, _CHORDS, shares)
+    for point in range(4):
+        basis[np.arange(len(times)), 3 * spans + point] = played_share(point, along)
     return basis
 
 
@@ -129,7 +113,7 @@ def _guide(times: Floats, values: Floats, tolerances: Floats, closed: bool) -> t
 
 def _landmarks(values: Floats, tolerance: float) -> set[int]:
     """Where an animator expects keys: at both ends of each hold, and on the peaks outside them."""
-    marks, start = set(_peaks(values, 4 * tolerance)), 0
+    marks, start = set(peaks_of(values, 4 * tolerance)), 0
     while start < len(values):
         stop = start + _lasting(values[start:], tolerance)
         middle = (start + stop) // 2
@@ -173,7 +157,7 @@ def _span_errors(fine: Floats, guide: Floats, slack: Floats, samples: Indices) -
     times, values, weights = fine[samples], guide[samples], 1 / slack[samples]
     along = (times - times[:, :1]) / (times[:, -1:] - times[:, :1])
     excess = weights * (values - values[:, :1] - (values[:, -1:] - values[:, :1]) * along[..., None])
-    early, late = (weights * np.interp(along, _CHORDS, shares)[..., None] for shares in _SHARES[1:3])
+    early, late = (weights * played_share(point, along)[..., None] for point in (1, 2))
 
     def without(vectors: Floats, direction: Floats) -> Floats:
         size = (direction * direction).sum(axis=1, keepdims=True)
@@ -238,56 +222,3 @@ def _wishes(
         leaving = (spans[key, 1] - spans[key, 0]) / steps[key]
         yield np.array([arriving, leaving]), False
         yield np.array([arriving - leaving]), False
-
-
-def fit_spans(values: Floats, tolerance: float) -> list[Span]:
-    """For at least two evenly spaced samples. There is a key at each clear peak."""
-    cuts = sorted({0, len(values) - 1, *_peaks(values, 4 * tolerance)})
-    return [span for start, stop in pairwise(cuts) for span in _fitted(values, start, stop, tolerance)]
-
-
-def _peaks(values: Floats, least: float) -> list[int]:
-    """The extremes, which are where an animator expects keys. Ripples under `least` are passed over."""
-    peaks, best, way = [], 0, 0.0
-    for index in range(1, len(values)):
-        change = values[index] - values[best]
-        if change * way > 0:
-            best = index
-        elif abs(change) > least:
-            peaks += [best] if way else []
-            best, way = index, change
-    return peaks
-
-
-def _fitted(values: Floats, start: int, stop: int, tolerance: float) -> list[Span]:
-    """Each span runs as far as one curve will go, and the last two are evened out."""
-    spans: list[Span] = []
-    while start < stop:
-        low, high = start + 1, stop
-        best = _span(values, start, high, tolerance)
-        while best is None or (high - low > 1 and best.stop < stop):
-            middle = (low + high) // 2
-            trial = _span(values, start, middle, tolerance)
-            low, high, best = (middle, high, trial) if trial else (low, middle, best)
-        spans.append(best)
-        start = best.stop
-    if len(spans) > 1:
-        first = spans[-2].start
-        halves = [_span(values, *each, tolerance) for each in pairwise((first, (first + stop) // 2, stop))]
-        if halves[0] and halves[1] and spans[-2].handles:
-            spans[-2:] = halves[0], halves[1]
-    return spans
-
-
-def _span(values: Floats, start: int, stop: int, tolerance: float) -> Span | None:
-    share = np.linspace(0, 1, stop - start + 1)
-    first, last = values[start], values[stop]
-    excess = values[start : stop + 1] - (first + (last - first) * share)
-    if np.abs(excess).max() <= tolerance / 4:
-        return Span(start, stop, None)
-    basis = np.column_stack([3 * (1 - share) ** 2 * share, 3 * (1 - share) * share**2])
-    bulges = np.linalg.lstsq(basis, excess, rcond=None)[0]
-    if np.abs(basis @ bulges - excess).max() > tolerance:
-        return None
-    early, late = first + (last - first) * np.array([1, 2]) / 3 + bulges
-    return Span(start, stop, (float(early), float(late)))

@@ -18,12 +18,12 @@ from bonesmith.compiler.compile import ATLAS_FILE, SKELETON_FILE, Compiled, comp
 from bonesmith.compiler.emit import BINARY_FILE, Emitted, Emitter, Output, check_output
 from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport, Verdict
-from bonesmith.compiler.gate.run import profile_named, run_gate
-from bonesmith.compiler.gate.subject import Emits
+from bonesmith.compiler.gate.run import gate_subject, profile_named
+from bonesmith.compiler.gate.subject import Emits, Subject
 from bonesmith.compiler.gate.waivers import WAIVABLE
 from bonesmith.compiler.packer.options import COPIES_FOLDER
 from bonesmith.compiler.report import Report
-from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model import Model
 from bonesmith.engine.model_file import MODEL_FILE, encode_model
 from bonesmith.formats.meta import Meta, traced
 from bonesmith.formats.spec.read import Specs
@@ -79,7 +79,7 @@ def build(
     report, loose = compiled.report, compiled.export()
     if report.has_faults:
         # The gate still judges what did compile, so that one run shows every mistake.
-        verdict = _gate_loose(compiled, loose, profile, output).findings
+        verdict = _gate_loose(compiled, loose, profile, output)[0].findings
         report.add(*_independent(_traced(verdict, specs, compiled, loose), report, specs))
         return Outcome(report.findings(), None, None)
     emitted, emits = _emit_twice(compiled, compile_(), loose, profile, output, advance)
@@ -89,9 +89,10 @@ def build(
         # The packer and the gate both notice a damaged image.
         said = {finding.message for finding in gate.findings}
         unsaid = [finding for finding in emitted.findings if finding.message not in said]
-        report.add(*_traced(unsaid, specs, compiled, loose), *_traced(gate.findings, specs, compiled, judged))
+        report.add(*_traced(unsaid, specs, compiled, loose))
+        report.add(*_traced(gate.findings, specs, compiled, judged.export))
         if not failed(report.findings()) and any(each.expect for each in compiled.meta.animations.values()):
-            report.add(*_traced(_unmet(compiled, emitted, output), specs, compiled, loose))
+            report.add(*_traced(_unmet(judged.model, compiled, emitted, output), specs, compiled, loose))
         if failed(findings := report.findings()):
             return Outcome(findings, gate, loose.document)
         compiled.meta.target = output.target if output.is_older else None
@@ -101,9 +102,9 @@ def build(
         return Outcome(report.findings() + refusal.findings, gate, loose.document)
 
 
-def _model_file(export: Export, meta: Meta) -> bytes:
-    images = [page.name for page in export.atlas.pages]
-    return encode_model(freeze(export), export.sound_document().skeleton, meta, images)
+def _model_file(judged: Subject, meta: Meta) -> bytes:
+    images = [page.name for page in judged.atlas.pages]
+    return encode_model(judged.model, judged.export.sound_document().skeleton, meta, images)
 
 
 def _emit_twice(
@@ -119,24 +120,24 @@ def _emit_twice(
 
 def _gate(
     compiled: Compiled, loose: Export, emitted: Emitted, profile: str, output: Output, emits: Emits
-) -> tuple[GateReport, Export]:
-    """The verdict on what would be written, and the export that its findings point into."""
+) -> tuple[GateReport, Subject]:
+    """The verdict on what would be written, and the subject whose export its findings point into."""
     if emitted.files == compiled.files or failed(emitted.findings):
-        return _gate_loose(compiled, loose, profile, output, emits), loose
+        return _gate_loose(compiled, loose, profile, output, emits)
     if output.packing and "renderer" in profile_named(profile).kinds:
         # A packed page always has alpha, which would hide from A19 that an image has none.
-        gate = _gate_loose(compiled, loose, profile, output, emits)
+        gate, subject = _gate_loose(compiled, loose, profile, output, emits)
         if not gate.ok:
-            return gate, loose
+            return gate, subject
     return _gate_emitted(compiled, emitted, profile, output, emits)
 
 
-def _unmet(compiled: Compiled, emitted: Emitted, output: Output) -> list[Finding]:
+def _unmet(model: Model, compiled: Compiled, emitted: Emitted, output: Output) -> list[Finding]:
     # Judging motion takes NumPy, which a build with no expectations never loads.
     from bonesmith.pipeline.expecting import unmet
 
     with _pages_folder(compiled.out, emitted.files, output) as folder:
-        return unmet(_as_emitted(compiled, emitted, folder), compiled.meta)
+        return unmet(model, _as_emitted(compiled, emitted, folder), compiled.meta)
 
 
 def _as_emitted(compiled: Compiled, emitted: Emitted, folder: Path) -> Export:
@@ -152,37 +153,43 @@ def _traced(findings: list[Finding], specs: Specs, compiled: Compiled, export: E
     )
 
 
+def _gated(export: Export, meta: Meta, profile: str, emits: Emits | None) -> tuple[GateReport, Subject]:
+    subject = Subject(export, meta, profile_named(profile), emits)
+    return gate_subject(subject), subject
+
+
 def _gate_loose(
     compiled: Compiled, loose: Export, profile: str, output: Output, emits: Emits | None = None
-) -> GateReport:
-    gate = run_gate(loose, compiled.meta, profile, emits=emits)
+) -> tuple[GateReport, Subject]:
+    gate, subject = _gated(loose, compiled.meta, profile, emits)
     if not output.has_own_pages:
-        return gate
+        return gate, subject
     # These pages were never meant to be written, and some have only a stand-in for a path.
     name = A17_ATLAS_PAGE_FILES_EXIST.name
     skipped = Verdict(name, "SKIP", "no pages were made")
     verdicts = [skipped if verdict.code == name else verdict for verdict in gate.verdicts]
-    return replace(gate, verdicts=verdicts, findings=[each for each in gate.findings if each.code != name])
+    findings = [each for each in gate.findings if each.code != name]
+    return replace(gate, verdicts=verdicts, findings=findings), subject
 
 
 def _gate_emitted(
     compiled: Compiled, emitted: Emitted, profile: str, output: Output, emits: Emits
-) -> tuple[GateReport, Export]:
+) -> tuple[GateReport, Subject]:
     """Gates the 4.3 JSON and then what was made from it, read back. Returns the first that is red, if any."""
     files = emitted.files
     with _pages_folder(compiled.out, files, output) as folder:
         export = _as_emitted(compiled, emitted, folder)
         atlas = export.atlas
-        gate = run_gate(export, compiled.meta, profile, emits=emits)
+        gate, subject = _gated(export, compiled.meta, profile, emits)
         if not gate.ok or not (output.binary or output.is_older):
-            return gate, export
+            return gate, subject
         if output.binary:
             other = parse_binary_export(files[BINARY_FILE], f"<{BINARY_FILE}>", atlas, folder)
         else:
             name = f"<{output.target} {SKELETON_FILE}>"
             other = parse_export(files[SKELETON_FILE].decode(), name, atlas, folder, convert=True)
-        second = run_gate(other, compiled.meta, profile, emits=emits)
-        return (gate, export) if second.ok else (second, other)
+        second, read_back = _gated(other, compiled.meta, profile, emits)
+        return (gate, subject) if second.ok else (second, read_back)
 
 
 @contextmanager

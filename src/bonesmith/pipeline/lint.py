@@ -9,7 +9,7 @@ from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
 from bonesmith.base.output import safe_names, staged
 from bonesmith.base.progress import Progress
-from bonesmith.engine.load import load
+from bonesmith.engine.load import Loaded, load
 from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.meta import read_meta
 from bonesmith.formats.pictures.seal import is_sealed
@@ -65,13 +65,15 @@ def lint(
     out: Path | None = None,
     atlas: Path | None = None,
     progress: Progress | None = None,
+    loaded: Loaded | None = None,
 ) -> tuple[Linted, list[Finding]]:
     """Judges BUILD's motion, and writes marked pictures into the folder `out`, if given.
 
-    A broken expectation fails; all else warns. Raises `Refused` if it cannot be posed.
+    A broken expectation fails; all else warns. Raises `Refused` if it cannot be posed. `loaded` is BUILD,
+    if the caller has read it already.
     """
     skeleton = find_skeleton(build)
-    model, export = load(skeleton, atlas)
+    model, export = loaded or load(skeleton, atlas)
     rig = Rig(model, export, read_meta(skeleton), fullest_skin(model) if skin is None else skin)
     names = safe_names([*(each.name for each in model.animations), _SETUP])
     played: list[Played] = []

@@ -8,7 +8,7 @@ from bonesmith.author.animate.performance import STEPS, Performance
 from bonesmith.author.animate.staging import Stager
 from bonesmith.author.trial import Json
 from bonesmith.geometry.arrays import Floats
-from bonesmith.geometry.fitting import fit_spans
+from bonesmith.geometry.spans import fit_spans
 
 # How far keys may stray: degrees, shares of a leg's length, and factors. A leg's turns move a planted foot.
 _TURN, _LEG_TURN, _MOVE, _SCALE = 0.3, 0.12, 0.002, 0.0005

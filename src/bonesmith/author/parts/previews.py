@@ -35,4 +35,5 @@ def write_previews(rig: Rig, build: Path, folder: Path) -> tuple[list[Path], lis
             folder / CONTACT_FILE,
             contact.contact_sheet("idle", take.fps, take.count, shot.frames(take), grid.columns),
         )
-    return [folder / "bones.png", folder / CONTACT_FILE, folder / "idle.gif"], render(build, folder, _GIF)[1]
+    _, findings = render(build, folder, _GIF, loaded=(rig.model, rig.export))
+    return [folder / "bones.png", folder / CONTACT_FILE, folder / "idle.gif"], findings

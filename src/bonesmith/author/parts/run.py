@@ -113,9 +113,10 @@ def check_parts(out: Path) -> tuple[Checked | None, list[Finding]]:
     findings += [_shortfall(each, specs.rig.root) for each in bars if each.status == "FAIL"]
     pictures, remarks = write_previews(rig, skeleton, out / PREVIEW)
     triangles = sum(each.corner_count // 3 for each in model.attachments if each.kind == Kind.MESH)
-    return Checked(len(model.bones), triangles, model.spring_count, bars, pictures), findings + lint(
-        skeleton
-    )[1] + remarks
+    _, flaws = lint(skeleton, loaded=(model, export))
+    return Checked(
+        len(model.bones), triangles, model.spring_count, bars, pictures
+    ), findings + flaws + remarks
 
 
 def _store(assembly: Assembly, out: Path, force: bool) -> Assembled:

@@ -31,21 +31,25 @@ def run_gate(
     this compile and of a second one, for A18. `progress` is called with the work done and the total.
     Raises `Misuse` for an unknown profile.
     """
-    chosen = profile_named(profile)
-    subject = Subject(export, meta, chosen, emits)
+    return gate_subject(Subject(export, meta, profile_named(profile), emits), progress)
+
+
+def gate_subject(subject: Subject, progress: Progress | None = None) -> GateReport:
+    """`run_gate`, for a caller that goes on to use what the subject has worked out, such as its model."""
     from_reading: defaultdict[str, list[Finding]] = defaultdict(list)
-    for finding in export.findings:
+    for finding in subject.export.findings:
         from_reading[finding.code].append(finding)
     verdicts, findings = [], []
     for index, rule in enumerate(RULES):
         if progress:
             subject.progress = partial(_advance, progress, index)
             subject.progress(0, 1)
-        verdict, found = _judge(rule, chosen, subject, from_reading.pop(rule.code.name, []))
+        verdict, found = _judge(rule, subject, from_reading.pop(rule.code.name, []))
         verdicts.append(verdict)
         findings += found
     # What is left belongs to no rule, such as a limit that was exceeded.
-    return GateReport(profile, verdicts, [each for rest in from_reading.values() for each in rest] + findings)
+    unclaimed = [each for rest in from_reading.values() for each in rest]
+    return GateReport(subject.profile.name, verdicts, unclaimed + findings)
 
 
 def _advance(progress: Progress, rule: int, done: int, total: int) -> None:
@@ -60,11 +64,9 @@ def profile_named(name: str) -> Profile:
     return PROFILES[name]
 
 
-def _judge(
-    rule: Rule, profile: Profile, subject: Subject, findings: list[Finding]
-) -> tuple[Verdict, list[Finding]]:
+def _judge(rule: Rule, subject: Subject, findings: list[Finding]) -> tuple[Verdict, list[Finding]]:
     """`findings` are those that reading the export has already raised under the rule's code."""
-    name = rule.code.name
+    name, profile = rule.code.name, subject.profile
     if not rule.is_in(profile):
         return Verdict(name, "PROF", f'{rule.kind} rule, not in profile "{profile.name}"'), findings
     detail, skipped = None, False

@@ -14,6 +14,7 @@ from bonesmith.base.images import ImageInfo, sound_image_info
 from bonesmith.base.progress import Progress, unwatched
 from bonesmith.compiler.gate.profiles import Profile, short_code
 from bonesmith.engine.freeze.skeleton import freeze
+from bonesmith.engine.model import Model
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.formats.meta import GeneratedMesh, Meta, Waiver
@@ -96,12 +97,16 @@ class Subject:
         return {(short_code(waiver.code), waiver.target): waiver for waiver in waivers}
 
     @cached_property
-    def poser(self) -> Poser:
-        """In the default skin."""
+    def model(self) -> Model:
         if obstacles := self.export.obstacles:
             codes = ", ".join(sorted({finding.code for finding in obstacles}))
             raise Skip(f"the skeleton cannot be posed until this is fixed: {codes}")
-        return Poser(freeze(self.export))
+        return freeze(self.export)
+
+    @cached_property
+    def poser(self) -> Poser:
+        """In the default skin."""
+        return Poser(self.model)
 
     @cached_property
     def setup_pose(self) -> Poses:

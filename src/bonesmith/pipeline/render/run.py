@@ -16,7 +16,7 @@ from bonesmith.base.output import staged
 from bonesmith.base.pixels import Pixels
 from bonesmith.base.progress import Progress
 from bonesmith.engine.draw.painter import Painter, backdrop_slots
-from bonesmith.engine.load import load
+from bonesmith.engine.load import Loaded, load
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.shot import Shot, bounds, stable_bounds
 from bonesmith.formats.frames import (
@@ -69,14 +69,20 @@ class Rendered(Struct):
 
 
 def render(
-    build: Path, out: Path, options: Options, progress: Progress | None = None
+    build: Path,
+    out: Path,
+    options: Options,
+    progress: Progress | None = None,
+    *,
+    loaded: Loaded | None = None,
 ) -> tuple[Rendered, list[Finding]]:
     """Draws BUILD into the folder `out`, or raises `Refused` and leaves it as it was.
 
     The findings are warnings and notes. `progress` is called with the frames drawn and their total.
+    `loaded` is BUILD, if the caller has read it already.
     """
     options.check()
-    shot, jobs, findings = _prepare(build, options)
+    shot, jobs, findings = _prepare(build, options, loaded)
     # A GIF is drawn once more, to choose its palette.
     total = sum(job.take.shown for job in jobs) * (2 if options.format == "gif" else 1)
     done = iter(range(1, total + 1))
@@ -93,9 +99,9 @@ def render(
     return Rendered(options.format, shot.viewport, shot.background, outputs), findings
 
 
-def _prepare(build: Path, options: Options) -> tuple[Shot, list[Job], list[Finding]]:
+def _prepare(build: Path, options: Options, loaded: Loaded | None) -> tuple[Shot, list[Job], list[Finding]]:
     like = read_frames(options.like) if options.like else None
-    model, export = load(build, options.atlas)
+    model, export = loaded or load(build, options.atlas)
     poser = Poser(model, like[0].skin if like and options.skin is None else options.skin)
     planner = Planner(poser, read_meta(find_skeleton(build)), options)
     jobs = planner.jobs_like(*like) if like else planner.jobs()

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from bonesmith.author.mocap.solve.result import Json
 from bonesmith.geometry.arrays import Floats
+from bonesmith.geometry.keying import played_share
 
 _LENGTHS = (*range(2, 17), 18, 20, 23, 26, 30, 36, 44, 54, 70, 100)
 # A key costs 1. This chooses the closest fit among equally few.
@@ -58,9 +59,8 @@ def seconds(frame: float, rate: float) -> float:
 
 @cache
 def _shares(length: int) -> Floats:
-    """[frame, handle]: what each handle counts for, when a Bezier is played as ten chords."""
-    ends, along = np.linspace(0, 1, 11), np.linspace(0, 1, length + 1)
-    return np.column_stack([np.interp(along, ends, 3 * ends**n * (1 - ends) ** (3 - n)) for n in (1, 2)])
+    """[frame, handle]: what each handle counts for in a runtime."""
+    return np.column_stack([played_share(point, np.linspace(0, 1, length + 1)) for point in (1, 2)])
 
 
 def _fits(values: Floats, tolerances: Floats, length: int) -> tuple[Floats, Floats]:
