@@ -21,6 +21,7 @@ from bonesmith.formats.spine.atlas import Page, Region
 from bonesmith.formats.spine.document import Attachment
 from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.versions import line_of
+from bonesmith.geometry.arrays import Mask
 
 # Of 255. Resampling and palettes push premultiplied colours a little past their alpha, unseen.
 _UNSEEN_OVERSHOOT = 24
@@ -120,7 +121,7 @@ class _Sheet:
         self._regions = [unpack.zoomed(region, self.zoom) for region in regions]
 
     @cached_property
-    def _contested(self) -> unpack.Mask:
+    def _contested(self) -> Mask:
         return unpack.contested(self._regions, self._pixels.shape[1], self._pixels.shape[0])
 
     def image(self, region: Region, meshes: list[Attachment] | None) -> Pixels:
