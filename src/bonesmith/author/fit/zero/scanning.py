@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from bonesmith.author.fit.zero.art import Art, Colours, about, scale_of, turn
 from bonesmith.author.fit.zero.canvas import LOSS, Canvas, Layer
-from bonesmith.author.fit.zero.kernels import _collage
+from bonesmith.author.fit.zero.kernels import _collage, _scan
 from bonesmith.geometry.arrays import Floats
 
 # An image is looked for in the smallest halving of the frame where it still covers this many pixels.
@@ -57,7 +57,7 @@ class Scanner:
         while len(self._grounds) <= level:
             height, width, channels = self._grounds[-1].shape
             half = np.empty(((height + 1) // 2, (width + 1) // 2, channels), np.float32)
-            _collage.halve(self._grounds[-1], half)
+            _scan.halve(self._grounds[-1], half)
             self._grounds.append(half)
         return self._grounds[level]
 
@@ -76,7 +76,7 @@ class Scanner:
         top, left = max(rows[0] - pad, 0), max(firsts.min() - pad, 0)
         window = np.ascontiguousarray(ground[top : rows[-1] + pad + 1, left : lasts.max() + pad])
         maps = np.full((len(points), window.shape[0] + 2 * pad, window.shape[1] + 2 * pad), 64, np.uint8)
-        _collage.score_samples(window, sprite.colours, pad, maps)
+        _scan.score_samples(window, sprite.colours, pad, maps)
         stride = maps.shape[2]
         runs = np.column_stack([(rows - top + pad) * stride + firsts - left + pad, lasts - firsts])
         count = 4 * min(max(round(radius), 6), 18)
@@ -84,7 +84,7 @@ class Scanner:
         turned = np.exp(1j * angles)[:, None] * (points @ np.array([1, 1j]))
         offsets = np.rint(turned.imag) * stride + np.rint(turned.real) + np.arange(len(points)) * maps[0].size
         best = np.zeros((count, 2), np.int32)
-        _collage.scan(maps, offsets.astype(np.int32), runs.astype(np.int32), best)
+        _scan.scan(maps, offsets.astype(np.int32), runs.astype(np.int32), best)
         scores = best[:, 0] - 128 * len(points)
         places = np.column_stack([best[:, 1] % stride + left, best[:, 1] // stride + top]) - pad + 0.5
         # An angle counts unless the next one does better at about the same place.

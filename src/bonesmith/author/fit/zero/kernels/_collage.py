@@ -5,45 +5,26 @@ cells a texel and where the image's centre falls in it. A *matrix* is 2 x 3, fro
 to pixels. A *box* is left, top, right, bottom. The layers already laid are rows of a `table`, back to
 front: each has its box, then where its pixels start in the `pool`.
 
-A *ground* is [y, x, 12]: all that a new layer needs to know of the others at each pixel.
+A *ground* is described in `ground.pxd`.
 """
 
 import cython
+from cython.cimports.bonesmith.author.fit.zero.kernels.ground import (
+    COVER,
+    LOSS,
+    THROUGH,
+    UNDER,
+    WANT,
+    far_knee,
+    loss,
+    near_knee,
+    square_of,
+)
 from cython.cimports.libc.math import ceil, fabs, floor, sqrt
-from cython.cimports.libc.stdint import int32_t, uint8_t, uint16_t
+from cython.cimports.libc.stdint import int32_t
 
-# A ground's channels: the frame less the layers; what lies beneath; how much light passes what lies above;
-# the loss so far; and how far a new layer may count on being hidden where it does harm.
-WANT = cython.declare(cython.int, 0)
-UNDER = cython.declare(cython.int, 4)
-THROUGH = cython.declare(cython.int, 8)
-LOSS = cython.declare(cython.int, 9)
-COVER = cython.declare(cython.int, 10)
-# Squared colour distances at which the two halves of the loss are half spent. The near one tells
-# look-alikes apart, and the far one still pulls on a layer that is a pixel off.
-NEAR = cython.declare(cython.float, 0.01)
-FAR = cython.declare(cython.float, 0.09)
-# A scan's samples are rounded to whole pixels, so it forgives more.
-SCAN = cython.declare(cython.float, 0.05)
 # A fit stops once a step moves the layer by less than this many pixels.
 SETTLED = cython.declare(cython.double, 0.02)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _loss(square: cython.float) -> cython.float:
-    half: cython.float = 0.5
-    return square * (square + half * (NEAR + FAR)) / ((square + NEAR) * (square + FAR))
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _square(v: cython.p_float) -> cython.float:
-    return v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3]
 
 
 @cython.cfunc
@@ -171,34 +152,7 @@ def split(
                 at[THROUGH] = 1 - at[3]
                 for c in range(4):
                     at[c] = frame[y, x, c] - at[c] - at[THROUGH] * at[UNDER + c]
-                at[LOSS] = _loss(_square(at))
-
-
-def halve(ground: cython.float[:, :, ::1], out: cython.float[:, :, ::1]) -> None:
-    """A ground of half the size, and about as blurred in its own pixels."""
-    taps = cython.declare(cython.float[6], [1 / 32.0, 5 / 32.0, 10 / 32.0, 10 / 32.0, 5 / 32.0, 1 / 32.0])
-    total = cython.declare(cython.float[12])
-    x: cython.int
-    y: cython.int
-    i: cython.int
-    j: cython.int
-    c: cython.int
-    with cython.nogil:
-        for y in range(out.shape[0]):
-            for x in range(out.shape[1]):
-                for c in range(12):
-                    total[c] = 0
-                for j in range(6):
-                    row: cython.int = min(max(2 * y + j - 2, 0), ground.shape[0] - 1)
-                    for i in range(6):
-                        column: cython.int = min(max(2 * x + i - 2, 0), ground.shape[1] - 1)
-                        at: cython.p_float = cython.address(ground[row, column, 0])
-                        weight: cython.float = taps[i] * taps[j]
-                        for c in range(12):
-                            total[c] += weight * at[c]
-                total[LOSS] = _loss(_square(total))
-                for c in range(12):
-                    out[y, x, c] = total[c]
+                at[LOSS] = loss(square_of(at))
 
 
 def weigh(
@@ -247,12 +201,12 @@ def weigh(
                 met[n + 1] = count + 1
                 for c in range(4):
                     want[c] = frame[y, x, c] - work[8 * n + c]
-                before: cython.float = _loss(_square(want))
+                before: cython.float = loss(square_of(want))
                 through: cython.float = 1
                 for k in range(n, -1, -1):
                     for c in range(4):
                         error[c] = want[c] - through * (mine[c] - mine[3] * work[8 * k + c])
-                    after: cython.float = _loss(_square(error))
+                    after: cython.float = loss(square_of(error))
                     error[0], error[1], error[2] = (
                         before - after,
                         through * mine[3],
@@ -314,13 +268,13 @@ def _measure(
                 continue
             for c in range(4):
                 error[c] = at[c] - through * (found[c] - found[3] * at[UNDER + c])
-            square: cython.float = _square(error)
-            step: cython.float = _loss(square) - at[LOSS]
+            square: cython.float = square_of(error)
+            step: cython.float = loss(square) - at[LOSS]
             share: cython.float = 1 - at[COVER] if step > 0 else 1
             change += share * step
-            near: cython.float = square + NEAR
-            far: cython.float = square + FAR
-            weight: cython.float = share * (NEAR / (near * near) + FAR / (far * far)) / 2
+            near: cython.float = square + near_knee()
+            far: cython.float = square + far_knee()
+            weight: cython.float = share * (near_knee() / (near * near) + far_knee() / (far * far)) / 2
             xx: cython.float = 0
             xy: cython.float = 0
             yy: cython.float = 0
@@ -448,80 +402,3 @@ def fit(
             else:
                 damping = damping * 10 + system[16] / 4
     return -change
-
-
-def score_samples(
-    ground: cython.float[:, :, ::1], colours: cython.float[:, ::1], pad: cython.int, maps: uint8_t[:, :, ::1]
-) -> None:
-    """For each of `colours`, what it would save at each pixel: 128 is nothing, and 255 all of a pixel.
-
-    `maps` has a margin of `pad` pixels.
-    """
-    width: cython.Py_ssize_t = ground.shape[1]
-    # One row, a channel after another, so that the loop along it can be vectorised.
-    room: cython.float[::1] = memoryview(bytearray(4 * 12 * width)).cast("f")
-    row: cython.p_float = cython.address(room[0])
-    saved: cython.p_float = row + 11 * width
-    whole: cython.float = 127
-    one: cython.float = 1
-    knee: cython.float = SCAN
-    x: cython.Py_ssize_t
-    y: cython.int
-    k: cython.int
-    c: cython.int
-    with cython.nogil:
-        for y in range(ground.shape[0]):
-            for x in range(width):
-                at: cython.p_float = cython.address(ground[y, x, 0])
-                for c in range(8):
-                    row[c * width + x] = at[c]
-                row[8 * width + x] = whole * knee / (_square(at) + knee)
-                row[9 * width + x], row[10 * width + x] = one - at[COVER], at[THROUGH]
-            for k in range(colours.shape[0]):
-                alpha: cython.float = colours[k, 3]
-                for x in range(width):
-                    saved[x] = knee
-                for c in range(4):
-                    own: cython.float = colours[k, c]
-                    want: cython.p_float = row + c * width
-                    under: cython.p_float = row + (UNDER + c) * width
-                    for x in range(width):
-                        error: cython.float = want[x] - row[10 * width + x] * (own - alpha * under[x])
-                        saved[x] += error * error
-                out: cython.pointer[uint8_t] = cython.address(maps[k, y + pad, pad])
-                for x in range(width):
-                    gain: cython.float = whole * knee / saved[x] - row[8 * width + x]
-                    spared: cython.float = gain * row[9 * width + x]
-                    out[x] = cython.cast(uint8_t, cython.cast(int32_t, max(gain, spared) + whole + one))
-
-
-def scan(
-    maps: uint8_t[:, :, ::1], offsets: int32_t[:, ::1], runs: int32_t[:, ::1], best: int32_t[:, ::1]
-) -> None:
-    """For each row of `offsets` into `maps`, the highest sum and the cell where it is.
-
-    Each of `runs` is a first cell and a length, within one row. Offsets come in fours.
-    """
-    cells: cython.pointer[uint8_t] = cython.address(maps[0, 0, 0])
-    room: uint16_t[::1] = memoryview(bytearray(2 * maps.shape[2])).cast("H")
-    sums: cython.pointer[uint16_t] = cython.address(room[0])
-    turn: cython.int
-    run: cython.int
-    k: cython.int
-    i: cython.Py_ssize_t
-    with cython.nogil:
-        for run in range(runs.shape[0]):
-            length: cython.Py_ssize_t = runs[run, 1]
-            for turn in range(offsets.shape[0]):
-                for i in range(length):
-                    sums[i] = 0
-                for k in range(0, offsets.shape[1] - 3, 4):
-                    a: cython.pointer[uint8_t] = cells + runs[run, 0] + offsets[turn, k]
-                    b: cython.pointer[uint8_t] = cells + runs[run, 0] + offsets[turn, k + 1]
-                    c: cython.pointer[uint8_t] = cells + runs[run, 0] + offsets[turn, k + 2]
-                    d: cython.pointer[uint8_t] = cells + runs[run, 0] + offsets[turn, k + 3]
-                    for i in range(length):
-                        sums[i] += a[i] + b[i] + c[i] + d[i]
-                for i in range(length):
-                    if sums[i] > best[turn, 0]:
-                        best[turn, 0], best[turn, 1] = sums[i], runs[run, 0] + i
