@@ -9,6 +9,7 @@ from bonesmith.play.stage.sim.game import Game
 from bonesmith.play.stage.sim.state import FPS, ONE, Entity, Event
 from bonesmith.play.stage.sim.view import View
 from bonesmith.play.stage.sim.world import Snapshot, World
+from bonesmith.play.stage.view.renderer import Renderer
 
 __all__ = [
     "ACTION",
@@ -24,6 +25,7 @@ __all__ = [
     "Event",
     "Game",
     "Recorder",
+    "Renderer",
     "Replay",
     "Scene",
     "Snapshot",

@@ -10,7 +10,9 @@ SECTIONS = {
         "scene": "Check a scene, and say what it holds.",
         "sim": "Play a scene from a bot or a script of keys, and record the run.",
         "verify": "Replay a recording, and say where it first differs.",
+        "shot": "Draw a frame as a PNG, or a run as a GIF.",
     },
+    "In a window": {"play": "Play a scene from the keyboard, and record it."},
 }
 
 game_option = click.option(

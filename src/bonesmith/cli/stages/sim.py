@@ -56,7 +56,7 @@ def command(
         raise click.UsageError("--bot and --inputs both give the keys; use one", click.get_current_context())
     game = load_game(game_file)
     scene, findings = open_scene(path, game)
-    script = _script(inputs or "")
+    script = script_of(inputs or "")
     source = load_bot(bot) if bot else script
     if frames is None:
         frames = BOT_FRAMES if bot else len(script) or IDLE_FRAMES
@@ -65,7 +65,7 @@ def command(
     return report(findings, outcome, "" if as_json else _text(outcome), as_json=as_json)
 
 
-def _script(inputs: str) -> bytes:
+def script_of(inputs: str) -> bytes:
     from bonesmith.formats.stage.script import read_script
 
     if os.path.isfile(inputs):  # noqa: PTH113 (Path.is_file raises on an over-long name)
