@@ -3,12 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from bonesmith.author.sprite.kinds import canned
 from bonesmith.author.sprite.posing import Poser
 from bonesmith.author.taste.pairs import choose_pairs
 from bonesmith.formats.sprites.mot_file import read_mot
-from bonesmith.formats.sprites.parts import Part, PartRig
+from bonesmith.formats.sprites.parts import PartRig
 from bonesmith.formats.sprites.pref_file import Base, pref_text
 from bonesmith.formats.sprites.rig_file import rig_text
 from bonesmith.formats.sprites.spr_file import spr_text
@@ -79,8 +80,9 @@ def test_a_rig_with_no_legs_is_refused(cli):
 
 
 def test_a_poor_term_is_named(cli):
-    save((*PARTS[:6], Part("leg_front", (9, 14), (22, 39), (12, 39))))
-    assert "EVOLVE_POOR_WALK" in cli(*WALK, "--json").codes
+    save([replace(part, pivot=(200, 21)) if part.name.endswith("front") else part for part in PARTS])
+    findings = cli(*WALK, "--json").json["findings"]
+    assert any(each["code"] == "EVOLVE_POOR_WALK" and "keep" in each["message"] for each in findings)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ Costs = Callable[[Sequence[Floats]], list[float]]
 
 # Nobody has rated a walk in which the body came apart, so a taste cannot object to one. The terms still do.
 GUARDRAIL = 0.5
-_FIRST_STEP = 0.5
+# Wide, since a figure with broad flat feet has its walks in one corner of the range and a shuffle elsewhere.
+_FIRST_STEP = 0.8
 # How far from the middle of each gene's range a run starts, so that runs end in different optima.
 _SCATTER = 0.35
 # A gene that no term sees would wander to an extreme. This pulls it back, and is no part of a score.
