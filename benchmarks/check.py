@@ -18,7 +18,7 @@ from typing import Any
 
 from bonesmith.engine.load import load
 from bonesmith.engine.pose.poser import Poser
-from bonesmith.formats.spine.export import find_atlas
+from bonesmith.formats.spine.locating import find_atlas
 from bonesmith.judge.check.options import Options
 from bonesmith.judge.check.report import SetReport
 from bonesmith.pipeline.checking import check

@@ -19,7 +19,7 @@ from bonesmith.engine.model import fullest_skin
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import without_physics
-from bonesmith.formats.spine.export import find_atlas
+from bonesmith.formats.spine.locating import find_atlas
 from bonesmith.formats.spine.timelines import timelines
 from bonesmith.formats.viewport import Box, framing
 from bonesmith.judge.check.keying import Keying

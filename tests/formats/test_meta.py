@@ -3,7 +3,8 @@ import pytest
 
 from bonesmith.base.codes import FIELD_VALUE
 from bonesmith.base.findings import Place
-from bonesmith.formats.meta import Meta, Origin, SourceMap, encode_meta, read_meta, relative_path, traced
+from bonesmith.formats.meta import Meta, Origin, SourceMap, encode_meta, read_meta, relative_path
+from bonesmith.formats.origins import traced
 from bonesmith.formats.spine.atlas import parse_atlas
 from support.exports import ATLAS
 

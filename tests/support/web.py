@@ -17,7 +17,7 @@ from PIL import Image
 from bonesmith.engine.load import load
 from bonesmith.engine.model_file import MODEL_FILE, encode_model
 from bonesmith.formats.meta import read_meta
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from support.needs import REPOSITORY, need, need_program
 
 PLAYER = REPOSITORY / "src" / "bonesmith" / "play" / "web" / "js"

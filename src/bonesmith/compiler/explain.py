@@ -9,11 +9,13 @@ from msgspec import Struct, structs, to_builtins
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.compiler.compile import compile_specs
 from bonesmith.compiler.setup_pose import Frame, child_frame
-from bonesmith.formats.meta import Meta, read_meta, traced
+from bonesmith.formats.meta import Meta, read_meta
+from bonesmith.formats.origins import traced
 from bonesmith.formats.spec.read import Specs
 from bonesmith.formats.spine.attachments import Entry, entries
 from bonesmith.formats.spine.document import Animation, Document, Key, mode_name
-from bonesmith.formats.spine.export import find_skeleton, read_export
+from bonesmith.formats.spine.export import read_export
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.formats.spine.numbers import plain
 from bonesmith.formats.spine.timelines import Timeline, duration, timelines
 

@@ -7,7 +7,7 @@ from typing import Any
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place
 from bonesmith.base.text import counted
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.jobs.arguments import FilePath, optional_path
 from bonesmith.jobs.report import Report, job
 from bonesmith.play.review.codes import REVIEW_NOT_STARTED

@@ -25,7 +25,8 @@ from bonesmith.compiler.packer.options import COPIES_FOLDER
 from bonesmith.compiler.report import Report
 from bonesmith.engine.model import Model
 from bonesmith.engine.model_file import MODEL_FILE, encode_model
-from bonesmith.formats.meta import Meta, traced
+from bonesmith.formats.meta import Meta
+from bonesmith.formats.origins import traced
 from bonesmith.formats.spec.read import Specs
 from bonesmith.formats.spine.atlas import Page, parse_atlas
 from bonesmith.formats.spine.codes import A17_ATLAS_PAGE_FILES_EXIST

@@ -11,7 +11,7 @@ from bonesmith.base.progress import Progress
 from bonesmith.engine.load import load
 from bonesmith.formats.footage import read_footage
 from bonesmith.formats.pictures.seal import is_sealed, sealed_json
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.judge.check.options import Options
 from bonesmith.judge.check.report import Report
 from bonesmith.judge.check.run import Checker

@@ -20,7 +20,8 @@ from bonesmith.formats.meta import read_meta
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spec.write import encode_spec
 from bonesmith.formats.spine.document import Document
-from bonesmith.formats.spine.export import Export, find_skeleton, read_export, skeleton_stem
+from bonesmith.formats.spine.export import Export, read_export
+from bonesmith.formats.spine.locating import find_skeleton, skeleton_stem
 from bonesmith.pipeline.build import build
 from bonesmith.pipeline.drafts import drafted
 

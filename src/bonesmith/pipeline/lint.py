@@ -13,7 +13,7 @@ from bonesmith.engine.load import Loaded, load
 from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.meta import read_meta
 from bonesmith.formats.pictures.seal import is_sealed
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.judge.expect.run import broken_expectations
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import LINT_SKIN_CHOSEN

@@ -7,8 +7,10 @@ from bonesmith.base import limits
 from bonesmith.base.files import read_bytes, shown
 from bonesmith.base.findings import Finding, Refused
 from bonesmith.base.jsonfile import read_json
-from bonesmith.formats.meta import Meta, digest, read_meta, spec_paths, traced
-from bonesmith.formats.spine.export import Export, find_atlas
+from bonesmith.formats.meta import Meta, digest, read_meta, spec_paths
+from bonesmith.formats.origins import traced
+from bonesmith.formats.spine.export import Export
+from bonesmith.formats.spine.locating import find_atlas
 
 
 def is_as_built(meta: Meta, *paths: Path) -> bool:

@@ -11,7 +11,8 @@ from bonesmith.compiler.gate.profiles import DEFAULT_PROFILE
 from bonesmith.compiler.gate.report import GateReport
 from bonesmith.compiler.gate.run import run_gate
 from bonesmith.formats.meta import meta_path, read_meta
-from bonesmith.formats.spine.export import find_atlas, find_skeleton, read_export
+from bonesmith.formats.spine.export import read_export
+from bonesmith.formats.spine.locating import find_atlas, find_skeleton
 from bonesmith.pipeline.tracing import in_specs, is_as_built
 
 

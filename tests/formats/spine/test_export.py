@@ -3,7 +3,8 @@ import json
 import pytest
 
 from bonesmith.base.findings import Misuse, Refused
-from bonesmith.formats.spine.export import find_atlas, find_skeleton, read_export
+from bonesmith.formats.spine.export import read_export
+from bonesmith.formats.spine.locating import find_atlas, find_skeleton
 from support.exports import BODY, Specimen
 
 SKELETON = '{"skeleton": {}, "bones": [{"name": "spec"}]}'

@@ -29,7 +29,7 @@ from bonesmith.formats.layers.layer import Fate
 from bonesmith.formats.meta import read_meta
 from bonesmith.formats.roles import ARM_JOINTS, LEG_JOINTS, SIDES, Facing
 from bonesmith.formats.spec.read import read_specs
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.pipeline.build import build
 from bonesmith.pipeline.drafts import drafted

@@ -32,7 +32,7 @@ from bonesmith.formats.meta import read_meta
 from bonesmith.formats.pictures.pixels import Colour
 from bonesmith.formats.pictures.reel import Reel
 from bonesmith.formats.pictures.seal import is_sealed
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.formats.viewport import Box, Viewport, framing
 from bonesmith.pipeline.render.codes import (
     RENDER_BLEND_NEEDS_BACKGROUND,

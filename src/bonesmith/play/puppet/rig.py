@@ -10,7 +10,7 @@ from bonesmith.base.usage import misuse
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.engine.load import load
 from bonesmith.formats.meta import read_meta
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.play.puppet import topdown
 from bonesmith.play.puppet.blueprint import Blueprint
 from bonesmith.play.puppet.declared import declared_looks

@@ -13,7 +13,8 @@ from bonesmith.engine.load import frozen
 from bonesmith.engine.model import Model
 from bonesmith.engine.model_file import encode_model
 from bonesmith.formats.meta import Meta, read_meta
-from bonesmith.formats.spine.export import Export, find_skeleton, read_export
+from bonesmith.formats.spine.export import Export, read_export
+from bonesmith.formats.spine.locating import find_skeleton
 
 _MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
 

@@ -16,7 +16,7 @@ from bonesmith.engine.model_file import MODEL_FILE
 from bonesmith.engine.pose.poser import index_of
 from bonesmith.formats.meta import meta_path
 from bonesmith.formats.pictures.seal import is_sealed, sealed_html
-from bonesmith.formats.spine.export import find_skeleton, skeleton_stem
+from bonesmith.formats.spine.locating import find_skeleton, skeleton_stem
 from bonesmith.pipeline.build_files import put_files
 from bonesmith.pipeline.drafts import drafted
 from bonesmith.play.web.bundle import bundle

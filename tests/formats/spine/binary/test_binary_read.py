@@ -10,7 +10,7 @@ from bonesmith.base.findings import Refused
 from bonesmith.formats.spine.binary.floats import shortest
 from bonesmith.formats.spine.binary.read import read_binary
 from bonesmith.formats.spine.binary.write import write_binary
-from bonesmith.formats.spine.export import find_atlas
+from bonesmith.formats.spine.locating import find_atlas
 from bonesmith.formats.spine.timelines import float32
 from support.binary import binary_4_2, small, write_twins
 from support.needs import each_shared, shared_data

@@ -6,7 +6,7 @@ import pytest
 from bonesmith.base.findings import Place, Refused
 from bonesmith.formats.spine.binary.read import read_binary
 from bonesmith.formats.spine.binary.write import write_binary
-from bonesmith.formats.spine.export import find_atlas
+from bonesmith.formats.spine.locating import find_atlas
 from support.binary import QUAD, small, write_twins
 from support.needs import each_shared, shared_data
 from support.oracle import ask, assert_close
