@@ -9,8 +9,8 @@ import click
 
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Misuse
+from bonesmith.base.usage import misuse
 from bonesmith.cli.shell import EXIT_MISUSE, PATH, report
-from bonesmith.jobs.arguments import misuse
 
 _SDK_MAJOR = "2"
 
@@ -34,9 +34,13 @@ def command(folder: Path | None, as_json: bool) -> int:
         # A client reads stdout as protocol, and shows stderr in its log.
         with redirect_stdout(sys.stdout if as_json else sys.stderr):
             return report(refusal.findings, None, "", as_json=as_json, failure=EXIT_MISUSE)
-    from bonesmith.mcp.server import serve
+    try:
+        from bonesmith.mcp.server import serve
 
-    serve(folder)
+        serve(folder)
+    except Exception:
+        sys.stdout = sys.stderr  # The finding that this becomes is not protocol either.
+        raise
     return 0
 
 

@@ -51,8 +51,8 @@ def demo(
     if layers:
         from bonesmith.learn.demo_layers import write_layers
 
-        made.layers = folder / "layers"
-        write_layers(made.build, made.layers)
+        if write_layers(made.build, folder / "layers"):
+            made.layers = folder / "layers"
     return made, outcome.findings + findings
 
 

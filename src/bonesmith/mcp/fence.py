@@ -7,6 +7,7 @@ and no reader has to know. It guards against paths, not against code: no tool ru
 
 import errno
 import os
+import site
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place
 from bonesmith.mcp.codes import OUTSIDE_FOLDER
 
+REFUSED = "it is outside the server's folder"
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _LISTINGS = ("os.listdir", "os.scandir")
 # How many of an event's first arguments are paths.
@@ -35,8 +37,9 @@ class Fence:
 
     def __init__(self, folder: Path, readable: Iterable[Path] = ()) -> None:
         self.folder = _real(folder)
-        libraries = map(sysconfig.get_path, ("stdlib", "platstdlib", "purelib", "platlib"))
-        self._installed = [_real(each) for each in (*libraries, Path(__file__).parents[1], *readable)]
+        libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+        self._import_path = set(map(_real, sys.path))
+        self._installed = [*map(_real, libraries), _real(Path(__file__).parents[1]), *map(_real, readable)]
         self.refusals: dict[str, Finding] = {}
         """By path. A reader may catch the error and carry on, so they are kept here too."""
 
@@ -75,7 +78,7 @@ class Fence:
         for path in (os.fsdecode(each) for each in paths if not isinstance(each, int | None)):
             if not self._allows(path, writes):
                 self.refusals.setdefault(path, self.refusal(path))
-                raise PermissionError(errno.EACCES, "it is outside the server's folder", path)
+                raise PermissionError(errno.EACCES, REFUSED, path)
 
     def _allows(self, path: str, writes: bool) -> bool:
         if path == os.devnull:
@@ -84,10 +87,17 @@ class Fence:
         # A project often holds its own virtual environment, where a written file would be run.
         if any(map(real.is_relative_to, self._installed)):
             return not writes
+        if not writes and self._is_metadata(real):
+            return True
         # Removing or replacing a link changes the folder that holds it, wherever it leads.
         return real.is_relative_to(self.folder) and (
             not writes or real == self.folder or self.holds(Path(path).parent)
         )
+
+    def _is_metadata(self, real: Path) -> bool:
+        """A library that looks up a version searches every entry of the import path."""
+        in_record = real.parent.suffix in (".dist-info", ".egg-info")
+        return (real.parents[1] if in_record else real) in self._import_path
 
 
 def _real(path: str | Path) -> Path:

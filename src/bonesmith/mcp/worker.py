@@ -18,12 +18,13 @@ import msgspec
 from bonesmith.base.codes import FILE_UNREADABLE, INTERNAL_ERROR, OUT_OF_MEMORY
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.progress import Progress
 from bonesmith.base.scratch import scratch_folder
 from bonesmith.base.signals import on_stop
-from bonesmith.jobs.arguments import Progress, misuse
+from bonesmith.base.usage import misuse
 from bonesmith.jobs.report import Report
 from bonesmith.mcp.answer import Advance, Answer, answer_of
-from bonesmith.mcp.fence import Fence
+from bonesmith.mcp.fence import REFUSED, Fence
 from bonesmith.mcp.tools.listing import TOOLS
 from bonesmith.mcp.tools.tool import Tool
 
@@ -85,8 +86,9 @@ def _fenced_report(tool: Tool, fence: Fence, progress: Progress) -> Report:
     if not fence.refusals:
         return report
     if not report.ok:
-        # The job's own findings would blame permissions, or call a file missing.
-        return Report(list(fence.refusals.values()))
+        # The job's own words for a refusal would blame permissions.
+        others = [each for each in report.findings if REFUSED not in each.message]
+        return Report([*fence.refusals.values(), *others])
     report.findings += [msgspec.structs.replace(each, severity="warn") for each in fence.refusals.values()]
     return report
 

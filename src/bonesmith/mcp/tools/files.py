@@ -17,8 +17,9 @@ from bonesmith.base.files import (
 )
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.output import not_ours, staged
+from bonesmith.base.progress import Progress
 from bonesmith.base.text import counted
-from bonesmith.jobs.arguments import Progress, misuse
+from bonesmith.base.usage import misuse
 from bonesmith.jobs.report import Report
 from bonesmith.mcp.codes import EDIT_UNMATCHED
 from bonesmith.mcp.tools.tool import Tool, about, path_to

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 from msgspec import Meta
 
 import bonesmith
-from bonesmith.jobs.arguments import Progress
+from bonesmith.base.progress import Progress
 from bonesmith.jobs.report import Report
 from bonesmith.mcp.tools.tool import Atlas, Build, Skin, Tool, Viewport, about, path_to
 

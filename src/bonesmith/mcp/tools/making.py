@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 import bonesmith
-from bonesmith.jobs.arguments import Progress, misuse
+from bonesmith.base.progress import Progress
+from bonesmith.base.usage import misuse
 from bonesmith.jobs.report import Report
 from bonesmith.mcp.tools.tool import Atlas, Build, Force, RigSpec, Skin, Tool, Viewport, about, path_to
 
@@ -87,10 +88,14 @@ class Parts(Tool, kw_only=True):
 
     def run(self, progress: Progress) -> Report:
         if self.source is not None:
-            return bonesmith.build_parts(**self.given(), progress=progress)
-        if unused := self.given("keypoints", "painting", "head", "scale", "triangles", "facing"):
+            done = bonesmith.build_parts(**self.given(), progress=progress)
+        elif unused := self.given("keypoints", "painting", "head", "scale", "triangles", "facing"):
             raise misuse(f"{', '.join(unused)} cannot apply without `source`", "give the art as `source`")
-        return bonesmith.check_parts(self.out)
+        else:
+            done = bonesmith.check_parts(self.out)
+        # The idle's contact sheet is among them already.
+        done.pictures = [path for path in done.pictures if path.suffix != ".gif"]
+        return done
 
 
 class Animate(Tool, kw_only=True):

@@ -12,7 +12,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from bonesmith.base.findings import Finding
-from bonesmith.jobs.arguments import Progress
+from bonesmith.base.progress import Progress
+from bonesmith.base.usage import misuse
 from bonesmith.jobs.report import Report
 from bonesmith.mcp.tools.tool import Tool, about
 
@@ -42,6 +43,8 @@ class Sprite(Tool, kw_only=True):
 
     def run(self, progress: Progress) -> Report:
         words = self.arguments or []
+        if any("\0" in word for word in words):
+            raise misuse("an argument holds a NUL character", "take it out")
         named = [Path(word.partition("=")[2] if word.startswith("--") else word) for word in words]
         before = {path: _stamp(path) for path in named if path.suffix.lower() in (".png", ".gif")}
         text = _command_line(["sprite", self.verb, "--json", *words])

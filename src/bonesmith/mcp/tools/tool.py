@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from bonesmith.base.codes import USAGE
 from bonesmith.base.findings import Finding, Misuse, Place
 from bonesmith.base.names import suggest
-from bonesmith.jobs.arguments import Progress
+from bonesmith.base.progress import Progress
 from bonesmith.jobs.report import Report
 
 Schema = dict[str, Any]
