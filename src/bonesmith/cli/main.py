@@ -32,6 +32,7 @@ SECTIONS = {
         "guide": "Print the authoring guide, or say what a finding's code means.",
         "skills": "Teach an agent tool when and how to use bonesmith.",
         "schema": "Print the JSON Schema of a spec, for editors.",
+        "exam": "Sit five graded tasks, from rigging a figure to making it dance.",
         "mcp": "Serve these tools to an AI agent, confined to one folder.",
     },
     "Make a rig": {

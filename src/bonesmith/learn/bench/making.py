@@ -51,7 +51,7 @@ def make_rung(export: Path, out: Path, frames: Options, *, force: bool = False) 
         imported = import_export(export, Path(scratch), frames.atlas)
         if failed(imported.findings):
             raise Refused(*imported.findings)
-        _write(Path(scratch), stage, name, f"# {name}\n", frames)
+        write_rung(Path(scratch), stage, name, f"# {name}\n", frames)
     return [each for each in imported.findings if each.severity == "warn"]
 
 
@@ -70,10 +70,11 @@ def make_ladder(
 
 def write_shipped(name: str, folder: Path) -> None:
     specs = _ASSETS / name if (_ASSETS / name / RIG_FILE).exists() else DEMO_ASSETS
-    _write(specs, folder, name, (_ASSETS / name / rung.BRIEF_FILE).read_text("utf-8"), _FRAMES)
+    write_rung(specs, folder, name, (_ASSETS / name / rung.BRIEF_FILE).read_text("utf-8"), _FRAMES)
 
 
-def _write(specs: Path, folder: Path, name: str, opening: str, frames: Options) -> None:
+def write_rung(specs: Path, folder: Path, name: str, opening: str, frames: Options) -> None:
+    """Builds the specs in the folder `specs`, and draws them. `opening` starts the brief."""
     reference = folder / rung.REFERENCE
     outcome = build(read_specs(specs / RIG_FILE, specs / MOTION_FILE), reference, output=Output(Packing()))
     if not outcome.ok:

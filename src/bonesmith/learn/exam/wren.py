@@ -1,0 +1,51 @@
+"""The exam's figure: the demo's rig and art, from which each task's inputs are made."""
+
+import json
+import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from bonesmith.base.findings import Refused
+from bonesmith.formats.spec.write import encode_spec
+from bonesmith.learn.demo import ASSETS
+from bonesmith.learn.exam.figure import Figure, rebuilt
+from bonesmith.pipeline.importing import MOTION_FILE, RIG_FILE
+
+Spec = dict[str, Any]
+
+
+def rig_spec() -> Spec:
+    spec: Spec = json.loads((ASSETS / RIG_FILE).read_bytes())
+    return spec
+
+
+def motion_spec(*animations: str) -> Spec:
+    """With only these of the demo's animations."""
+    spec: Spec = json.loads((ASSETS / MOTION_FILE).read_bytes())
+    del spec["groups"]
+    if not animations:
+        del spec["easings"]
+    return spec | {"cut": "exam", "animations": {name: spec["animations"][name] for name in animations}}
+
+
+def named(entries: list[Spec], name: str) -> Spec:
+    return next(each for each in entries if each["name"] == name)
+
+
+def write_project(folder: Path, rig: Spec, motion: Spec) -> None:
+    shutil.copytree(ASSETS / "images", folder / "images", copy_function=shutil.copyfile)
+    (folder / RIG_FILE).write_bytes(encode_spec(rig))
+    (folder / MOTION_FILE).write_bytes(encode_spec(motion))
+
+
+@cache
+def original() -> Figure:
+    """Wren with her walk, built from the package, so that nothing in a task's folder can move a bar."""
+    with TemporaryDirectory(prefix="bonesmith-") as scratch:
+        write_project(Path(scratch), rig_spec(), motion_spec("walk"))
+        figure, findings = rebuilt(Path(scratch), Path(scratch) / "build")
+    if figure is None:
+        raise Refused(*findings)
+    return figure
