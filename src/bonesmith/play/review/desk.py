@@ -162,7 +162,13 @@ class Desk:
 
     def _lint(self, edition: int, animation: str | None, skin: str | None) -> list[dict[str, Any]]:
         """`edition` is only the cache's key."""
-        return lint_marks(self.build.build, self.build.atlas, animation, skin)
+        # With no animation named, `lint` would play them all for the sake of the setup pose.
+        shortest = min(
+            self.build.current.bundle.model.animations, key=lambda each: each.duration, default=None
+        )
+        played = shortest.name if animation is None and shortest else animation
+        marks = lint_marks(self.build.build, self.build.atlas, played, skin)
+        return [each for each in marks if each["animation"] in (None, animation)]
 
     def _spot(self, request: Request) -> Response:
         comment = _found(self.store.read(), request.query.get("id", ""))

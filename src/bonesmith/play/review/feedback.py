@@ -89,8 +89,8 @@ class Feedback(Record):
     revision: Annotated[int, Meta(ge=0)] = 0
     issued: Annotated[int, Meta(ge=0)] = 0
     updated_at: str | None = None
-    builds: dict[str, Reviewed] = {}  # noqa: RUF012 (msgspec copies an empty default)
-    feedback: list[Comment] = []  # noqa: RUF012
+    builds: dict[str, Reviewed] = {}
+    feedback: list[Comment] = []
 
     def status(self, source_hash: str) -> Status:
         """A verdict holds for the very build that it was given on."""

@@ -14,7 +14,8 @@ from bonesmith.base.files import read_bytes
 from bonesmith.base.findings import Finding, Refused
 from bonesmith.engine.draw.painter import Painter
 from bonesmith.formats.meta import digest, meta_path, read_meta
-from bonesmith.formats.spine.export import find_atlas, find_skeleton, read_export
+from bonesmith.formats.spine.export import read_export
+from bonesmith.formats.spine.locating import find_atlas, find_skeleton
 from bonesmith.play.web.bundle import Bundle, bundle_of
 
 EDITOR_FPS = 30.0

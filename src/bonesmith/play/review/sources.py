@@ -100,7 +100,7 @@ def _stick_figure(clip: Clip) -> dict[str, Any]:
         height = max(float(np.percentile(lowest - np.nanmin(down, axis=1), 90)), 1e-9)
         hips = clip.joint("mid_hip")[seen, 0]
         middle = np.where(np.isfinite(hips), hips, np.nanmean(across, axis=1))
-        points[seen] = np.dstack([across - middle[:, None], np.median(lowest) - down]) / height
+        points[seen] = np.dstack([across - middle[:, None], np.percentile(lowest, 98) - down]) / height
     chains = [(side, [f"{side}_{joint}" for joint in limb]) for side in "lr" for limb in _LIMBS]
     chains += [("trunk", list(chain)) for chain in _TRUNK]
     return {

@@ -60,7 +60,7 @@ def spot_picture(remark: Remark, painter: Painter, title: str) -> bytes:
             if close.width < whole.width:
                 box = Box(close.x, close.y, close.x + close.width, close.y + close.height)
                 overview.polygon([box[:2], box[2:0:-1], box[2:], box[::3]], RED, width=1.5)
-            panels[frame], detail = overview.finish(), spot.marked(close, labelled=True).finish()
+            panels[frame], detail = overview.finish(), spot.marked(close, is_close=True).finish()
     order = [context.frame, *(frame for frame in frames if frame != context.frame)]
     titles = [f"frame {frame}" if context.animation is not None else "setup pose" for frame in order]
     pictures = [panels[frame] for frame in order]
@@ -90,10 +90,10 @@ class _Spot:
         clicked = np.array(self.point or [], float).reshape(-1, 2)
         return _finite(np.vstack([_art(self.poses, self.row, self.slots), self.bone, clicked]))
 
-    def marked(self, view: Viewport, *, labelled: bool = False) -> Overlay:
-        """A slot is at full strength, even where it is covered, and the rest is faded."""
+    def marked(self, view: Viewport, *, is_close: bool = False) -> Overlay:
+        """All but a slot is faded, to pick it out. A close-up is not, as the fault may be a seam."""
         art = self._drawn(view, None, _GROUND)[..., :3]
-        if self.slots:
+        if self.slots and not is_close:
             part = self._drawn(view, self.slots, None)
             faded, cover = _FADED * art + (1 - _FADED) * np.array(_GROUND[:3]), part[..., 3:] / 255
             art = faded + (part[..., :3] - faded) * cover
@@ -102,9 +102,7 @@ class _Spot:
             overlay.line(self.bone, YELLOW, 3, halo=True)
             overlay.dot(self.bone[0], 4, YELLOW)
         if self.point:
-            overlay.ring(self.point, 16 if labelled else 8, RED)
-        if labelled and len(focus := self.focus()):
-            overlay.label(str(self.target), self.point or focus.mean(axis=0), YELLOW, gap=24)
+            overlay.ring(self.point, 16 if is_close else 8, RED)
         return overlay
 
     def _drawn(self, view: Viewport, slots: list[int] | None, ground: Sequence[int] | None) -> Points:

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import msgspec
 
-from bonesmith.base.codes import FORMAT_NEWER, OUTPUT_UNWRITABLE
+from bonesmith.base.codes import FIELD_VALUE, FORMAT_NEWER, OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.scratch import scratch_folder
 from bonesmith.base.shapes import shape
-from bonesmith.formats.spine.export import skeleton_stem
+from bonesmith.formats.spine.locating import skeleton_stem
 from bonesmith.play.review.codes import REVIEW_FEEDBACK_DAMAGED
 from bonesmith.play.review.feedback import FEEDBACK_SPEC, Feedback
 
@@ -63,7 +63,10 @@ class Store:
         if isinstance(spec, str) and spec.startswith("bonesmith-review/") and spec != FEEDBACK_SPEC:
             message = f'this feedback is "{spec}", and this release reads "{FEEDBACK_SPEC}"'
             raise Refused(FORMAT_NEWER.fail(message, file.root / "spec", fix="upgrade bonesmith"))
-        shaped = shape(file, Feedback)
+        try:
+            shaped = shape(file, Feedback)
+        except msgspec.ValidationError as error:  # `shape` does not look at patterns.
+            raise _damaged([FIELD_VALUE.fail(str(error), file.root, fix="correct that value")]) from None
         if faults := [*file.findings, *shaped.findings]:
             raise _damaged(file.with_lines(faults))
         feedback: Feedback = shaped.value
