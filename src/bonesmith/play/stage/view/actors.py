@@ -19,13 +19,15 @@ _KEPT_CELS = 2048
 _DEPTHS = {"projectile": 2, "control": 1, "goal": -1, "checkpoint": -1}
 _BOB = (0, 1, 2, 2, 1, 0)
 
+Pose = tuple[Clip, int] | Stock
+
 
 class Actors:
     def __init__(self, reader: KeyReader, lens: Lens) -> None:
         self._reader, self._lens, scene = reader, lens, reader.scene
         self._scale = reader.number(scene.settings, "scale", 0, 1, MOST_SCALE)
         self._costumes: dict[tuple[tuple[str, str], ...], Costume] = {}
-        self._cel = lru_cache(_KEPT_CELS)(self._made)
+        self._plain, self._cel = lru_cache(_KEPT_CELS)(self._posed), lru_cache(_KEPT_CELS)(self._finished)
         rows = (*scene.prefabs.values(), *scene.entities)
         kinds = {*KINDS, *(row.kind for row in rows)}
         of_kinds = {key[4:]: value for key, value in scene.settings.items() if key.startswith("art.")}
@@ -35,10 +37,10 @@ class Actors:
             if kind not in kinds and (meant := KIND_SPELLINGS.get(kind) or nearest(kind, sorted(kinds))):
                 reader.complain(f"art.{kind}", value, 0, "is for no kind", f"write art.{meant}", fatal=False)
         for row in rows:
-            if row.kind in of_kinds or row.feet or any(key.startswith("art") for key in row.art):
-                self._costume(
-                    {**({"art": of_kinds[row.kind]} if row.kind in of_kinds else {}), **row.art}, row.line
-                )
+            keys = {**({"art": of_kinds[row.kind]} if row.kind in of_kinds else {}), **row.art}
+            if not row.feet and "art" not in keys:  # A prefab may leave the art to each `spawn`.
+                keys = {key: value for key, value in keys.items() if not key.startswith("anim.")}
+            self._costume(keys, row.line)
 
     def draw(self, frame: Picture, view: View, events: Sequence[Event], left: int, top: int) -> None:
         lens, dot = self._lens, self._lens.dot
@@ -58,7 +60,7 @@ class Actors:
                 continue
             state, age = _moment(entity, view, last.get(("shoot", entity.id)))
             clip = costume.clip(state)
-            pose = (clip, clip.index(age)) if clip else stock_of(entity, state, age)
+            pose = (clip, clip.frame_at(age)) if clip else stock_of(entity, state, age)
             cel = self._cel(costume, pose, entity.hh, entity.facing, hurt < _FLASH)
             if "pickup" in entity.beh:
                 y -= _BOB[(view.frame // 8 + entity.id) % len(_BOB)] * dot
@@ -73,15 +75,15 @@ class Actors:
             self._costumes[key] = Costume(self._reader, keys, line, self._scale)
         return self._costumes[key]
 
-    def _made(
-        self, costume: Costume, pose: tuple[Clip, int] | Stock, hh: int, facing: int, flash: bool
-    ) -> Cel:
+    def _posed(self, costume: Costume, pose: Pose, hh: int) -> Cel:
         box, zoom = 2 * hh / ONE, self._lens.zoom
         if len(pose) == 2:
-            cel = costume.cel(*pose, box, zoom)
-        else:
-            height = min(box * zoom * (costume.scale or 1), limits.STAGE_CEL_SIDE.most / 4)
-            cel = stock_cel(pose, height, self._lens.dot)
+            return costume.cel(*pose, box, zoom)
+        height = min(box * zoom * (costume.scale or 1), limits.STAGE_CEL_SIDE.most / 4)
+        return stock_cel(pose, height, self._lens.dot)
+
+    def _finished(self, costume: Costume, pose: Pose, hh: int, facing: int, flash: bool) -> Cel:
+        cel = self._plain(costume, pose, hh)
         if flash:
             cel = cel._replace(picture=silhouette(cel.picture, WHITE))
         elif costume.tint:

@@ -26,6 +26,7 @@ from bonesmith.play.stage.view.paint import (
     lay,
     mix,
     noise,
+    stencil_of,
     tinted,
 )
 
@@ -66,11 +67,10 @@ class Backdrop:
                 )
             self._painters.append((layer, painter))
 
-    def drawn(self, now: int, left: int, top: int) -> Picture:
-        frame = self._sky.copy()
+    def draw(self, frame: Picture, now: int, left: int, top: int) -> None:
+        frame.paste(self._sky)
         for layer, paint in self._painters:
             paint(frame, round(left * layer.depth), round(layer.y * self._lens.zoom - top * layer.depth), now)
-        return frame
 
     def _dots(self, layer: Layer) -> int:
         """Its height, as far as it has detail."""
@@ -87,9 +87,10 @@ class Backdrop:
 
     def _town(self, layer: Layer, seed: int, walls: Colour | None, lights: Colour | None) -> Painter:
         strip = enlarged(_buildings(self._dots(layer), seed, walls, lights), self._lens.dot)
+        stencil = stencil_of(strip)
 
         def paint(frame: Picture, scroll: int, top: int, now: int) -> None:
-            _repeat(frame, strip, scroll, top)
+            _repeat(frame, strip, stencil, scroll, top)
             if walls:
                 fill(frame, walls, 0, top + strip.height, frame.width, frame.height - top)
 
@@ -131,20 +132,27 @@ class Backdrop:
 
     def _pictures(self, reader: KeyReader, layer: Layer, pictures: list[Picture], rate: float) -> Painter:
         by = (reader.number(layer.art, "scale", layer.line, 0.05, MOST_SCALE) or 1) * self._lens.zoom
-        area = sum(round(each.width * by) * round(each.height * by) for each in pictures)
+        area = sum(max(round(each.width * by), _SPAN) * round(each.height * by) for each in pictures)
         limits.STAGE_PICTURE.check(
             area, Place(reader.scene.file, line=layer.line), "lower the layer's scale, or use smaller art"
         )
         tint = reader.colour(layer.art, "tint", layer.line)
         strips = [enlarged(tinted(each, tint) if tint else each, by) for each in pictures]
-        return lambda frame, scroll, top, now: _repeat(
-            frame, strips[int(now * rate / FPS) % len(strips)], scroll, top
-        )
+        # A narrow picture is widened once, rather than laid many times on every frame.
+        strips = [
+            Image.fromarray(np.tile(np.asarray(each), (1, max(_SPAN // each.width, 1), 1))) for each in strips
+        ]
+        frames = [(each, stencil_of(each)) for each in strips]
+
+        def paint(frame: Picture, scroll: int, top: int, now: int) -> None:
+            _repeat(frame, *frames[int(now * rate / FPS) % len(frames)], scroll, top)
+
+        return paint
 
 
-def _repeat(frame: Picture, strip: Picture, scroll: int, top: int) -> None:
+def _repeat(frame: Picture, strip: Picture, stencil: Picture, scroll: int, top: int) -> None:
     for x in range(-(scroll % strip.width), frame.width, strip.width):
-        lay(frame, strip, x, top)
+        lay(frame, strip, x, top, stencil)
 
 
 def _is_light(colour: Colour) -> bool:

@@ -43,7 +43,7 @@ class Clip(NamedTuple):
     rate: float  # Frames a second.
     manner: str = "loop"  # Or "once", or held at the "start" or the "end".
 
-    def index(self, age: int) -> int:
+    def frame_at(self, age: int) -> int:
         """The frame to show after `age` steps of the game."""
         if self.name is None or self.manner == "start":
             return 0

@@ -14,7 +14,7 @@ from bonesmith.play.stage.view.paint import GOLD, LETTERS, RED, WHITE, Picture, 
 class Burst(NamedTuple):
     """Lengths are dots, and times are frames."""
 
-    count: int
+    particles: int
     life: int
     reach: float
     colours: str  # Letters, from the first moment to the last.
@@ -102,11 +102,11 @@ def _words(event: Event) -> str:
 
 
 def _scatter(frame: Picture, burst: Burst, event: Event, age: int, x: int, y: int, dot: int) -> None:
-    for n in range(burst.count):
+    for n in range(burst.particles):
         chance = noise(event.frame, event.entity, n)
         if (time := (age + 1) / (burst.life * (0.6 + 0.4 * noise(event.frame, n)))) >= 1:
             continue
-        turn, out = 2 * math.pi * (n + chance) / burst.count, burst.reach * (0.35 + 0.65 * chance)
+        turn, out = 2 * math.pi * (n + chance) / burst.particles, burst.reach * (0.35 + 0.65 * chance)
         out *= 1 - (1 - time) ** 3
         size = math.ceil(burst.size * (1 - time))
         across = round(out * math.cos(turn) - size / 2)

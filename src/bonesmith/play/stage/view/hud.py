@@ -31,7 +31,8 @@ _MOST_HEARTS = 10
 _TITLE_FRAMES, _TITLE_FADE, _TITLE_LETTERS = 2 * FPS, 20, 60
 
 
-def draw_hud(frame: Picture, view: View) -> None:
+def draw_hud(frame: Picture, view: View, feet: int) -> None:
+    """`feet` is the row of the picture on which the player stands, which a banner keeps clear of."""
     dot = _dot(frame)
     items: list[Picture | int] = []  # Pictures, and gaps in dots.
 
@@ -50,7 +51,7 @@ def draw_hud(frame: Picture, view: View) -> None:
             f"{view.rescued}/{view.rescues}",
             LETTERS["G"] if view.rescued >= view.rescues else WHITE,
         )
-    if limit := view.scene.rules.get("time_limit"):
+    if view.status == "playing" and (limit := view.scene.rules.get("time_limit")):
         left = max(limit - view.frame // FPS, 0)
         count("time", f"{left // 60}:{left % 60:02}", WHITE if left > 10 else LETTERS["R"])
     lay(frame, _shade(frame.width, 15 * dot, 130), 0, 0)
@@ -64,16 +65,18 @@ def draw_hud(frame: Picture, view: View) -> None:
 
     if view.status != "playing":
         heading, colour = ("stage clear", GOLD) if view.status == "won" else ("game over", LETTERS["R"])
-        draw_banner(frame, heading, f"score {view.score}", colour)
+        draw_banner(frame, heading, f"score {view.score}", colour, low=feet < frame.height * 0.55)
     elif view.frame < _TITLE_FRAMES and (title := view.scene.settings.get("title")):
         picture = _fitting(frame, title[:_TITLE_LETTERS].replace("_", " "), 2 * dot, WHITE)
         picture = faded(picture, min((_TITLE_FRAMES - view.frame) / _TITLE_FADE, 1))
         lay(frame, picture, (frame.width - picture.width) // 2, 24 * dot)
 
 
-def draw_banner(frame: Picture, heading: str, detail: str, colour: Colour = WHITE) -> None:
+def draw_banner(
+    frame: Picture, heading: str, detail: str, colour: Colour = WHITE, *, low: bool = False
+) -> None:
     dot = _dot(frame)
-    y = max(frame.height // 3 - 24 * dot, 17 * dot)
+    y = frame.height * 3 // 4 - 28 * dot if low else max(frame.height // 4 - 24 * dot, 17 * dot)
     lay(frame, _shade(frame.width, 48 * dot, 190), 0, y)
     for text, size, tone, down in ((heading, 3, colour, 4), (detail, 1, WHITE, 35)):
         picture = _fitting(frame, text, size * dot, tone)

@@ -115,10 +115,16 @@ def faded(picture: Picture, opacity: float) -> Picture:
     return result
 
 
-def lay(frame: Picture, picture: Picture, x: int, y: int) -> None:
+def lay(frame: Picture, picture: Picture, x: int, y: int, stencil: Picture | None = None) -> None:
     """Over an opaque frame, with its top left corner at (x, y), which may be anywhere."""
     if -picture.width < x < frame.width and -picture.height < y < frame.height:
-        frame.paste(picture, (x, y), picture)
+        frame.paste(picture, (x, y), stencil or picture)
+
+
+def stencil_of(picture: Picture) -> Picture:
+    """A mask of one bit where that loses nothing, as then Pillow copies rather than blends."""
+    alpha = picture.getchannel("A")
+    return picture if any(alpha.histogram()[1:-1]) else alpha.convert("1", dither=Image.Dither.NONE)
 
 
 def fill(frame: Picture, colour: Colour, x: int, y: int, width: int, height: int) -> None:

@@ -31,7 +31,7 @@ _PROPS: dict[str, tuple[int, tuple[str, ...]]] = {
             "..yY.. .oyYY. .ooYY. .ooYY. .ooYy. .oyyy. ..oo..",
         ),
     ),
-    "medkit": (1, ("..SSSS.. WWWWWWWW WWWrrWWw WWrrrrWw WWrrrrWw WWWrrWWw wwwwwwww",)),
+    "medkit": (1, ("..SSSS.. WWWWWWWW WWWggWWw WWggggWw WWggggWw WWWggWWw wwwwwwww",)),
     "bullet": (3, ("oyYWW oyYWW", ".oyYW .oyYW")),
     "bullet hostile": (3, (".rRR. mRWWR .rRR.", ".RRr. rRWWr .RRr.")),
     "hazard": (

@@ -4,6 +4,8 @@ import os
 from collections import deque
 from pathlib import Path
 
+from PIL import Image
+
 from bonesmith.base.findings import Refused, failed
 from bonesmith.base.usage import misuse
 from bonesmith.formats.stage.scene import Scene
@@ -51,8 +53,8 @@ class Renderer:
             self._views.clear()
         self._views.append(view)
 
-    def draw(self) -> Picture:
-        """The last frame watched, as a new RGB image."""
+    def draw(self, over: Picture | None = None) -> Picture:
+        """The last frame watched, as an RGB image. Drawing `over` an earlier result saves making another."""
         if not self._views:
             raise misuse("the renderer has no frame to draw", "call watch(world.view()) first")
         lens, view = self._lens, self._views[-1]
@@ -61,12 +63,13 @@ class Renderer:
         if not self._whole:
             (left, top), (dx, dy) = corner(lens, self._views), shake(lens, view, events)
             left, top = left + dx, top + dy
-        frame = self._backdrop.drawn(view.frame, left, top)
+        frame = over or Image.new("RGB", self.size)
+        self._backdrop.draw(frame, view.frame, left, top)
         self._tiles.draw(frame, view.tiles, left, top)
         self._tiles.draw_fire(frame, view.frame, left, top)
         self._actors.draw(frame, view, events, left, top)
         draw_effects(frame, lens, view, events, left, top)
         if not self._whole:
-            draw_hud(frame, view)
+            draw_hud(frame, view, lens.pixels(view.player.y) - top if view.player else lens.height)
             draw_alarm(frame, lens, view, events)
         return frame

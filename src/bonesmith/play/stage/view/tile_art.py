@@ -28,7 +28,7 @@ _STANDING = (
     ".yyy. yYWYy yYYYy .sss. ..S.. ..S.. ..S.. ..S.. ..S.. ..S.. ..S.. ..s.. .sss.",
     "..R.....P. .RYR...PYP ..R..G..P. ..g..g..g. .gg.ge.gg. ..egeege..",
     "...SS..... ..SwSS.... .SSSSss.S. sSSssssSss",
-    "NNNNNNNN NnnnnWnN NWWWWWWN NnnnnWnN NNNNNNNN ...nu... ...nu... ...nu...",
+    "NNNNNNNN NuunuuuN NnnnnnnN NuuununN NNNNNNNN ...nu... ...nu... ...nu...",
     "...Gg.... .GGgggG.. Gggegggg. ggegggegg .eegeeee.",
 )
 _HANGING = ("..s.. ..s.. ..s.. .sSs. sSSSs yYWYy .yYy.", "ge..eg .g..g. Ge..eG .g...g .eG... .g.... G.....")
@@ -39,7 +39,7 @@ _WALL = "ssssssss sddddddS sSSSSSSS sddddddS sSSSSSSS sddddddS SSSSSSSS"
 def solid(stone: Colour, bare: tuple[bool, bool, bool, bool], buried: bool, variant: int) -> Picture:
     """`bare` is whether the top, right, bottom and left meet something other than a solid."""
     top, right, bottom, left = bare
-    stone = mix(stone, INK, 0.5) if buried else stone
+    stone = mix(stone, INK, 0.28) if buried else stone
     picture = blank(DOTS, DOTS)
     picture.paste((*mix(stone, INK, 0.55), 255), (0, 0, DOTS, DOTS))
     for course in range(4):

@@ -10,7 +10,7 @@ from bonesmith.play.stage.sim.state import FPS
 from bonesmith.play.stage.view import tile_art
 from bonesmith.play.stage.view.camera import Lens
 from bonesmith.play.stage.view.keys import KeyReader
-from bonesmith.play.stage.view.paint import Picture, blank, lay, noise
+from bonesmith.play.stage.view.paint import Picture, blank, lay, noise, stencil_of
 
 NAMES = (*(name for letter, name in LEGEND.items() if letter != AIR), "solid_top")
 _CHUNK, _KEPT_CHUNKS = 6, 128
@@ -45,8 +45,8 @@ class Tiles:
         for down in range(top // side, (top + frame.height - 1) // side + 1):
             for across in range(left // side, (left + frame.width - 1) // side + 1):
                 if chunk := self._chunk(across, down):
-                    picture, x, y = chunk
-                    lay(frame, picture, across * side + x - left, down * side + y - top)
+                    picture, stencil, x, y = chunk
+                    lay(frame, picture, across * side + x - left, down * side + y - top, stencil)
 
     def draw_fire(self, frame: Picture, now: int, left: int, top: int) -> None:
         cell = self._cell
@@ -72,8 +72,8 @@ class Tiles:
             return SOLID if row >= 0 else AIR
         return AIR if row < 0 else self._rows[min(row, len(self._rows) - 1)][column]
 
-    def _painted(self, across: int, down: int) -> tuple[Picture, int, int] | None:
-        """The chunk's picture without its clear margins, and where that is in the chunk."""
+    def _painted(self, across: int, down: int) -> tuple[Picture, Picture, int, int] | None:
+        """The chunk's picture without its clear margins, its stencil, and where that is in the chunk."""
         cell = self._cell
         chunk = blank(_CHUNK * cell, _CHUNK * cell)
         # A sloping cable reaches into the rows above and below its own.
@@ -82,7 +82,10 @@ class Tiles:
                 column, row = across * _CHUNK + x, down * _CHUNK + y
                 if row <= len(self._rows) and (picture := self._picture(column, row)):
                     chunk.alpha_composite(picture, (x * cell, y * cell - (picture.height - cell) // 2))
-        return (chunk.crop(box), box[0], box[1]) if (box := chunk.getbbox()) else None
+        if (box := chunk.getbbox()) is None:
+            return None
+        chunk = chunk.crop(box)
+        return chunk, stencil_of(chunk), box[0], box[1]
 
     def _picture(self, column: int, row: int) -> Picture | None:
         if (letter := self._at(column, row)) in (AIR, FIRE):

@@ -33,6 +33,7 @@ _KEYS = {name: key for key, names in _BINDINGS.items() for name in names}
 _COMMANDS = {"escape": "quit", "q": "quit", "r": "restart", "p": "pause"}
 _HINT, _HINT_FRAMES = "arrows: move   space: jump   x: fire   p: pause   r: restart   esc: quit", 4 * FPS
 _MOST_STEPS = 5  # For one picture. After a longer stall the game waits, rather than play on unseen.
+_BAND = 12  # Rows.
 _UNSEEN_DRIVERS = ("offscreen", "dummy")
 
 
@@ -62,7 +63,7 @@ class Window:
             if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.environ.get("SDL_VIDEODRIVER"):
                 raise pygame.error("there is no display")
             pygame.display.set_caption(title)
-            pygame.display.set_mode(size, pygame.RESIZABLE)
+            self._spare = pygame.display.set_mode(size, pygame.RESIZABLE).copy()
         except pygame.error as error:
             self.close()
             fix = "use `stage shot` or `stage sim`, which need none"
@@ -92,11 +93,16 @@ class Window:
     def show(self, picture: Picture) -> None:
         pygame = self._pygame
         screen = pygame.display.get_surface()
-        surface = pygame.image.frombuffer(picture.tobytes("raw", "RGBX"), picture.size, "RGBX")
-        if screen.get_size() != picture.size:
+        fits = screen.get_size() == picture.size
+        surface = screen if fits else self._spare
+        # In bands, as the memory for a whole picture costs more to get than to fill.
+        for top in range(0, picture.height, _BAND):
+            band = picture.crop((0, top, picture.width, top + _BAND))
+            surface.blit(pygame.image.frombuffer(band.tobytes("raw", "RGBX"), band.size, "RGBX"), (0, top))
+        if not fits:
+            place = surface.get_rect().fit(screen.get_rect()).clip(screen.get_rect())
             screen.fill(INK)
-            surface = pygame.transform.scale(surface, surface.get_rect().fit(screen.get_rect()).size)
-        screen.blit(surface, surface.get_rect(center=screen.get_rect().center))
+            pygame.transform.scale(surface, place.size, screen.subsurface(place))
         pygame.display.flip()
 
     def close(self) -> None:
@@ -129,6 +135,7 @@ def _attempt(window: Window, renderer: Renderer, recorder: Recorder) -> tuple[bo
     """Whether to play again, and the frames recorded. An ended world plays on, unrecorded."""
     world, paused, recorded = recorder.world, False, 0
     renderer.watch(world.view())
+    picture = renderer.draw()
     due = time.monotonic()
     while True:
         try:
@@ -152,7 +159,7 @@ def _attempt(window: Window, renderer: Renderer, recorder: Recorder) -> tuple[bo
                 recorder.close()
                 world.step()
             renderer.watch(world.view())
-        picture = renderer.draw()
+        picture = renderer.draw(picture)
         if paused:
             draw_banner(picture, "paused", "p: play on")
         if world.status != "playing":
