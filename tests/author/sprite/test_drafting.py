@@ -3,8 +3,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from bonesmith.author.sprite.coverage import coverage, rig_findings
-from bonesmith.author.sprite.cutting import owners
+from bonesmith.author.sprite.coverage import coverage, owners, rig_findings
 from bonesmith.author.sprite.drafting import draft_findings, draft_rig
 from bonesmith.base.findings import Refused
 from bonesmith.formats.sprites.parts import Role

@@ -107,4 +107,4 @@ def test_a_wrong_kind_or_count_says_what_to_do() -> None:
 
 def test_the_frames_are_pinned_because_recipes_store_their_checksums() -> None:
     sums = [frame.checksum() for kind in KINDS for frame in POSER.strip(canned(kind, poser=POSER)).frames]
-    assert hashlib.sha256("".join(sums).encode()).hexdigest()[:16] == "8465bead5b93b48f"
+    assert hashlib.sha256("".join(sums).encode()).hexdigest()[:16] == "725fe642ef323e06"

@@ -6,6 +6,7 @@ import pytest
 from scipy import ndimage
 
 from bonesmith.author.sprite.bones import ONE, TURN, bones_of
+from bonesmith.author.sprite.hidden import thicken
 from bonesmith.author.sprite.kinds import KINDS, ROLE_LIMITS, canned
 from bonesmith.author.sprite.posing import NO_ROLE, Poser, owners, scale2x
 from bonesmith.base.findings import Refused
@@ -107,6 +108,14 @@ def test_the_belt_goes_on_behind_a_raised_arm() -> None:
 def test_an_arm_from_behind_the_body_is_as_thick_as_the_near_one() -> None:
     labels = Poser(SPRITE, RIG).labels(held(arm_back=(0, 1500, 0)))[0]
     assert (labels[25] == Role.ARM_BACK).sum() == 4
+
+
+def test_a_thickened_limb_keeps_its_shape_and_gains_an_outline_on_its_hidden_side() -> None:
+    layer = np.full((2, 8), CLEAR, np.uint8)
+    layer[0, 5:7], layer[1, 5:8] = (1, 0), (1, 1, 0)
+    thicken(layer, np.indices(layer.shape)[1] < 5, 6)
+    assert (layer != CLEAR).sum(axis=1).tolist() == [5, 6]
+    assert layer[:, 2].tolist() == [0, 0]
 
 
 def test_a_bent_knee_is_round_on_its_outside() -> None:

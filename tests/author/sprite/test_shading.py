@@ -86,6 +86,14 @@ def test_an_edge_parts_a_limb_from_the_body_but_for_its_top():
     assert tone[2, 5] != LINE
 
 
+def test_the_body_is_outlined_against_a_limb_behind_it_as_if_that_were_not_there():
+    body = tones(shaded("zone # navy\n" + "########\n" * 8))
+    art = "########\n" * 2 + "########FFF\n" * 4 + "########\n" * 2
+    behind, beside = (tones(shaded(f"zone # navy\nzone F navy edge={edge}\n" + art)) for edge in (-1, 0))
+    assert np.array_equal(behind[:, :8], body)
+    assert beside[3, 7] != LINE and behind[3, 8] != LINE
+
+
 def test_dim_darkens_by_a_tone():
     near, far = (tones(shaded(f"zone # navy dim={dim}\noutline 0\n" + BLOCK)) for dim in (0, 1))
     assert (far == np.minimum(near + 1, SHADOW)).all()
@@ -113,6 +121,16 @@ def test_the_file_wins_over_the_project():
 def test_a_declared_ramp_gives_only_its_colours():
     sprite = shaded("ramp Moss #8fb060, 5a8048, 34503a\nzone # Moss\n" + BLOCK)
     assert sprite.palette == ((143, 176, 96), (90, 128, 72), (52, 80, 58))
+
+
+@pytest.mark.parametrize(("count", "codes"), [(6, []), (12, ["SPRITE_MERGED"])])
+def test_merged_colours_are_noted(cli, tmp_path, count, codes):
+    zones = dict(zip("ABCDEFGHIJKL"[:count], MATERIALS, strict=False))
+    art = ("".join(zone * 8 + "." for zone in zones) + "\n") * 8
+    (tmp_path / "a.sil").write_text("".join(f"zone {zone} {name}\n" for zone, name in zones.items()) + art)
+    outcome = cli("sprite", "shade", tmp_path / "a.sil", "--json")
+    assert (outcome.code, outcome.codes) == (0, codes)
+    assert all(each["found"] > 32 for each in outcome.json["findings"])
 
 
 def test_too_many_colours_merge_into_near_ones():
@@ -158,7 +176,7 @@ def test_the_tone_map_spans_the_colours_that_are_used():
 
 def test_the_samples_are_pinned():
     """Recipes store checksums of shaded sprites, so a change here makes every one of them stale."""
-    pinned = {"drone": "5af974500b8cbcc0", "ranger": "a98bb2dcb826dcd0"}
+    pinned = {"drone": "5af974500b8cbcc0", "ranger": "58755337e3ea9b0c"}
     assert {path.stem: load_sprite(path).checksum() for path in SAMPLES.glob("*.sil")} == pinned
 
 

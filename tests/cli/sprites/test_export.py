@@ -11,6 +11,7 @@ from bonesmith.author.sprite.kinds import KINDS, canned
 from bonesmith.author.sprite.loading import SAMPLES, load_sprite
 from bonesmith.formats.sprites.mot_file import mot_text, parse_mot
 from bonesmith.formats.sprites.rig_file import read_rig
+from support.oracle import assert_poses_match
 from support.sprite_exports import drawn, likeness
 
 RANGER, RIG = SAMPLES / "ranger.sil", SAMPLES / "ranger.rig"
@@ -45,6 +46,12 @@ def test_the_build_plays_like_the_posed_frames(build, kind):
     # The two differ only in how they resample a turned part.
     found = likeness(build, animate(load_sprite(RANGER), read_rig(RIG), kind)[0])
     assert found.overlap > 0.96 and found.coloured > 0.85
+
+
+def test_the_official_runtime_plays_it_as_we_do(run, build, tmp_path):
+    assert_poses_match(build / "skeleton.json", tmp_path)
+    assert run("--smooth").code == 0
+    assert_poses_match(Path("out/build/skeleton.json").resolve(), tmp_path)
 
 
 def test_offsets_and_quarter_turns_are_exact(run):

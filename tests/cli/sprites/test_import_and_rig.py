@@ -1,6 +1,7 @@
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -75,3 +76,24 @@ def test_a_wrong_call(cli, line):
 def test_a_file_that_is_no_picture(cli):
     Path("hero.png").write_text("not yet")
     assert cli("sprite", "import", "hero.png", "--json").codes == ["IMAGE_UNREADABLE"]
+
+
+def test_flip_mirrors_the_sprite_and_is_offered(cli):
+    assert "--flip" in cli("sprite", "import", "hero.png", "--spr", "right.spr").out
+    result = cli("sprite", "import", "hero.png", "--flip", "--spr", "left.spr", "--json").json["result"]
+    right, left = load_sprite("right.spr"), load_sprite("left.spr")
+    assert (left.rgba() == right.rgba()[:, ::-1]).all()
+    assert result["checksum"] == left.checksum() != right.checksum()
+
+
+def test_a_sheet_of_figures_is_noted(cli):
+    figure = load_sprite("ranger").rgba()
+    Image.fromarray(np.hstack([figure] * 3)).save("sheet.png")
+    (note,) = cli("sprite", "import", "sheet.png", "--json").json["findings"]
+    assert (note["code"], note["found"]) == ("SPRITE_SEVERAL", 3)
+
+
+def test_a_rig_given_for_its_sprite_is_named_as_such(cli):
+    Path("hero.rig").write_text("part torso x=0,1 y=0,1 pivot=0,0\n")
+    outcome = cli("sprite", "check", "hero.rig", "--json")
+    assert outcome.code == 2 and "hero.spr" in outcome.json["findings"][0]["fix"]

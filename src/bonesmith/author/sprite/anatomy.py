@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
+from bonesmith.author.sprite.ground import bridges
 from bonesmith.formats.sprites.parts import Role
 
 Mask = NDArray[np.bool_]
@@ -68,7 +69,7 @@ def _rows_from(pixels: Mask, row: int) -> Mask:
 
 
 def _legs(figure: Mask) -> list[Region]:
-    pair = _parted_legs(figure) or _joined_legs(figure)
+    pair = _parted_legs(figure) or _bridged_legs(figure) or _joined_legs(figure)
     legs = []
     for role, leg in zip((Role.LEG_FRONT, Role.LEG_BACK), pair, strict=False):
         top = int(leg.any(1).argmax())
@@ -99,6 +100,16 @@ def _parted_legs(figure: Mask) -> list[Mask]:
             break
         pair, row = higher, row - 1
     return [np.pad(leg, ((row, 0), (0, 0))) for leg in pair]
+
+
+def _bridged_legs(figure: Mask) -> list[Mask]:
+    """Legs that are parted but for a line along the ground, which goes to the left one."""
+    for y, x0, x1 in bridges(figure):
+        line = np.zeros_like(figure)
+        line[y, x0 : x1 + 1] = True
+        if (pair := _parted_legs(figure & ~line)) and pair[0][y, x0 - 1]:
+            return [pair[0] | line, pair[1]]
+    return []
 
 
 def _joined_legs(figure: Mask) -> list[Mask]:

@@ -43,7 +43,10 @@ def animate(
     elif rig is None:
         raise rig_needed(sprite.name)
     else:
-        findings = [structs.replace(each, severity="warn") for each in rig_findings(sprite, rig)]
+        findings = [
+            structs.replace(each, severity="warn") if each.severity == "fail" else each
+            for each in rig_findings(sprite, rig)
+        ]
         poser = Poser(sprite, rig, pad=0)
         strip = poser.strip(canned(motion, frames, poser) if isinstance(motion, str) else motion)
     if pad is not None:

@@ -41,9 +41,11 @@ Directives come first, one a line. Every other line is a row of art, and `.` is 
   zone C MATERIAL         character C is made of MATERIAL. Use capitals. It may override the project's
   zone C MATERIAL dim=1   a tone darker, for the far arm and leg
   zone C MATERIAL edge=1  outlined against other zones, for an arm that lies over the body
+  zone C MATERIAL edge=-1 other zones are outlined against it, for the far arm and what is under a hem
   ramp NAME rrggbb        a material of your own, from its base colour
   mirror N                you draw the left half, and the halves share N columns. Not for a side view
-Each zone is shaded as one form, so give skin, hair, coat, belt and boots a character each."""
+Each zone is shaded as one form, so give skin, hair, coat, belt and boots a character each.
+A sprite holds 32 colours, which is about seven materials."""
 
 _CRAFT = """\
 What makes it good:
@@ -51,7 +53,9 @@ What makes it good:
 - A large head, a short neck, and stepped curves in place of square corners.
 - The outline takes the outer pixel of a mass, so make limbs at least 3 wide if the canvas allows.
 - Few, large zones, with neighbours that differ in brightness. Lone pixels are noise, but for an eye.
-- Stand it at rest with straight limbs that upright boxes can separate: the far arm beside the body."""
+- Stand it at rest with straight limbs that upright boxes can separate: the far arm beside the body.
+- Legs show best below a hem that ends above the knee. An aim only lifts the arms a little: draw a weapon
+  that is to be aimed already pointing forward."""
 
 _RIG = f"""\
 ## The rig (.rig)
@@ -111,6 +115,7 @@ def rigging_brief(asset: Asset, source: Path, sprite: Sprite, kind: str) -> tupl
         f"# Rig {asset.name} for: {kind}",
         f"Say which pixels are which limb, in {shown(rig)}.",
         _wrapped(NEEDS[kind]),
+        "Every motion is for a figure that faces right. If it faces left, import it again with --flip.",
         "",
         "## The sprite: {}x{}, anchor {} {}".format(sprite.width, sprite.height, *sprite.anchor),
         f"{TONE_LEGEND}.",

@@ -24,6 +24,16 @@ SPRITE_ZONE_DEFAULT = Code(
     "SPRITE_ZONE_DEFAULT",
     "Neither the drawing nor its project gives a zone a material, so a default is used.",
 )
+SPRITE_MERGED = Code(
+    "SPRITE_MERGED", "A drawing shades to more than 32 colours, so some are replaced by their nearest."
+)
+SPRITE_GROUND_LINE = Code(
+    "SPRITE_GROUND_LINE",
+    "A line along the ground joins the feet. It is neither leg's, so poses leave it out.",
+)
+SPRITE_SEVERAL = Code(
+    "SPRITE_SEVERAL", "A picture holds several figures, as a sprite sheet does, and a rig fits only one."
+)
 SPRITE_SWAP_IDLE = Code("SPRITE_SWAP_IDLE", "A variant names a colour that no pixel of the sprite has.")
 SPRITE_NO_GRID = Code(
     "SPRITE_NO_GRID",

@@ -8,6 +8,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from bonesmith.author.sprite import codes
+from bonesmith.author.sprite.ground import ground_line
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed, nearest
 from bonesmith.formats.sprites.parts import UPPER_OF, Part, PartRig, Role
@@ -53,9 +54,35 @@ def area(part: Part) -> tuple[slice, slice]:
     return rows, columns
 
 
+def owners(sprite: Sprite, rig: PartRig) -> NDArray[np.int16]:
+    """The index of the part that owns each pixel; -1 where it is clear or in no box.
+
+    Of the boxes that hold a pixel, the highest `z` owns it; then the smallest box; then the last.
+    """
+
+    def claim(index: int) -> tuple[int, int]:
+        part = rig.parts[index]
+        return part.z, -(part.x[1] - part.x[0] + 1) * (part.y[1] - part.y[0] + 1)
+
+    owner = np.full(sprite.pixels.shape, -1, np.int16)
+    for index in sorted(range(len(rig.parts)), key=claim):
+        owner[area(rig.parts[index])] = index
+    owner[~sprite.opaque] = -1
+    return owner
+
+
 def rig_findings(sprite: Sprite, rig: PartRig) -> list[Finding]:
     """Failures for lost pixels and loose shins; warnings for what is likely a slip."""
-    return [*_uncovered(sprite, rig), *_loose_limbs(rig), *_flat(rig), *_still(rig), *_empty(sprite, rig)]
+    findings = [*_uncovered(sprite, rig), *_loose_limbs(rig), *_flat(rig), *_still(rig), *_empty(sprite, rig)]
+    return [*findings, *_ground_line(sprite, rig)]
+
+
+def _ground_line(sprite: Sprite, rig: PartRig) -> Iterator[Finding]:
+    if line := ground_line(owners(sprite, rig), rig):
+        y, x0, x1 = line
+        message = f"the line that joins the feet, x={x0},{x1} in row {y}, is left out of every pose"
+        fix = "to have the still sprite match, replace those pixels with `.`"
+        yield codes.SPRITE_GROUND_LINE.note(message, _at(rig), fix=fix, found=x1 - x0 + 1)
 
 
 def _at(rig: PartRig, part: Part | None = None) -> Place:

@@ -1,6 +1,7 @@
 """Cuts a sprite into the layers that are posed, and paints in what the drawing hides.
 
-Whatever is painted in lies under a drawn pixel, so the layers at rest are exactly the sprite.
+Whatever is painted in lies under a drawn pixel, so the layers at rest are exactly the sprite, but
+for a `ground_line`.
 """
 
 from collections.abc import Iterator
@@ -10,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.author.sprite.bones import Bone
-from bonesmith.author.sprite.coverage import area
+from bonesmith.author.sprite.coverage import area, owners
+from bonesmith.author.sprite.ground import ground_line
 from bonesmith.author.sprite.hidden import Mask, between, fill_behind, round_joint, thicken, touching
 from bonesmith.formats.sprites.parts import PartRig, Role
 from bonesmith.formats.sprites.sprite import CLEAR, Indices, Sprite
+
+__all__ = ["Layer", "cut", "owners"]
 
 # From far to near, for parts that have the same z.
 _DEPTH = (
@@ -36,26 +40,11 @@ class Layer:
     pixels: Indices
 
 
-def owners(sprite: Sprite, rig: PartRig) -> NDArray[np.int16]:
-    """The index of the part that owns each pixel; -1 where it is clear or in no box.
-
-    Of the boxes that hold a pixel, the highest `z` owns it; then the smallest box; then the last.
-    """
-
-    def claim(index: int) -> tuple[int, int]:
-        part = rig.parts[index]
-        return part.z, -(part.x[1] - part.x[0] + 1) * (part.y[1] - part.y[0] + 1)
-
-    owner = np.full(sprite.pixels.shape, -1, np.int16)
-    for index in sorted(range(len(rig.parts)), key=claim):
-        owner[area(rig.parts[index])] = index
-    owner[~sprite.opaque] = -1
-    return owner
-
-
 def cut(sprite: Sprite, rig: PartRig, bones: tuple[Bone, ...]) -> list[Layer]:
     """The layers, in the order of drawing: one for each `z` at which a bone owns pixels."""
     owner = owners(sprite, rig)
+    if line := ground_line(owner, rig):
+        owner[line[0], line[1] : line[2] + 1] = -1
     used = set(np.unique(owner).tolist())
     key_of = {
         index: (rig.parts[index].z, _DEPTH.index(bone.role), at)

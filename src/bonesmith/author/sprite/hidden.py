@@ -44,13 +44,17 @@ def fill_behind(layer: Indices, hidden: Mask, drawing: Indices) -> None:
 
 
 def thicken(layer: Indices, hidden: Mask, width: int) -> None:
-    """Widens a limb that peeps out from behind the body towards `width`, by mirroring what shows of it."""
+    """Widens a limb that peeps out from behind the body towards `width`, by mirroring what shows of it.
+
+    Every row gains the same, so that a hand stays a hand, and ends in its outer colour: the outline.
+    """
+    gain = width - int((layer != CLEAR).sum(axis=1).max())
     for y in np.flatnonzero((layer != CLEAR).any(axis=1)):
         for row, room in ((layer[y], hidden[y]), (layer[y, ::-1], hidden[y, ::-1])):
             shown = np.flatnonzero(row != CLEAR)
             start = shown[-1] + 1
             free = int(np.append(room[start:], False).argmin())
-            count = min(free, width - shown.size, shown.size + 1)
+            count = min(free, gain, shown.size + 1)
             if count > 0:
                 row[start : start + count] = row[shown[np.minimum(np.arange(count), shown.size - 1)][::-1]]
 

@@ -74,8 +74,8 @@ _WALK: Channels = {
     (Role.ARM_FRONT_LOWER, ANGLE): _ELBOW,
     (Role.ARM_BACK_LOWER, ANGLE): _opposite(_ELBOW),
     # The head turns back by as much as the torso leans: a face is the worst thing to resample.
-    (Role.TORSO, ANGLE): (200, 300, 200, 100) * 2,
-    (Role.HEAD, ANGLE): (-200, -300, -200, -100) * 2,
+    (Role.TORSO, ANGLE): (200, 200, 150, 100) * 2,
+    (Role.HEAD, ANGLE): (-200, -200, -150, -100) * 2,
 }
 _IDLE: Channels = {
     (Role.TORSO, ANGLE): (0, 100, 200, 100),

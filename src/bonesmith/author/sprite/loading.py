@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from bonesmith.author.sprite.shading import defaulted, shade
+from bonesmith.author.sprite.shading import defaulted, shade_noting
 from bonesmith.base.codes import FIELD_VALUE, PATH_MISSING
 from bonesmith.base.files import entry_names, locate, missing, native, shown
 from bonesmith.base.findings import Finding, Misuse, Place, Refused
@@ -54,7 +54,8 @@ def shade_file(path: Path) -> tuple[Sprite, list[Finding]]:
     drawing = read_sil(path)
     project = None if path.parent == SAMPLES else find_project(path.parent)
     zones, light = (project.zones, project.light) if project else ({}, None)
-    return shade(drawing, zones, light), defaulted(drawing, zones)
+    sprite, notes = shade_noting(drawing, zones, light)
+    return sprite, defaulted(drawing, zones) + notes
 
 
 def sprite_path(name_or_path: str | Path) -> Path:
@@ -64,6 +65,9 @@ def sprite_path(name_or_path: str | Path) -> Path:
         if path.suffix.lower() in _PICTURES:
             fix = f"make a sprite of it first: bonesmith sprite import {shown(path)} --spr NAME.spr"
             raise Refused(FIELD_VALUE.fail("this is a picture, not text", Place(shown(path)), fix=fix))
+        if path.suffix.lower() == ".rig":
+            fix = f"give its sprite, such as {shown(path.with_suffix('.spr'))}; the rig beside that is found"
+            raise Misuse(FIELD_VALUE.fail("this is a rig, not a sprite", Place(shown(path)), fix=fix))
         return path
     if len(path.parts) != 1 or path.suffix.lower() in (*_SUFFIXES, *_PICTURES):
         raise missing(path)

@@ -64,7 +64,7 @@ def mannequin(project: Project, name: str) -> tuple[str, str] | None:
             for character in sorted({"#", skin, legs} - {*project.zones})
         ),
         f"zone A {zones['#']} edge=1",
-        f"zone F {zones['#']} dim=1",
+        f"zone F {zones['#']} dim=1 edge=-1",
         f"zone L {zones[legs]} dim=1",
         *map("".join, art),
     ]

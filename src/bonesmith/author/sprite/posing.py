@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bonesmith.author.sprite.bones import BITS, Integers, bones_of, places
-from bonesmith.author.sprite.cutting import cut, owners
+from bonesmith.author.sprite.coverage import owners
+from bonesmith.author.sprite.cutting import cut
 from bonesmith.author.sprite.kernels._stamp import stamp_frames
 from bonesmith.base import limits
 from bonesmith.base.findings import Place

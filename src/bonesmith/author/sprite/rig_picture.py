@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from bonesmith.author.sprite.coverage import uncovered
-from bonesmith.author.sprite.cutting import owners
+from bonesmith.author.sprite.coverage import owners, uncovered
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.sprites.parts import PartRig, Role

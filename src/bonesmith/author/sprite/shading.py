@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bonesmith.author.sprite import lighting
-from bonesmith.author.sprite.codes import SPRITE_MATERIAL, SPRITE_ZONE_DEFAULT
+from bonesmith.author.sprite.codes import SPRITE_MATERIAL, SPRITE_MERGED, SPRITE_ZONE_DEFAULT
 from bonesmith.author.sprite.lighting import Map, Mask, beside
 from bonesmith.author.sprite.materials import (
     DEFAULT_ZONES,
@@ -20,6 +20,7 @@ from bonesmith.author.sprite.materials import (
 from bonesmith.base import limits
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import nearest
+from bonesmith.base.text import counted
 from bonesmith.formats.sprites.palette import DEFAULT_PALETTE
 from bonesmith.formats.sprites.rows import indices_of
 from bonesmith.formats.sprites.sil_file import Drawing, Zone
@@ -30,6 +31,13 @@ _FAR = 1 << 20  # More than any `_distance`.
 
 
 def shade(drawing: Drawing, zones: Mapping[str, str] = {}, light: int | None = None) -> Sprite:
+    """`shade_noting`, for the sprite alone."""
+    return shade_noting(drawing, zones, light)[0]
+
+
+def shade_noting(
+    drawing: Drawing, zones: Mapping[str, str] = {}, light: int | None = None
+) -> tuple[Sprite, list[Finding]]:
     """`zones` (character to material) and `light` are a project's; the drawing's own lines win.
 
     A digit that no zone claims keeps its index and its colour. The ramps take the indices left over.
@@ -63,7 +71,18 @@ def shade(drawing: Drawing, zones: Mapping[str, str] = {}, light: int | None = N
     palette, index_of = _palette(placed, wanted)
     for key, colour in colour_of.items():
         pixels[keys == key] = index_of[colour]
-    return Sprite(drawing.name, pixels, palette, drawing.anchor)
+    lost = {key: colour for key, colour in colour_of.items() if palette[index_of[colour]] != colour}
+    notes = []
+    if lost:
+        count, changed = len({*lost.values()}), int(np.isin(keys, [*lost]).sum())
+        names = ", ".join(sorted({materials[key // (LINE + 1) - 1].name[:40] for key in lost}))
+        message = (
+            f"the drawing shades to {MOST_COLOURS + count} colours and a sprite holds {MOST_COLOURS}, "
+            f"so {counted(changed, 'pixel')} of {names} took the nearest other colour"
+        )
+        fix = "if that shows, give two zones one material, or place fewer digits"
+        notes.append(SPRITE_MERGED.note(message, at, fix=fix, found=MOST_COLOURS + count))
+    return Sprite(drawing.name, pixels, palette, drawing.anchor), notes
 
 
 def zones_of(drawing: Drawing, zones: Mapping[str, str] = {}) -> dict[str, Zone]:
@@ -113,7 +132,10 @@ def _tones(
     if outline is None:  # On a narrow sprite an outline would be most of the picture.
         outline = bool(2 * lighting.inside(opaque).sum() >= opaque.sum())
     lines = lighting.outline(opaque) if outline else np.zeros_like(opaque)
-    edged = np.array([False, *(zone.edge for zone in zones)])[forms]
+    edge = np.array([0, *(zone.edge for zone in zones)])[forms]
+    edged, behind = edge > 0, edge < 0
+    if outline and behind.any():  # The body keeps an outline of its own when a far limb swings away.
+        lines |= lighting.outline(opaque & ~behind)
     # The top is left open: that is where a limb joins the body.
     for step in ((0, -1), (0, 1), (1, 0)):
         lines |= edged & beside(opaque & ~edged & ~lines, *step)

@@ -50,7 +50,8 @@ _LARGEST_SCALE = 64
 def command(scale: int, force: bool, as_json: bool, **flags: Any) -> int:
     """Pose SPRITE (a .spr, a .sil or a name), and write the frames in any of these forms.
 
-    All frames share one box, aligned by the anchor.
+    All frames share one box, aligned by the anchor. A figure must face right, or it walks backwards:
+    `sprite import --flip` mirrors one.
     """
     from bonesmith.author.sprite.baking import Order, Targets, bake
 

@@ -60,6 +60,7 @@ def _key(context: click.Context, parameter: click.Parameter, text: str | None) -
     metavar="N",
     help="How far a channel may be from the key.  [default: 26, or 0 for pixel art on a flat colour]",
 )
+@click.option("--flip", is_flag=True, help="Mirror art that faces left: motions are for facing right.")
 @click.option("--spr", type=PATH, help="Write the sprite.")
 @click.option(
     "--out",
@@ -84,10 +85,11 @@ def command(picture: Path, name: str | None, force: bool, as_json: bool, **flags
     targets = {flag: flags[flag] for flag in ("spr", "out", "compare") if flags[flag]}
     if len({path.resolve() for path in (picture, *targets.values())}) <= len(targets):
         raise click.UsageError("the picture, --spr, --out and --compare must all be different files")
-    made = import_picture(picture, name, flags["native"], flags["key"], flags["key_tol"])
+    made = import_picture(picture, name, flags["native"], flags["key"], flags["key_tol"], flip=flags["flip"])
     write_sealed({path: _encoded(made, flag, path) for flag, path in targets.items()}, force=force)
     result = {**msgspec.structs.asdict(made.facts), "written": list(targets.values())}
-    text = "\n".join(map(printable, [*_described(made.facts), *_written(targets)]))
+    facing = [] if flags["flip"] else ["If it faces left, add --flip, or it will walk backwards."]
+    text = "\n".join(map(printable, [*_described(made.facts), *facing, *_written(targets)]))
     return report(made.findings, result, text, as_json=as_json)
 
 

@@ -21,7 +21,7 @@ def command(drawing: Path, **flags: Any) -> int:
     \b
       name NAME
       anchor X Y         the point on the ground  [default: bottom centre]
-      zone C MATERIAL    shade the character C; add dim=1, edge=1 or flat=1
+      zone C MATERIAL    shade the character C; add dim=1, edge=1, edge=-1 or flat=1
       light -1|1         from the left or the right  [default: -1]
       mirror OVERLAP     the rows are the left half
       outline 0|1        [default: 1, unless the sprite is narrow]

@@ -31,14 +31,15 @@ _ZONE = re.compile(r"""(?:"(\S)"|'(\S)'|(\S))(?:\s*=\s*|\s+|$)(.*)""")
 
 @dataclass(frozen=True)
 class Zone:
-    """`dim` darkens it by that many tones, as for a far limb. `edge` outlines it against other zones.
+    """`dim` darkens it by that many tones, as for a far limb.
 
-    A `flat` zone is not rounded: it has only a rim and occlusion.
+    An `edge` of 1 outlines it against other zones, and -1 outlines them against it. A `flat` zone is not
+    rounded: it has only a rim and occlusion.
     """
 
     material: str
     dim: int = 0
-    edge: bool = False
+    edge: int = 0
     flat: bool = False
     line: int | None = None
 
@@ -174,7 +175,8 @@ class _Reader:
         self._once(statement, f"zone {character}")
         statement.takes(1, ("dim", "edge", "flat"))
         dim = statement.integer("dim", 0, least=-2, most=2)
-        edge, flat = (bool(statement.integer(key, 0, least=0, most=1)) for key in ("edge", "flat"))
+        edge = statement.integer("edge", 0, least=-1, most=1)
+        flat = bool(statement.integer("flat", 0, least=0, most=1))
         self.zones[character] = Zone(statement.text(0), dim, edge, flat, line)
 
     def _ramp(self, statement: Statement) -> None:

@@ -1,14 +1,15 @@
 """A picture to a sprite: reduce it to its grid, key it, trim it and index it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 from PIL import Image
 
 from bonesmith.author.sprite import codes
+from bonesmith.author.sprite.facts import masses
 from bonesmith.author.sprite.importing import keying
 from bonesmith.author.sprite.importing.grid import Grid, cells, find_grid, packed
 from bonesmith.author.sprite.importing.palette import indexed
@@ -79,11 +80,18 @@ def import_picture(
     native: Native | None = None,
     key: Key = None,
     tolerance: int | None = None,
+    *,
+    flip: bool = False,
 ) -> Transcription:
-    """`transcribe` for a PNG, JPEG or WebP file, whose stem is the default name."""
+    """`transcribe` for a PNG, JPEG or WebP file, whose stem is the default name. `flip` mirrors it."""
     info, at = image_info(path), Place(shown(path))
     limits.IMPORT_PIXELS.check(info.width * info.height, at, "crop the picture to one figure")
-    return transcribe(read_pixels(path), name or shown(path.stem), native, key, tolerance, at.file)
+    made = transcribe(read_pixels(path), name or shown(path.stem), native, key, tolerance, at.file)
+    if not flip:
+        return made
+    # The sprite is mirrored and not the picture, so that the key and `bbox` are still the file's.
+    sprite = replace(made.sprite, pixels=made.sprite.pixels[:, ::-1].copy())
+    return replace(made, sprite=sprite, facts=structs.replace(made.facts, checksum=sprite.checksum()))
 
 
 def transcribe(
@@ -136,6 +144,7 @@ def transcribe(
     )
     findings = [] if grid.scale or native else [_no_grid(figure, on_grid, at)]
     findings += _key_findings(pixels, colour, figure, at) + _losses(facts, translucent, at)
+    findings += _several(sprite, at)
     x, y, width, height = figure.box
     return Transcription(sprite, facts, findings, picture[y : y + height, x : x + width])
 
@@ -235,6 +244,15 @@ def _key_findings(pixels: Pixels, key: Colour | None, figure: _Figure, at: Place
         fix = "look at --compare; if one is an eye or a highlight, fill it in the .spr"
         return [codes.SPRITE_KEY.note(message, at, fix=fix, found=figure.gaps)]
     return []
+
+
+def _several(sprite: Sprite, at: Place) -> list[Finding]:
+    """Masses of like size are the frames of a sheet. A spark or a dropped sword is far smaller."""
+    sizes = masses(sprite.opaque)[1]
+    if (count := int((2 * sizes >= sizes.max()).sum())) < 2:
+        return []
+    message = f"the picture seems to hold {count:,} figures or more, and all became one sprite"
+    return [codes.SPRITE_SEVERAL.note(message, at, fix="to rig one, crop the picture to it", found=count)]
 
 
 def _losses(facts: Facts, translucent: int, at: Place) -> list[Finding]:
