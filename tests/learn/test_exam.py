@@ -171,10 +171,11 @@ def a_bobbing_puppet(_, motion):
     tracks_of(motion, "dance", "hip")[0]["bone"] = "root"
     scale_keys(motion, "dance", "hip", 0.2)
     scale_keys(motion, "dance", "upper_arm_r", 0.1)
-    scale_keys(motion, "dance", "forearm_r", -0.4)
+    scale_keys(motion, "dance", "forearm_r", 0.1)
 
 
 def hands_always_up(_, motion):
+    scale_keys(motion, "dance", "forearm_r", -1.5)
     for bone in ("upper_arm_l", "upper_arm_r"):
         tracks_of(motion, "dance", bone)[0].update(track(bone, {0: 100, 4: 110, 8: 100}))
 
@@ -196,7 +197,7 @@ NEAR_MISSES = [
     ("soft", loose_springs_and_a_wilder_walk, ["body", "roots", "settles"]),
     ("dance", off_the_beat, ["timing"]),
     ("dance", a_bobbing_puppet, ["sway", "knees", "grounded", "hands", "accent", "elbows"]),
-    ("dance", hands_always_up, ["contrast"]),
+    ("dance", hands_always_up, ["contrast", "seen"]),
     ("dance", a_waived_pop, ["lint"]),
 ]
 

@@ -120,8 +120,8 @@ def solve_dance(folder):
                 track("head", {0: -3, 0.6: 3, 1: -3}, repeat=8),
                 arm("upper_arm_l", 35, -20, 105),
                 arm("forearm_l", 80, 45, 35),
-                arm("upper_arm_r", -30, 25, 100),
-                arm("forearm_r", 45, 85, 55),
+                arm("upper_arm_r", 5, -40, -105),
+                arm("forearm_r", -30, -75, -40),
             ],
         }
 

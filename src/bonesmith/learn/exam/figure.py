@@ -11,7 +11,7 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.engine.load import load
 from bonesmith.formats.spec.read import read_specs
 from bonesmith.formats.spine.export import find_skeleton
-from bonesmith.formats.viewport import Viewport
+from bonesmith.formats.viewport import Box, Viewport, framing
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.frames import Floats, Frames
 from bonesmith.judge.lint.meshes.surface import Surface
@@ -72,6 +72,16 @@ class Figure:
         slots = None if slot is None else [self.slots[slot]]
         return np.asarray(self.painter.draw(self.rig.setup.poses, view, slots=slots, supersample=2)[0])
 
+    def seen(self, slot: str, frames: Frames, row: int) -> float:
+        """The percent of a slot's art that nothing covers, in one frame."""
+        view = view_of(self.paint(slot, frames)[row], 48, 0.1)
+        at, order = self.slots[slot], frames.order[row].tolist()
+        own, cover = (
+            self.painter.draw(frames.poses, view, rows=[row], slots=slots)[0, ..., 3] > 127
+            for slots in ([at], order[order.index(at) + 1 :])
+        )
+        return float(100 * (own & ~cover).sum() / max(1, own.sum()))
+
     def percent(self, length: ArrayLike) -> Floats:
         """Of the figure's height."""
         return np.asarray(np.multiply(length, 100 / self.rig.size), float)
@@ -81,6 +91,12 @@ def rebuilt(folder: Path, out: Path) -> tuple[Figure | None, list[Finding]]:
     """Builds the two specs of `folder` into `out`. There is no figure if the build fails."""
     outcome = build(read_specs(folder / RIG_FILE, folder / MOTION_FILE), out)
     return Figure(out) if outcome.ok else None, outcome.findings
+
+
+def view_of(paint: Floats, size: int, margin: float) -> Viewport:
+    """The viewport around some points, [..., 2]."""
+    points = paint.reshape(-1, 2)
+    return framing(Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()), size, margin)
 
 
 def lengths(vectors: Floats) -> Floats:

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from bonesmith.base.names import listed
 from bonesmith.base.pixels import Pixels
-from bonesmith.formats.viewport import Box, Viewport, framing
+from bonesmith.formats.viewport import Viewport
 from bonesmith.judge.lint.frames import Floats, Mask
 from bonesmith.learn.exam.bars import Bar, Reading
-from bonesmith.learn.exam.figure import Figure, lengths
+from bonesmith.learn.exam.figure import Figure, lengths, view_of
 from bonesmith.learn.exam.wren import original
 
 PARTS = Bar(
@@ -71,12 +71,6 @@ def likeness(figure: Figure) -> Generator[Reading, None, bool]:
     where = '"{}" belongs behind "{}"'.format(*swapped[0]) if swapped else ""
     yield Reading(ORDER, len(swapped), where)
     return True
-
-
-def view_of(paint: Floats, size: int, margin: float) -> Viewport:
-    """The viewport around some points, [..., 2]."""
-    points = paint.reshape(-1, 2)
-    return framing(Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()), size, margin)
 
 
 @cache

@@ -73,13 +73,22 @@ CONTRAST = Bar(
     most=35,
     unit="%",
 )
+SEEN = Bar(
+    "seen",
+    "the share of either hand that nothing covers, on beat 6",
+    "raise the hands clear of her head, such as one to each side",
+    least=60,
+    unit="%",
+)
 ELBOWS = Bar(
     "elbows",
-    "how far either elbow ever bends backward",
-    "keep the forearms' rotate keys positive, which bends an elbow forward",
-    most=15,
-    unit=" deg",
+    "each elbow's deepest bend, either way",
+    "key that forearm's rotate so that the arm is neither a stick nor folded flat",
+    25,
+    150,
+    " deg",
 )
+_EASY_ELBOW = (25 + 150) / 2  # degrees; the elbow further from the middle of the bar is the one reported
 
 
 def _measure(figure: Figure) -> Iterator[Reading]:
@@ -133,8 +142,11 @@ def _arms(figure: Figure, frames: Frames) -> Iterator[Reading]:
     height, side = min((rise[accent], side) for side, rise in rises.items())
     yield Reading(ACCENT, float(figure.percent(height)), f'"hand_{side}"')
     yield Reading(CONTRAST, 100 * float(np.mean(np.minimum(*rises.values()) > 0)))
-    least, side = min((_bend(figure, "arm", ARM, side, frames).min(), side) for side in SIDES)
-    yield Reading(ELBOWS, max(0.0, -least), f'"forearm_{side}"' if least < 0 else "")
+    share, side = min((figure.seen(f"hand_{side}", frames, accent), side) for side in SIDES)
+    yield Reading(SEEN, share, f'"hand_{side}"')
+    bends = {side: np.abs(_bend(figure, "arm", ARM, side, frames)).max() for side in SIDES}
+    side = max(SIDES, key=lambda each: abs(bends[each] - _EASY_ELBOW))
+    yield Reading(ELBOWS, bends[side], f'"forearm_{side}"')
 
 
 def _dips(height: Floats, beats: Floats) -> Iterator[Reading]:
@@ -172,6 +184,7 @@ TASK = Task(
         HANDS,
         ACCENT,
         CONTRAST,
+        SEEN,
         ELBOWS,
         *SOUNDNESS,
     ),

@@ -16,8 +16,8 @@ from bonesmith.formats.roles import ARM, LEG, SIDES, STANDARD_BONES
 from bonesmith.formats.viewport import Viewport
 from bonesmith.judge.lint.frames import Floats, Frames, Mask
 from bonesmith.learn.exam.bars import Bar, Reading
-from bonesmith.learn.exam.figure import Figure, lengths
-from bonesmith.learn.exam.likeness import differing, mass, unlike, view_of, whole_view
+from bonesmith.learn.exam.figure import Figure, lengths, view_of
+from bonesmith.learn.exam.likeness import differing, mass, unlike, whole_view
 from bonesmith.learn.exam.soundness import SOUNDNESS, soundness
 from bonesmith.learn.exam.task import Task
 from bonesmith.learn.exam.wren import original

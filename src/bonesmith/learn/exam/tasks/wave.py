@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bonesmith.judge.lint.frames import Floats, Frames, Indices
+from bonesmith.judge.lint.frames import Floats
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths
-from bonesmith.learn.exam.likeness import LIKENESS, likeness, view_of
+from bonesmith.learn.exam.likeness import LIKENESS, likeness
 from bonesmith.learn.exam.soundness import SOUNDNESS, soundness
 from bonesmith.learn.exam.task import Task
 from bonesmith.learn.exam.wren import motion_spec, original, rig_spec, write_project
@@ -96,7 +96,8 @@ def _measure(figure: Figure) -> Iterator[Reading]:
         yield Reading(ELBOW, np.angle(lower * upper.conj(), deg=True).mean())
         runs = np.split(up, np.flatnonzero(np.diff(up) > 1) + 1)
         yield Reading(STROKES, max(strokes(figure.percent(hand - elbow)[run, 0], _STROKE) for run in runs))
-        yield Reading(SEEN, _seen(figure, frames, up))
+        looks = up[np.linspace(0, len(up) - 1, _LOOKS).astype(int)].tolist()
+        yield Reading(SEEN, float(np.mean([figure.seen("hand_l", frames, row) for row in looks])))
         names = [each.name for each in figure.model.attachments]
         mouths = frames.attachments[up, figure.slots["mouth"]]
         yield Reading(GRIN, 100 * np.mean([each >= 0 and names[each] == "mouth_grin" for each in mouths]))
@@ -120,18 +121,6 @@ def strokes(values: Floats, least: float) -> int:
         elif heading >= 0 and high - value >= least:
             count, heading, low = count + 1, -1, value
     return count
-
-
-def _seen(figure: Figure, frames: Frames, up: Indices) -> float:
-    hand, paint, shares = figure.slots["hand_l"], figure.paint("hand_l", frames), []
-    for row in up[np.linspace(0, len(up) - 1, _LOOKS).astype(int)].tolist():
-        view, order = view_of(paint[row], 48, 0.1), frames.order[row].tolist()
-        own, cover = (
-            figure.painter.draw(frames.poses, view, rows=[row], slots=slots)[0, ..., 3] > 127
-            for slots in ([hand], order[order.index(hand) + 1 :])
-        )
-        shares.append((own & ~cover).sum() / max(1, own.sum()))
-    return 100 * float(np.mean(shares))
 
 
 TASK = Task(
