@@ -32,20 +32,20 @@ class Rigged:
 
     def __init__(self, path: Path) -> None:
         # The runtime is slow to import, and most scenes have no build.
+        from bonesmith.engine.load import load
+        from bonesmith.engine.model import fullest_skin
         from bonesmith.play.puppet.world import World
 
         self._world = World()
         self._rig = self._world.load(path)
         self.animations, self.skins = self._rig.animations, self._rig.skins
         self._rests: dict[tuple[str, ...], tuple[float, float, float]] = {}
-        self._place = Place(shown(path))
-        self.usual_skins: tuple[str, ...] = ()
-        for skins in ((), *((skin,) for skin in self.skins)):
-            if self._rest(skins)[2]:
-                self.usual_skins = skins
-                return
-        fix = "give it a slot with an attachment"
-        raise Refused(STAGE_ART.fail("its rest pose draws nothing", self._place, fix=fix))
+        # A default skin often holds only the props that the others share.
+        fullest = fullest_skin(load(path)[0]) if len(self.skins) > 1 else None
+        self.usual_skins = (fullest,) if fullest else ()
+        if not self._rest(self.usual_skins)[2]:
+            fix = "give it a slot with an attachment"
+            raise Refused(STAGE_ART.fail("its rest pose draws nothing", Place(shown(path)), fix=fix))
 
     def cel(self, animation: str | None, seconds: float, skins: tuple[str, ...], height: float) -> Cel:
         """At a size that makes the rest pose `height` pixels tall, anchored where that pose stands."""
