@@ -2,6 +2,7 @@
 
 from bonesmith.formats.stage.keys import ACTION, DOWN, FIRE, JUMP, LEFT, RIGHT, UP
 from bonesmith.formats.stage.scene import Scene
+from bonesmith.play.stage.checks.check import SceneCheck, check_scene
 from bonesmith.play.stage.recorder import Recorder
 from bonesmith.play.stage.replay import Replay, Verdict
 from bonesmith.play.stage.scenes import load_scene, parse_scene
@@ -28,10 +29,12 @@ __all__ = [
     "Renderer",
     "Replay",
     "Scene",
+    "SceneCheck",
     "Snapshot",
     "Verdict",
     "View",
     "World",
+    "check_scene",
     "load_scene",
     "parse_scene",
 ]

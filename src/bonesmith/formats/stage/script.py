@@ -1,6 +1,7 @@
 """A short script of keys: `right:60 right+jump:20 wait:30`."""
 
 import re
+from itertools import groupby
 
 from bonesmith.base import limits
 from bonesmith.base.codes import USAGE
@@ -34,3 +35,11 @@ def read_script(text: str, file: str | None = None) -> bytes:
     if findings:
         raise Misuse(*findings)
     return bytes(script)
+
+
+def write_script(script: bytes) -> str:
+    """The text that `read_script` turns into these keys."""
+    return " ".join(
+        f"{'+'.join(name for name, key in NAMES.items() if keys & key) or 'wait'}:{len(list(frames))}"
+        for keys, frames in groupby(script)
+    )
