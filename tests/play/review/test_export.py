@@ -46,13 +46,16 @@ def test_the_json_is_grouped_by_category_and_target(cli, client, build, tmp_path
     assert files_in(tmp_path / "out") == files_in(tmp_path / "again")
 
 
-def test_the_picture_picks_out_the_slot_on_its_frame(cli, client, build, tmp_path):
-    client.comment(frameStart=15, frameEnd=15)
+@pytest.mark.parametrize(("frame", "lead_in", "degrees"), [(15, 0, 60), (0, 2, 0), (30, 2, 40)])
+def test_the_picture_picks_out_the_slot_on_its_frame(cli, client, tmp_path, frame, lead_in, degrees):
+    build = build_signal(tmp_path, end=40)
+    context = {"animation": "swing", "fps": 30, "frame": frame, "leadIn": lead_in}
+    client.comment(frameStart=frame, frameEnd=frame, context=context)
     cli("review", build, "--export", tmp_path / "out")
     overview, close_up = np.hsplit(np.asarray(Image.open(tmp_path / "out/spots/c1.png").convert("RGBA")), 2)
     rows, columns = np.nonzero((overview == ARM).all(axis=2))
     along = np.linalg.eigh(np.cov(columns, -rows))[1][:, 1]
-    assert np.degrees(np.arctan(along[1] / along[0])) == pytest.approx(60, abs=2)
+    assert np.degrees(np.arctan(along[1] / along[0])) == pytest.approx(degrees, abs=2)
     assert [(each == BODY).all(axis=2).any() for each in (overview, close_up)] == [False, True]
 
 

@@ -1,4 +1,5 @@
 import io
+import math
 import subprocess
 
 import numpy as np
@@ -11,6 +12,7 @@ from support.needs import need_program
 from support.reviewing import ARM, BODY, build_signal, command_serving, exported_items, reviewing
 from support.walking import write_walk
 
+RIGHT_LIMBS = (240, 128, 26)
 expect.set_options(timeout=30_000)
 
 
@@ -28,6 +30,11 @@ def pixels(page, selector):
 def places(page, selector, colour):
     """[n, 2]: the x and y of each pixel that is near this colour."""
     return np.argwhere(np.abs(pixels(page, selector) - colour[:3]).max(axis=2) < 25)[:, ::-1]
+
+
+def eventually(is_drawn):
+    """Each try takes a screenshot, which lets the page load and draw."""
+    return any(is_drawn() for _ in range(50))
 
 
 def click_on(page, colour):
@@ -129,15 +136,14 @@ def test_sources_follow_the_scrubber_and_frames_lie_exactly_over_the_rig(site, b
     ) as client:
         page = opened(site, client)
         scrub_to(page, 0.5)
-        page.wait_for_load_state("networkidle")
-        ours, theirs = (places(page, pane, ARM).mean(axis=0) for pane in ("#ours", "#theirs"))
-        assert theirs == pytest.approx(ours, abs=1)
+        ours = places(page, "#ours", ARM).mean(axis=0)
+        assert eventually(
+            lambda: len(theirs := places(page, "#theirs", ARM)) and math.dist(theirs.mean(axis=0), ours) < 1
+        )
         page.select_option("#reference", "take.webm")
         expect(page.locator("video")).to_have_js_property("currentTime", 0.502)
-        with page.expect_response("**/source?index=2"):
-            page.select_option("#reference", "walk.bvh")
-        page.evaluate("new Promise((done) => setTimeout(() => requestAnimationFrame(done), 200))")
-        assert len(places(page, "#theirs", (240, 128, 26))) > 100
+        page.select_option("#reference", "walk.bvh")
+        assert eventually(lambda: len(places(page, "#theirs", RIGHT_LIMBS)) > 100)
 
 
 def test_overlays_on_a_rig_with_weights_and_physics(site, wren):

@@ -22,7 +22,7 @@ class Record(Struct, rename="camel", forbid_unknown_fields=True):
     """Spelt as the page and the file spell it."""
 
 
-class Target(Record, frozen=True):
+class Target(Struct, frozen=True, forbid_unknown_fields=True):
     """`name` is a bone's or a slot's, and empty for the whole rig."""
 
     kind: Literal["bone", "slot", "rig"]

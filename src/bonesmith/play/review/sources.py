@@ -92,7 +92,7 @@ def _frames(footage: Footage, animations: Collection[str]) -> Source:
 
 def _stick_figure(clip: Clip) -> dict[str, Any]:
     """Points are in the person's heights: x from the hips, y up from the floor. A missing one is null."""
-    seen = np.isfinite(clip.points).all(axis=2).any(axis=1)
+    seen = np.asarray(np.isfinite(clip.points.sum(axis=2)).any(axis=1))
     points = clip.points.copy()
     if seen.any():
         across, down = clip.points[seen, :, 0], clip.points[seen, :, 1]

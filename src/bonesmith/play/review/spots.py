@@ -20,6 +20,7 @@ _PANEL = 440  # pixels
 _GROUND = (226, 232, 238, 255)
 _FADED = 0.4
 _PHYSICS_RATE = 60  # The page steps springs at this rate when it seeks.
+_NUDGE = 1e-6  # Seconds. It keeps a frame on the right side of a stepped key, or of a loop's seam.
 # As fractions of the figure's size.
 _MARGIN, _CLOSE_MARGIN = 0.06, 0.1
 
@@ -46,10 +47,11 @@ def spot_picture(remark: Remark, painter: Painter, title: str) -> bytes:
     frames = sorted({remark.frame_start, context.frame, remark.frame_end})
     panels: dict[int, Pixels] = {}
     with np.errstate(all="ignore"):
-        reach = np.vstack([_art(poses, row) for _, poses, row in _posed(painter.model, context, frames)])
+        posed = list(_posed(painter.model, context, frames))
+        reach = np.vstack([_art(poses, row) for _, poses, row in posed])
         size = float(np.ptp(reach, axis=0).max()) if len(reach) else 100.0
         whole = _square(reach, _MARGIN * size)
-        for frame, poses, row in _posed(painter.model, context, frames):
+        for frame, poses, row in posed:
             spot = _Spot(painter, poses, row, remark, is_clicked=frame == context.frame)
             if frame != context.frame:
                 panels[frame] = spot.marked(whole).finish()
@@ -113,19 +115,16 @@ class _Spot:
 
 
 def _posed(model: Model, context: Context, frames: list[int]) -> Iterator[tuple[int, Poses, int]]:
-    """Each of the rising `frames`, with a batch and a row that hold it until the next is asked for."""
-    steps = max(1, round(_PHYSICS_RATE / context.fps))
-    batches = Poser(model, context.skin).play(
-        context.animation,
-        context.fps * steps,
-        count=frames[-1] * steps + 1,
-        loop=context.lead_in > 0,
-        lead_in=context.lead_in,
-    )
-    for poses in batches:
-        for frame in frames:
-            if 0 <= (row := frame * steps - poses.first_frame) < poses.count:
-                yield frame, poses, row
+    """Each of `frames`, with a batch and the row of it that holds that frame."""
+    poser, loop = Poser(model, context.skin), context.lead_in > 0
+    # A loop's last frame is its end, as on the page, and not its start again.
+    end = poser.duration(context.animation) - _NUDGE if loop else math.inf
+    for frame in frames:
+        time = max(min(frame / context.fps + _NUDGE, end), _NUDGE)
+        steps = math.ceil(time * _PHYSICS_RATE) if frame else 0
+        rate = steps / time if steps else _PHYSICS_RATE
+        *_, poses = poser.play(context.animation, rate, count=steps + 1, loop=loop, lead_in=context.lead_in)
+        yield frame, poses, poses.count - 1
 
 
 def _art(poses: Poses, row: int, slots: list[int] | None = None) -> Points:

@@ -8,8 +8,8 @@ import { clamp, make, part } from "./dom.js";
 
 /** CSS pixels between two of the ruler's numbers, at least. */
 const NUMBER_GAP = 44;
-/** Seconds: the most that a stalled frame counts for. */
-const LONGEST_STEP = 0.1;
+/** Seconds: the most that a stalled frame counts for. Long, so that a slow screen keeps up with a video. */
+const LONGEST_STEP = 0.5;
 
 export class Timeline {
   #review;
