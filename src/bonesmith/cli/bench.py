@@ -6,17 +6,9 @@ from typing import Any
 import click
 
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import (
-    NAME,
-    PATH,
-    atlas_option,
-    force_option,
-    json_option,
-    printable,
-    report,
-    skin_option,
-)
+from bonesmith.cli.shell import NAME, PATH, atlas_option, force_option, json_option, report, skin_option
 from bonesmith.learn.bench.names import FPS, LADDER, SIZE
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import EXIT_FAILED, finding_lines, printable, report
+from bonesmith.cli.shell import EXIT_FAILED, finding_lines, report
 from bonesmith.compiler.emit import Output
 from bonesmith.formats.cuts import read_cuts
 from bonesmith.jobs.gate_report import gate_lines, gate_result

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import NAME, PATH, atlas_option, printable, report, show, skin_option
+from bonesmith.cli.shell import NAME, PATH, atlas_option, report, show, skin_option
 
 _PRINT = "-"
 

@@ -11,8 +11,9 @@ from click.core import ParameterSource
 from msgspec.structs import asdict
 
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, printable, report
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, report
 from bonesmith.cli.sprites.delivery import Command, ending_in
 
 if TYPE_CHECKING:

@@ -9,17 +9,9 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.signals import on_stop
+from bonesmith.base.text import printable
 from bonesmith.cli.serving import WAKE_SECONDS, announce
-from bonesmith.cli.shell import (
-    NAME,
-    PATH,
-    atlas_option,
-    finding_lines,
-    force_option,
-    json_option,
-    printable,
-    show,
-)
+from bonesmith.cli.shell import NAME, PATH, atlas_option, finding_lines, force_option, json_option, show
 from bonesmith.jobs.report import Report
 
 

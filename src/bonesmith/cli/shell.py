@@ -11,7 +11,6 @@ import msgspec
 from bonesmith.base import text as plain
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, failed
-from bonesmith.base.text import printable as printable
 from bonesmith.jobs.report import Report
 
 EXIT_FAILED = 1

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
 from bonesmith.cli.serving import WAKE_SECONDS, announce
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
 
 if TYPE_CHECKING:
     from bonesmith.author.taste.booth import Booth

@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from bonesmith.base.progress import Progress as Progress
 from bonesmith.base.usage import misuse
 
 FilePath = str | os.PathLike[str]

@@ -13,8 +13,9 @@ from bonesmith.author.sprite.pictures import strip_contact_png, strip_gif, strip
 from bonesmith.author.sprite.recipes import recorded, rig_name
 from bonesmith.base.codes import USAGE
 from bonesmith.base.files import shown
-from bonesmith.base.findings import Finding, Misuse, Place
+from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import folded
+from bonesmith.base.usage import misuse
 from bonesmith.formats.pictures.seal import sealed_text
 from bonesmith.formats.sprites.anm_file import Recipe, anm_text
 from bonesmith.formats.sprites.exports import strip_source
@@ -74,7 +75,7 @@ def bake(
 ) -> tuple[Baked, list[Finding]]:
     """`scale` enlarges the PNG, its JSON and the GIF. All the files are written, or none."""
     if order.mot and order.kind is not None:
-        raise _misuse("--kind and --mot both say how the sprite moves", "give one of them")
+        raise misuse("--kind and --mot both say how the sprite moves", "give one of them")
     file = sprite_path(order.sprite)
     rig, findings = order.rig or rig_beside(file), []
     kind = (DEFAULT_KIND if order.kind is None else order.kind).lower()
@@ -88,7 +89,7 @@ def bake(
     sprite, table = load_sprite(file), read_mot(order.mot) if order.mot else None
     check_drawn(sprite, file)
     if table and order.frames not in (None, table.frames):
-        raise _misuse(f"--frames is {order.frames}, and the table has {table.frames}", "drop --frames")
+        raise misuse(f"--frames is {order.frames}, and the table has {table.frames}", "drop --frames")
     strip, remarks = animate(sprite, read_rig(rig) if rig else None, table or kind, order.frames, order.pad)
     recipe = recorded(_recipe(order, kind, has_rig=rig is not None), strip)
     if targets.out_json and not targets.out_png:
@@ -136,11 +137,7 @@ def _check_targets(targets: Targets, inputs: list[Path | None]) -> None:
     for form, path in targets.given().items():
         flag, key = "--" + form.replace("_", "-"), folded(os.path.realpath(path))
         if key in uses:
-            raise _misuse(f'{flag} "{shown(path)}" is {uses[key]}', f"give {flag} another path")
+            raise misuse(f'{flag} "{shown(path)}" is {uses[key]}', f"give {flag} another path")
         if os.path.isdir(path):  # noqa: PTH112 (Path's raises on a long name)
-            raise _misuse(f'{flag} "{shown(path)}" is a folder', f"give {flag} the path of a file")
+            raise misuse(f'{flag} "{shown(path)}" is a folder', f"give {flag} the path of a file")
         uses[key] = f"also the path of {flag}"
-
-
-def _misuse(message: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), fix=fix))

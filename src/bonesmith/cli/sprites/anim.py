@@ -7,7 +7,8 @@ import click
 
 from bonesmith.base import limits
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
 
 _LARGEST_SCALE = 64
 

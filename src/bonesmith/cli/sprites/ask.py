@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from bonesmith.base.findings import Refused
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
 
 
 @click.command("ask", epilog='Example: bonesmith sprite ask "a gunman in a long coat" --name gunman')

@@ -7,7 +7,8 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import failed
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, report
 
 if TYPE_CHECKING:
     from bonesmith.author.sprite.checking import Checked

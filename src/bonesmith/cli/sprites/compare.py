@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import PATH, force_option, json_option, report
 
 
 @click.command("compare", epilog="Example: bonesmith sprite compare ranger drone --contact both.png")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from bonesmith.cli.shell import PATH, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import PATH, json_option, report
 
 
 @click.command("critique", epilog="Example: bonesmith sprite critique ranger --blind")

@@ -8,7 +8,8 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding
-from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import PATH, force_option, json_option, report
 
 if TYPE_CHECKING:
     from bonesmith.formats.sprites.sprite import Sprite

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, NAME, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, NAME, PATH, force_option, json_option, report
 
 
 @click.command("export", epilog="Example: bonesmith sprite export ranger --out ranger-spine")

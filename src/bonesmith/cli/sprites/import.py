@@ -10,7 +10,8 @@ import msgspec
 
 from bonesmith.base import limits
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
 from bonesmith.cli.sprites.delivery import ending_in
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import NAME, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
 
 
 @click.command("init", epilog="Example: bonesmith sprite init --name game --canvas 24x40 --assets assets")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from bonesmith.cli.shell import PATH, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import PATH, json_option, report
 from bonesmith.cli.sprites.delivery import described, facts
 
 

@@ -7,7 +7,8 @@ import click
 import msgspec
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, force_option, json_option, report
 from bonesmith.cli.sprites.delivery import ending_in
 
 

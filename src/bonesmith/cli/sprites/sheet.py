@@ -6,7 +6,8 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Refused
-from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import PATH, force_option, json_option, report
 from bonesmith.cli.sprites.delivery import ending_in
 
 

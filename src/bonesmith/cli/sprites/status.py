@@ -3,7 +3,8 @@
 import click
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import json_option, report
 
 
 @click.command("status", epilog="Example: bonesmith sprite status")

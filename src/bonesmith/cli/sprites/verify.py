@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from bonesmith.base.files import shown
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, report
 
 
 @click.command("verify", epilog="Example: bonesmith sprite verify walk.anm")

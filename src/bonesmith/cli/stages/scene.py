@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, printable, report
+from bonesmith.base.text import printable
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, report
 from bonesmith.cli.stage import game_option
 
 

@@ -7,8 +7,9 @@ import click
 
 from bonesmith.base import limits
 from bonesmith.base.files import shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
+from bonesmith.cli.shell import PATH, force_option, json_option, report
 from bonesmith.cli.stage import game_option
 from bonesmith.cli.stages.sim import script_of
 

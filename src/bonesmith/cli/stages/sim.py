@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from bonesmith.base.files import read_text, shown
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import PATH, force_option, json_option, printable, report
+from bonesmith.cli.shell import PATH, force_option, json_option, report
 from bonesmith.cli.stage import game_option
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from bonesmith.base.findings import Misuse, Refused
+from bonesmith.base.text import printable
 from bonesmith.cli.progress import progress
-from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, printable, report
+from bonesmith.cli.shell import EXIT_CHECK_FAILED, PATH, json_option, report
 from bonesmith.cli.stage import game_option
 
 if TYPE_CHECKING:

@@ -29,10 +29,12 @@ from bonesmith.formats.spine.codes import (
     A17_ATLAS_PAGE_FILES_EXIST,
 )
 from bonesmith.formats.spine.document import Document
-from bonesmith.formats.spine.locating import BINARY_SUFFIXES, atlases_beside
-from bonesmith.formats.spine.locating import find_atlas as find_atlas
-from bonesmith.formats.spine.locating import find_skeleton as find_skeleton
-from bonesmith.formats.spine.locating import skeleton_stem as skeleton_stem
+from bonesmith.formats.spine.locating import (
+    BINARY_SUFFIXES,
+    atlases_beside,
+    find_atlas,
+    find_skeleton,
+)
 from bonesmith.formats.spine.soundness.skeleton import soundness
 from bonesmith.formats.spine.versions import (
     OLDER,

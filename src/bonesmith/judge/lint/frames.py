@@ -11,9 +11,7 @@ from bonesmith.engine.layout import BLOCK, SlotField
 from bonesmith.engine.pose.poser import Poser
 from bonesmith.engine.pose.poses import WORLD
 from bonesmith.engine.take import Take
-from bonesmith.geometry.arrays import Floats as Floats
-from bonesmith.geometry.arrays import Indices as Indices
-from bonesmith.geometry.arrays import Mask as Mask
+from bonesmith.geometry.arrays import Floats, Indices, Mask
 
 SEEN_ALPHA = 0.25
 """Art that is fainter than this is fading in or out, and its faults do not show."""

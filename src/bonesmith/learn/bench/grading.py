@@ -15,7 +15,7 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place, failed
 from bonesmith.engine.load import load
 from bonesmith.formats.footage import read_footage
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.judge.check.codes import CHECK_LENGTH_DIFFERS
 from bonesmith.judge.check.options import Options
 from bonesmith.judge.check.pairing import Pairing

@@ -14,7 +14,7 @@ from bonesmith.engine.model import fullest_skin
 from bonesmith.formats.frames import read_frames
 from bonesmith.formats.meta import meta_path
 from bonesmith.formats.spec.read import read_specs
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.learn.bench import rung
 from bonesmith.learn.bench.names import FPS, LADDER, SIZE
 from bonesmith.learn.demo import ASSETS as DEMO_ASSETS

@@ -10,10 +10,11 @@ from bonesmith.base.findings import Finding
 from bonesmith.base.pixels import Pixels
 from bonesmith.engine.load import load
 from bonesmith.formats.spec.read import read_specs
-from bonesmith.formats.spine.export import find_skeleton
+from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.formats.viewport import Box, Viewport, framing
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.pipeline.build import build

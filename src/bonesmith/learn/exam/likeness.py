@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bonesmith.base.names import listed
 from bonesmith.base.pixels import Pixels
 from bonesmith.formats.viewport import Viewport
-from bonesmith.judge.lint.frames import Floats, Mask
+from bonesmith.geometry.arrays import Floats, Mask
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths, view_of
 from bonesmith.learn.exam.wren import original

@@ -6,8 +6,9 @@ import numpy as np
 
 from bonesmith.base.names import listed
 from bonesmith.engine.layout import Kind, SlotField
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.judge.lint.meshes.surface import Surface
 from bonesmith.judge.lint.run import judge
 from bonesmith.learn.exam.bars import Bar, Reading

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from bonesmith.formats.roles import ARM, LEG, SIDES
-from bonesmith.judge.lint.frames import Floats, Frames
+from bonesmith.geometry.arrays import Floats
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, span
 from bonesmith.learn.exam.likeness import LIKENESS, likeness

@@ -14,7 +14,8 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.formats.pictures.png import encode_asset
 from bonesmith.formats.roles import ARM, LEG, SIDES, STANDARD_BONES
 from bonesmith.formats.viewport import Viewport
-from bonesmith.judge.lint.frames import Floats, Frames, Mask
+from bonesmith.geometry.arrays import Floats, Mask
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths, view_of
 from bonesmith.learn.exam.likeness import differing, mass, unlike, whole_view

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.clip import Clip
-from bonesmith.judge.lint.frames import Floats
 from bonesmith.judge.lint.timing.springs import swings
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths, span

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bonesmith.judge.lint.frames import Floats
+from bonesmith.geometry.arrays import Floats
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths
 from bonesmith.learn.exam.likeness import LIKENESS, likeness

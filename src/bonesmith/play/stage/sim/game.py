@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.names import suggest
+from bonesmith.base.usage import misuse
 from bonesmith.formats.stage.scene import Vocabulary
 from bonesmith.play.stage.sim import enemies, touches
 from bonesmith.play.stage.sim.control import control
@@ -159,7 +158,7 @@ class Game:
     def _declare(self, name: str, state: dict[str, int]) -> None:
         self._check([name, *state], state.values())
         if taken := [key for key in state if key in _TAKEN]:
-            raise _misuse(f'every entity has a key "{taken[0]}" already', "give the state another name")
+            raise misuse(f'every entity has a key "{taken[0]}" already', "give the state another name")
         self.entity_vars.setdefault(name, {}).update(state)
 
     def _check(self, names: Iterable[object], values: Iterable[object] = ()) -> None:
@@ -167,10 +166,10 @@ class Game:
         for name in names:
             if not (isinstance(name, str) and _NAME.fullmatch(name) and name == name.lower()):
                 fix = 'give one lower-case word, as in @game.behaviour("hop")'
-                raise _misuse(f"a scene could not spell the name {name!r:.60}", fix)
+                raise misuse(f"a scene could not spell the name {name!r:.60}", fix)
         for value in values:
             if not isinstance(value, int):
-                raise _misuse(f"state cannot start as {value!r:.60}", "give a whole number")
+                raise misuse(f"state cannot start as {value!r:.60}", "give a whole number")
 
 
 def _spellings(names: Iterable[str], others: dict[str, str]) -> dict[str, str]:
@@ -180,9 +179,5 @@ def _spellings(names: Iterable[str], others: dict[str, str]) -> dict[str, str]:
 
 def _known(name: str, real: Iterable[str], what: str) -> str:
     if name not in (names := list(real)):
-        raise _misuse(f'the game has declared no {what} "{name}"', suggest(name, names, what))
+        raise misuse(f'the game has declared no {what} "{name}"', suggest(name, names, what))
     return name
-
-
-def _misuse(message: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), fix=fix))

@@ -9,9 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from bonesmith.base import limits
-from bonesmith.base.codes import USAGE
-from bonesmith.base.findings import Misuse, Place
+from bonesmith.base.findings import Place
 from bonesmith.base.names import suggest
+from bonesmith.base.usage import misuse
 from bonesmith.formats.stage.keys import ALL
 from bonesmith.formats.stage.scene import LEGEND, Row, Scene
 from bonesmith.play.stage.sim import combat
@@ -84,7 +84,7 @@ class World:
     def step(self, keys: int = 0) -> list[Event]:
         """Plays one frame with `keys` held, and returns its events."""
         if not isinstance(keys, int) or not 0 <= keys <= ALL:
-            raise _misuse(f"{keys!r:.60} is not a set of keys", "give 0, or keys joined by |: RIGHT | JUMP")
+            raise misuse(f"{keys!r:.60} is not a set of keys", "give 0, or keys joined by |: RIGHT | JUMP")
         self.pressed, self.keys = keys & ~self.keys, int(keys)
         self.frame += 1
         self.events, self._grid, self._stepping = [], None, True
@@ -113,7 +113,7 @@ class World:
         try:
             state = unpack(snapshot.data)
         except msgspec.DecodeError:
-            raise _misuse("this is not a snapshot of a stage", "pass what `World.snapshot` gave") from None
+            raise misuse("this is not a snapshot of a stage", "pass what `World.snapshot` gave") from None
         if state.edits != self.edits:
             self.terrain = Terrain(self.scene, state.edits)
         for name in _FIELDS:
@@ -200,7 +200,7 @@ class World:
     def set_tile(self, column: int, row: int, tile: str) -> None:
         if tile not in LEGEND or not (0 <= column < self.terrain.width and 0 <= row < self.terrain.height):
             fix = f"give a cell inside the tiles, and one of {''.join(LEGEND)}"
-            raise _misuse(f"cell {column},{row} cannot become {tile!r:.20}", fix)
+            raise misuse(f"cell {column},{row} cannot become {tile!r:.20}", fix)
         self.terrain.put(column, row, tile)
         self.edits[f"{column},{row}"] = tile
 
@@ -215,7 +215,7 @@ class World:
             kinds = self.game.vocabulary().kinds
             if what not in self.scene.prefabs and what not in kinds:
                 fix = suggest(what, [*self.scene.prefabs, *self.game.kinds], "prefab")
-                raise _misuse(f'there is no prefab or kind "{what}" to spawn', fix)
+                raise misuse(f'there is no prefab or kind "{what}" to spawn', fix)
             row = self.scene.prefabs.get(what) or Row(kinds[what], "", "", None, None, {}, {}, {}, 0)
             self._moulds[what] = cast(row, self.scene, self.game)
         return self._moulds[what]
@@ -233,7 +233,3 @@ class World:
         self.entities = [each for each in (*self.entities, *self._born) if not each.gone]
         self._born, self._has_gone, self._grid = [], False, None
         self.player = next((each for each in self.entities if "control" in each.beh), None)
-
-
-def _misuse(message: str, fix: str) -> Misuse:
-    return Misuse(USAGE.fail(message, Place(), fix=fix))

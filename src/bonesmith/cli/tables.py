@@ -1,3 +1,0 @@
-from bonesmith.base.text import aligned, number
-
-__all__ = ["aligned", "number"]
