@@ -7,6 +7,7 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.text import printable
+from bonesmith.cli.groups import WithVerbs
 from bonesmith.cli.progress import progress
 from bonesmith.cli.shell import NAME, PATH, atlas_option, force_option, json_option, report, skin_option
 from bonesmith.learn.bench.names import FPS, LADDER, SIZE
@@ -47,30 +48,14 @@ def ladder(folder: Path, force: bool, as_json: bool) -> int:
     return report([], {"rungs": rungs}, printable(text), as_json=as_json)
 
 
-class _WithVerbs(click.Command):
-    """Its first argument may be a verb instead of a rung, which a `click.Group` cannot express."""
-
-    def make_context(
-        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
-    ) -> click.Context:
-        for verb in (make, ladder):
-            if args[:1] == [verb.name] and "--candidate" not in args:
-                return verb.make_context(f"{info_name} {verb.name}", args[1:], parent, **extra)
-        return super().make_context(info_name, args, parent, **extra)
-
-
 @click.command(
     "bench",
-    cls=_WithVerbs,
+    cls=WithVerbs,
+    verbs=[ladder, make],
     epilog="Example: bonesmith bench wren --candidate build",
     help=f"""Grade a build: validate it, diff it with a rung's reference, and check it against the frames.
 
     RUNG is a folder, or one that ships: {", ".join(LADDER)}.
-
-    \b
-    To get rungs:
-      bonesmith bench ladder DIR
-      bonesmith bench make EXPORT --out DIR
     """,
 )
 @click.argument("rung", type=PATH)

@@ -36,7 +36,7 @@ SECTIONS = {
         "mcp": "Serve these tools to an AI agent, confined to one folder.",
     },
     "Make a rig": {
-        "build": "Compile a rig and a motion spec to Spine 4.3, if the gate is green.",
+        "build": "Compile a rig and a motion spec to Spine, if the gate is green.",
         "parts": "Turn layered art into a rigged, moving character.",
         "import": "Turn a Spine export into specs and loose images.",
     },
@@ -47,9 +47,9 @@ SECTIONS = {
     },
     "Look": {
         "render": "Draw animations as frames, an animated file or a sprite sheet.",
-        "inspect": "Draw one labelled picture of bones, weights, constraints or motion.",
+        "inspect": "Draw a labelled picture of bones, weights, constraints or motion.",
         "explain": "Print a rig's bones, slots and keys as tables.",
-        "measure": "Print where bones and points are, how far they travel, and what a rig holds.",
+        "measure": "Print positions, distances and travel, and what a rig holds.",
         "sample": "Print posed bones and vertices, frame by frame, as JSON.",
     },
     "Check": {
@@ -67,7 +67,7 @@ SECTIONS = {
     },
     "Play": {
         "web": "Write a page that plays a rig, or a folder to put on a site.",
-        "stage": "Try characters in a deterministic game, with record, replay and verify.",
+        "stage": "Try characters in a deterministic game that records and replays.",
     },
 }
 COMMANDS = [name for section in SECTIONS.values() for name in section]

@@ -6,10 +6,10 @@ from bonesmith.cli.groups import LazyGroup
 
 SECTIONS = {
     "Start from a sentence": {
-        "init": "Write a project file: the canvas, light, materials and skeleton that sprites share.",
-        "ask": "Print the task of drawing and rigging a sprite in the project's style.",
-        "check": "Check a drawing and its rig, and write the sprite if they are sound.",
-        "status": "Say what state each asset is in, and the command that advances it.",
+        "init": "Write a project: the canvas, light, materials and skeleton.",
+        "ask": "Print the task of drawing and rigging a sprite for the project.",
+        "check": "Check a drawing and its rig, and write the sprite if both pass.",
+        "status": "Give each asset's state, and the command that advances it.",
     },
     "Look": {
         "list": "List sprites with their size, colours and checksum.",
@@ -27,8 +27,8 @@ SECTIONS = {
     },
     "Make it move": {
         "brief": "Print a sprite, and the task of rigging it.",
-        "rig": "Check that a rig covers a sprite, or draft one from its silhouette.",
-        "anim": "Pose a sprite, and write its frames as a sheet, GIF, recipe or source.",
+        "rig": "Check that a rig covers a sprite, or draft one from its outline.",
+        "anim": "Pose a sprite, and write a sheet, GIF, recipe or source.",
         "verify": "Pose a recipe again, and compare every frame's checksum.",
         "export": "Write a rig spec and a motion spec, and build them to Spine.",
     },

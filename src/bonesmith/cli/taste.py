@@ -8,6 +8,7 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.text import printable
+from bonesmith.cli.groups import WithVerbs
 from bonesmith.cli.progress import progress
 from bonesmith.cli.serving import WAKE_SECONDS, announce
 from bonesmith.cli.shell import NAME, PATH, force_option, json_option, report
@@ -17,22 +18,83 @@ if TYPE_CHECKING:
     from bonesmith.author.taste.tally import Tally
 
 
-class _WithVerbs(click.Command):
-    """Asking has no verb of its own, so a first word that is not one of `VERBS` is a sprite."""
+@click.command("report", epilog="Example: bonesmith taste report taste.pref")
+@click.argument("pref", type=PATH)
+@json_option
+def report_command(pref: Path, as_json: bool) -> int:
+    """Count what won on each axis, and say when the choices cannot be trusted."""
+    from bonesmith.author.taste.tally import tally
+    from bonesmith.formats.sprites.pref_file import read_pref
 
-    def make_context(
-        self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
-    ) -> click.Context:
-        if args and args[0] in VERBS:
-            return VERBS[args[0]].make_context(f"{info_name} {args[0]}", args[1:], parent, **extra)
-        return super().make_context(info_name, args, parent, **extra)
+    counts, findings = tally(read_pref(pref))
+    return report(findings, counts, _tally_text(counts, pref), as_json=as_json)
 
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Then"):
-            formatter.write_dl(
-                [(f"taste {name}", verb.get_short_help_str(80)) for name, verb in VERBS.items()]
-            )
-        super().format_epilog(ctx, formatter)
+
+def _tally_text(counts: "Tally", pref: Path) -> str:
+    how = f", {counts.automatic} by --auto" if counts.automatic else ""
+    sides = "left {left}, right {right}, no difference {same}".format_map(counts.sides)
+    lines = [f"{shown(pref)}: {counts.answered} of {counts.pairs} pairs answered{how} ({sides})"]
+    lines.append("axis  more  less  same  prefers")
+    for axis, each in counts.axes.items():
+        lines.append(f"{axis:4}  {each.more:4}  {each.less:4}  {each.same:4}  {each.prefers or '-'}")
+    if counts.mixed:
+        lines.append(f"not counted, as they differ on several axes: {counts.mixed}")
+    lines += [f"base {name}: won {each.wins}, lost {each.losses}" for name, each in counts.bases.items()]
+    if tags := [f"{tag} {count}" for tag, count in counts.tags.items() if count]:
+        lines.append(f"losers were: {', '.join(tags)}")
+    return "\n".join(map(printable, lines))
+
+
+@click.command("winner", epilog="Example: bonesmith taste winner taste.pref hero.spr hero.rig --out best.mot")
+@click.argument("pref", type=PATH)
+@click.argument("sprite_file", metavar="SPR", type=PATH)
+@click.argument("rig_file", metavar="RIG", type=PATH)
+@click.option("--out", type=PATH, help="The .mot to write. Without it, the winner is only described.")
+@force_option
+@json_option
+def winner_command(
+    pref: Path, sprite_file: Path, rig_file: Path, out: Path | None, force: bool, as_json: bool
+) -> int:
+    """Write the candidate with the best record, and say how it scores."""
+    import msgspec
+
+    from bonesmith.author.evolve.terms import Judge
+    from bonesmith.author.sprite.loading import load_sprite
+    from bonesmith.author.taste.bases import base_motion, remade
+    from bonesmith.author.taste.styles import described
+    from bonesmith.author.taste.tally import winner
+    from bonesmith.formats.pictures.seal import sealed_text
+    from bonesmith.formats.sprites.mot_file import mot_text
+    from bonesmith.formats.sprites.pref_file import read_pref
+    from bonesmith.formats.sprites.rig_file import read_rig
+    from bonesmith.pipeline.sealed import write_sealed
+
+    preferences, judge = read_pref(pref), Judge(load_sprite(sprite_file), read_rig(rig_file))
+    best = winner(preferences)
+    picked = best.candidate
+    [motion] = remade([picked], pref, judge.poser)
+    ours, base = judge.terms(motion), judge.terms(base_motion(picked.base, pref, judge.poser))
+    terms, base_terms = msgspec.structs.asdict(ours), msgspec.structs.asdict(base)
+    lines = [
+        f"winner: {picked.base.name}, {described(picked.style)} (won {best.wins}, lost {best.losses})",
+        f"score {ours.total:.2f}, against {base.total:.2f} for its base",
+    ]
+    if lower := [name for name in terms if round(terms[name], 2) < round(base_terms[name], 2)]:
+        lines.append(f"it scores lower on {', '.join(lower)}, and was picked all the same")
+    if out:
+        write_sealed({out: sealed_text(mot_text(motion))}, force=force)
+        lines.append(f"wrote {shown(out)}")
+    result = {
+        "out": out,
+        "base": picked.base.name,
+        "style": picked.style._asdict(),
+        "amount": picked.amount,
+        "wins": best.wins,
+        "losses": best.losses,
+        "terms": terms | {"total": ours.total},
+        "base_terms": base_terms | {"total": base.total},
+    }
+    return report(preferences.findings, result, "\n".join(map(printable, lines)), as_json=as_json)
 
 
 def _a_number(ctx: click.Context, param: click.Parameter, value: float) -> float:
@@ -42,7 +104,12 @@ def _a_number(ctx: click.Context, param: click.Parameter, value: float) -> float
     return round(value, 4)
 
 
-@click.command("taste", cls=_WithVerbs, epilog="Example: bonesmith taste hero.spr hero.rig --pairs 20")
+@click.command(
+    "taste",
+    cls=WithVerbs,
+    verbs=[report_command, winner_command],
+    epilog="Example: bonesmith taste hero.spr hero.rig --pairs 20",
+)
 @click.argument("sprite_file", metavar="SPR", type=PATH)
 @click.argument("rig_file", metavar="RIG", type=PATH)
 @click.option("--pairs", type=click.IntRange(1), help="How many pairs the file should hold.  [default: 20]")
@@ -149,85 +216,3 @@ def _serve(booth: "Booth", waiting: int, port: int, as_json: bool) -> None:
         click.echo(f"{waiting} to answer; each is saved at once, so Ctrl-C loses nothing", err=as_json)
         while not booth.finished.wait(WAKE_SECONDS):
             pass
-
-
-@click.command("report", epilog="Example: bonesmith taste report taste.pref")
-@click.argument("pref", type=PATH)
-@json_option
-def report_command(pref: Path, as_json: bool) -> int:
-    """Count what won on each axis, and say when the choices cannot be trusted."""
-    from bonesmith.author.taste.tally import tally
-    from bonesmith.formats.sprites.pref_file import read_pref
-
-    counts, findings = tally(read_pref(pref))
-    return report(findings, counts, _tally_text(counts, pref), as_json=as_json)
-
-
-def _tally_text(counts: "Tally", pref: Path) -> str:
-    how = f", {counts.automatic} by --auto" if counts.automatic else ""
-    sides = "left {left}, right {right}, no difference {same}".format_map(counts.sides)
-    lines = [f"{shown(pref)}: {counts.answered} of {counts.pairs} pairs answered{how} ({sides})"]
-    lines.append("axis  more  less  same  prefers")
-    for axis, each in counts.axes.items():
-        lines.append(f"{axis:4}  {each.more:4}  {each.less:4}  {each.same:4}  {each.prefers or '-'}")
-    if counts.mixed:
-        lines.append(f"not counted, as they differ on several axes: {counts.mixed}")
-    lines += [f"base {name}: won {each.wins}, lost {each.losses}" for name, each in counts.bases.items()]
-    if tags := [f"{tag} {count}" for tag, count in counts.tags.items() if count]:
-        lines.append(f"losers were: {', '.join(tags)}")
-    return "\n".join(map(printable, lines))
-
-
-@click.command("winner", epilog="Example: bonesmith taste winner taste.pref hero.spr hero.rig --out best.mot")
-@click.argument("pref", type=PATH)
-@click.argument("sprite_file", metavar="SPR", type=PATH)
-@click.argument("rig_file", metavar="RIG", type=PATH)
-@click.option("--out", type=PATH, help="The .mot to write. Without it, the winner is only described.")
-@force_option
-@json_option
-def winner_command(
-    pref: Path, sprite_file: Path, rig_file: Path, out: Path | None, force: bool, as_json: bool
-) -> int:
-    """Write the candidate with the best record, and say how it scores."""
-    import msgspec
-
-    from bonesmith.author.evolve.terms import Judge
-    from bonesmith.author.sprite.loading import load_sprite
-    from bonesmith.author.taste.bases import base_motion, remade
-    from bonesmith.author.taste.styles import described
-    from bonesmith.author.taste.tally import winner
-    from bonesmith.formats.pictures.seal import sealed_text
-    from bonesmith.formats.sprites.mot_file import mot_text
-    from bonesmith.formats.sprites.pref_file import read_pref
-    from bonesmith.formats.sprites.rig_file import read_rig
-    from bonesmith.pipeline.sealed import write_sealed
-
-    preferences, judge = read_pref(pref), Judge(load_sprite(sprite_file), read_rig(rig_file))
-    best = winner(preferences)
-    picked = best.candidate
-    [motion] = remade([picked], pref, judge.poser)
-    ours, base = judge.terms(motion), judge.terms(base_motion(picked.base, pref, judge.poser))
-    terms, base_terms = msgspec.structs.asdict(ours), msgspec.structs.asdict(base)
-    lines = [
-        f"winner: {picked.base.name}, {described(picked.style)} (won {best.wins}, lost {best.losses})",
-        f"score {ours.total:.2f}, against {base.total:.2f} for its base",
-    ]
-    if lower := [name for name in terms if round(terms[name], 2) < round(base_terms[name], 2)]:
-        lines.append(f"it scores lower on {', '.join(lower)}, and was picked all the same")
-    if out:
-        write_sealed({out: sealed_text(mot_text(motion))}, force=force)
-        lines.append(f"wrote {shown(out)}")
-    result = {
-        "out": out,
-        "base": picked.base.name,
-        "style": picked.style._asdict(),
-        "amount": picked.amount,
-        "wins": best.wins,
-        "losses": best.losses,
-        "terms": terms | {"total": ours.total},
-        "base_terms": base_terms | {"total": base.total},
-    }
-    return report(preferences.findings, result, "\n".join(map(printable, lines)), as_json=as_json)
-
-
-VERBS = {"report": report_command, "winner": winner_command}
