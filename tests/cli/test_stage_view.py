@@ -1,5 +1,6 @@
 import re
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -100,6 +101,26 @@ def test_only_play_needs_pygame(cli, monkeypatch):
     assert cli("stage", "shot", "a.png").code == 0
     outcome = cli("stage", "play", "--json")
     assert (outcome.code, outcome.codes, Path("play.rr").exists()) == (2, ["WINDOW_UNAVAILABLE"], False)
+
+
+def test_play_keeps_earlier_recordings(cli, monkeypatch):
+    need_module("pygame")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    presses = cycle([["restart"], ["quit"]])
+    monkeypatch.setattr("bonesmith.play.stage.view.window.Window.commands", lambda _: next(presses))
+    earlier = Path("run.rr").read_bytes()
+    Path("run-3.rr").write_bytes(earlier)
+
+    def recorded(*flags):
+        attempts = cli("stage", "play", "--record", "run.rr", *flags, "--json").json["result"]["attempts"]
+        return [each["recording"] for each in attempts]
+
+    assert recorded() == ["run-2.rr", "run-4.rr"]
+    assert cli("stage", "play", "--record", "run.rr").out.startswith("run.rr was there already, and is kept")
+    assert Path("run.rr").read_bytes() == earlier
+    assert recorded("--force") == ["run.rr", "run-7.rr"]
+    assert Path("run.rr").read_bytes() != earlier == Path("run-3.rr").read_bytes()
+    assert cli("stage", "play", "--record", ".").code == 2
 
 
 def test_the_manuals_python_runs():

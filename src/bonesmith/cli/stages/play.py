@@ -6,7 +6,7 @@ import click
 
 from bonesmith.base.files import shown
 from bonesmith.base.text import printable
-from bonesmith.cli.shell import PATH, force_option, json_option, report
+from bonesmith.cli.shell import PATH, json_option, report
 from bonesmith.cli.stage import game_option
 
 
@@ -18,10 +18,10 @@ from bonesmith.cli.stage import game_option
     default="play.rr",
     show_default=True,
     metavar="FILE.rr",
-    help="Written as you play.",
+    help="Written as you play. If it exists, FILE-2.rr is, and so on.",
 )
 @game_option
-@force_option
+@click.option("--force", is_flag=True, help="Replace FILE.rr with the first attempt.")
 @json_option
 def command(path: Path | None, record: Path, game_file: Path | None, force: bool, as_json: bool) -> int:
     """Play a scene in a window, and record it. Needs pygame-ce.
@@ -37,8 +37,11 @@ def command(path: Path | None, record: Path, game_file: Path | None, force: bool
     scene, findings = open_scene(path, game)
     with blaming(game_file):
         attempts, warnings = play(scene, game, record, force=force)
-    text = "\n".join(
-        printable(f"{shown(each.recording)}: {each.status} at frame {each.frames}; score {each.score}")
+    lines = [
+        f"{shown(each.recording)}: {each.status} at frame {each.frames}; score {each.score}"
         for each in attempts
-    )
+    ]
+    if attempts[0].recording != record:
+        lines.insert(0, f"{shown(record)} was there already, and is kept")
+    text = "\n".join(map(printable, lines))
     return report([*findings, *warnings], {"attempts": attempts}, text, as_json=as_json)

@@ -2,13 +2,16 @@
 
 import os
 import time
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Misuse, Place
+from bonesmith.base.usage import misuse
 from bonesmith.formats.stage.keys import ACTION, DOWN, FIRE, JUMP, LEFT, RIGHT, UP
 from bonesmith.formats.stage.scene import Scene
 from bonesmith.play.stage.recorder import Recorder
@@ -112,16 +115,15 @@ class Window:
 def play(
     scene: Scene, game: Game, record: Path, *, force: bool = False
 ) -> tuple[list[Attempt], list[Finding]]:
-    """Until the player quits. The second attempt is recorded as `NAME-2.rr`, and so on."""
+    """Until the player quits. Each attempt is recorded under the next of `_free_names`."""
     renderer, attempts = Renderer(scene), []
     window = Window(
         scene.settings.get("title", scene.name).replace("_", " ").replace("\0", ""), renderer.size
     )
     try:
-        for number in count(1):
-            path = record if number == 1 else record.with_stem(f"{record.stem}-{number}")
+        for path in _free_names(record, force):
             world = World(scene, game)
-            with Recorder(world, path, force=force and number == 1) as recorder:
+            with Recorder(world, path, force=force) as recorder:
                 again, frames = _attempt(window, renderer, recorder)
             attempts.append(Attempt(path, frames, world.status, world.score))
             if not again:
@@ -129,6 +131,20 @@ def play(
     finally:
         window.close()
     return attempts, renderer.findings
+
+
+def _free_names(record: Path, force: bool) -> Iterator[Path]:
+    """`NAME.rr`, `NAME-2.rr` and so on, less those that exist: nobody can play the same run twice.
+
+    With `force`, the first is `record` even if it exists.
+    """
+    if os.path.isdir(record):  # noqa: PTH112 (Path's raises on a long name)
+        raise misuse(f'--record "{shown(record)}" is a folder', "give --record the path of a file")
+    if force or not os.path.lexists(record):
+        yield record
+    for number in count(2):
+        if not os.path.lexists(path := record.with_stem(f"{record.stem}-{number}")):
+            yield path
 
 
 def _attempt(window: Window, renderer: Renderer, recorder: Recorder) -> tuple[bool, int]:
