@@ -6,14 +6,18 @@ thin out. The figures are CPU time, the best of several runs; the sizes take tur
 
     uv run python benchmarks/stage.py [RECORDING.rr]
 
-With a recording, it measures that run on its own scene as well.
+With a recording, it measures that run on its own scene as well, and then the same keys among ten times the
+entities, with a player who cannot die so that they all stay busy.
 """
 
 import random
 import sys
 import tempfile
 import time
+from fractions import Fraction
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from bonesmith.stage import FIRE, FPS, JUMP, LEFT, RIGHT, UP, Recorder, Replay, Scene, World, parse_scene
 
@@ -49,6 +53,12 @@ def stage(crowd: int) -> Scene:
     return parse_scene("\n".join([*lines, "tiles", *map("".join, rows), "end"]))
 
 
+def tenfold(scene: Scene) -> Scene:
+    player, *others = sorted(scene.entities, key=lambda row: row.kind != "player")
+    player = replace(player, numbers={**player.numbers, "hp": Fraction(9999)})
+    return replace(scene, entities=(player, *(others * 20)[: 10 * len(scene.entities) - 1]))
+
+
 def wandering() -> list[int]:
     chance = random.Random(1)
     moves = (LEFT, RIGHT, RIGHT | FIRE, LEFT | FIRE, RIGHT | JUMP, LEFT | JUMP | FIRE, UP)
@@ -71,6 +81,15 @@ def cost(scene: Scene, script: list[int], extra: str = "") -> float:
         return (time.process_time() - started) / len(script) * 1e6
 
 
+def population(scene: Scene, script: list[int]) -> float:
+    """The mean number of entities, which falls as the player clears the stage."""
+    world, total = World(scene), 0
+    for keys in script:
+        world.step(keys)
+        total += len(world.entities)
+    return total / len(script)
+
+
 def main() -> None:
     script = wandering()
     cases = {f"{crowd} entities": (stage(crowd), script, "") for crowd in CROWDS}
@@ -79,13 +98,19 @@ def main() -> None:
     }
     for path in sys.argv[1:]:
         replay = Replay(path)
-        cases[path] = (replay.scene, [frame.keys for frame in replay.recording.frames[1:]], "")
+        keys = [frame.keys for frame in replay.recording.frames[1:]]
+        cases |= {path: (replay.scene, keys, ""), f"{path}, tenfold": (tenfold(replay.scene), keys, "")}
     rounds = [{name: cost(*case) for name, case in cases.items()} for _ in range(RUNS)]
     best = {name: min(each[name] for each in rounds) for name in cases}
     for name, microseconds in best.items():
-        print(f"{name:24} {microseconds:7.1f} us a frame {1e6 / FPS / microseconds:7.0f}x real time")
+        print(f"{name:32} {microseconds:7.1f} us a frame {1e6 / FPS / microseconds:7.0f}x real time")
     few, many = (best[f"{crowd} entities"] for crowd in CROWDS)
     print(f"ten times the entities cost {many / few:.1f} times as much")
+    for path in sys.argv[1:]:
+        names = path, f"{path}, tenfold"
+        few, many = (population(*cases[name][:2]) for name in names)
+        ratio = best[names[1]] / best[names[0]]
+        print(f"{path}: a mean of {many:.0f} entities cost {ratio:.1f} times as much as a mean of {few:.0f}")
 
 
 if __name__ == "__main__":
