@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import msgspec
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Refused, failed
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.compiler.compile import compile_specs
 from bonesmith.engine.freeze.skeleton import freeze
 from bonesmith.engine.model import fullest_skin
@@ -64,8 +64,8 @@ class Trial:
 
 @contextmanager
 def trial_of(rig: Path, motion: Json | None = None, name: str | None = None) -> Iterator[Trial]:
-    with TemporaryDirectory(prefix="bonesmith-") as scratch:
-        yield Trial(rig, motion, Path(scratch), name)
+    with temporary_folder() as scratch:
+        yield Trial(rig, motion, scratch, name)
 
 
 def flaws(rig: Rig, animation: str) -> list[Sighting]:

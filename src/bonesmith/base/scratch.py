@@ -12,6 +12,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from bonesmith.base.codes import OUTPUT_UNWRITABLE
+from bonesmith.base.findings import Place, Refused
+
 if sys.platform != "win32":
     import fcntl
 
@@ -31,6 +34,20 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
             if folder.is_dir():  # Another run may have swept it before we had the lock.
                 break
         yield folder
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """Yields a new folder among the system's temporary files. Raises `Refused` if it cannot be written to."""
+    from tempfile import TemporaryDirectory
+
+    try:
+        with TemporaryDirectory(prefix="bonesmith-") as folder:
+            yield Path(folder)
+    except OSError as error:
+        message = f"the temporary folder cannot be written to: {error.strerror or error}"
+        fix = "free some space, or point TMPDIR at a folder that you can write to"
+        raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(), fix=fix)) from None
 
 
 def _sweep(parent: Path) -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bonesmith.base.codes import OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing
 from bonesmith.base.findings import Finding, Place, Refused, failed
 from bonesmith.base.progress import Progress, unwatched
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.compiler.art import ImageCache
 from bonesmith.compiler.compile import ATLAS_FILE, SKELETON_FILE, Compiled, compile_specs
 from bonesmith.compiler.emit import BINARY_FILE, Emitted, Emitter, Output, check_output
@@ -199,16 +199,9 @@ def _pages_folder(out: Path, files: dict[str, bytes], output: Output) -> Iterato
     if not output.has_own_pages:
         yield out.resolve()
         return
-    from tempfile import TemporaryDirectory
-
-    try:
-        with TemporaryDirectory(prefix="bonesmith-") as scratch:
-            put_files(Path(scratch), files)
-            yield Path(scratch)
-    except OSError as error:
-        message = f"the pages cannot be written to the temporary folder: {error.strerror or error}"
-        fix = "free some space, or point TMPDIR at a folder that you can write to"
-        raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(), fix=fix)) from None
+    with temporary_folder() as scratch:
+        put_files(scratch, files)
+        yield scratch
 
 
 def _independent(findings: Iterable[Finding], report: Report, specs: Specs) -> list[Finding]:

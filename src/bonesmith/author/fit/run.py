@@ -1,7 +1,6 @@
 """`fit`, end to end: track the frames, key the poses, judge the keys, and write them."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,6 +27,7 @@ from bonesmith.base.findings import Finding, Place, failed
 from bonesmith.base.names import listed
 from bonesmith.base.pixels import Pixels
 from bonesmith.base.progress import Progress, unwatched
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.formats.meta import relative_path
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.spec.write import encode_spec
@@ -88,9 +88,9 @@ def fit_rig(
 
     options.check()
     sources, findings = read_sources(frames, options)
-    with TemporaryDirectory(prefix="bonesmith-") as folder:
-        draft = draft_rig(images, [source.shot for source in sources], Path(folder), advance)
-        spec = Path(folder, RIG_FILE)
+    with temporary_folder() as folder:
+        draft = draft_rig(images, [source.shot for source in sources], folder, advance)
+        spec = folder / RIG_FILE
         spec.write_bytes(encode_spec(draft.rig))
         with trial_of(spec, None, shown(out / MOTION_FILE)) as trial:
             made = _keyed(trial, draft.subject, sources, draft.tracked, options)

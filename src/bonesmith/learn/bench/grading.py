@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec import Struct
@@ -13,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Place, failed
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.engine.load import load
 from bonesmith.formats.footage import read_footage
 from bonesmith.formats.spine.locating import find_skeleton
@@ -58,9 +58,9 @@ def grade(
     name = None if os.path.isdir(where / rung.FRAMES) else shipped(shown(where))  # noqa: PTH112 (Path's raises)
     if name is None:
         return _grade(where, skeleton, options, progress)
-    with TemporaryDirectory(prefix="bonesmith-") as scratch:
-        write_shipped(name, Path(scratch))
-        graded, findings = _grade(Path(scratch), skeleton, options, progress)
+    with temporary_folder() as scratch:
+        write_shipped(name, scratch)
+        graded, findings = _grade(scratch, skeleton, options, progress)
     lasting = [
         replace(each, file=None) if (each.file or "").startswith(shown(scratch)) else each
         for each in findings

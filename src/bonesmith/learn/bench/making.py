@@ -3,10 +3,10 @@
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Finding, Refused, failed
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.compiler.emit import Output
 from bonesmith.compiler.packer.options import Packing
 from bonesmith.engine.load import load
@@ -47,11 +47,11 @@ def make_rung(export: Path, out: Path, frames: Options, *, force: bool = False) 
     """
     frames.check()
     name = shown(out.resolve().name)
-    with TemporaryDirectory(prefix="bonesmith-") as scratch, drafted(out, force=force) as stage:
-        imported = import_export(export, Path(scratch), frames.atlas)
+    with temporary_folder() as scratch, drafted(out, force=force) as stage:
+        imported = import_export(export, scratch, frames.atlas)
         if failed(imported.findings):
             raise Refused(*imported.findings)
-        write_rung(Path(scratch), stage, name, f"# {name}\n", frames)
+        write_rung(scratch, stage, name, f"# {name}\n", frames)
     return [each for each in imported.findings if each.severity == "warn"]
 
 

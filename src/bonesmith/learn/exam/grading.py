@@ -1,7 +1,6 @@
 """Grading a task from the specs that were handed in."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec import Struct
@@ -12,6 +11,7 @@ from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.names import listed
 from bonesmith.base.output import staged
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.base.text import aligned, number
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.pictures.seal import is_sealed
@@ -38,8 +38,8 @@ class Graded(Struct, frozen=True):
 def grade(task: Task, folder: Path) -> tuple[Graded, list[Finding]]:
     """Reads only the two specs in `folder` and what they name, and writes only its picture."""
     readings: dict[Bar, Reading] = {}
-    with TemporaryDirectory(prefix="bonesmith-") as scratch, np.errstate(all="ignore"):
-        figure, findings = _handed_in(task, folder, Path(scratch))
+    with temporary_folder() as scratch, np.errstate(all="ignore"):
+        figure, findings = _handed_in(task, folder, scratch)
         if figure:
             readings = {each.bar: each for each in task.measure(figure)}
     lines = [marked(bar, readings.get(bar)) for bar in task.bars]

@@ -4,10 +4,10 @@ import json
 import shutil
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from bonesmith.base.findings import Refused
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.formats.spec.write import encode_spec
 from bonesmith.learn.demo import ASSETS
 from bonesmith.learn.exam.figure import Figure, rebuilt
@@ -43,9 +43,9 @@ def write_project(folder: Path, rig: Spec, motion: Spec) -> None:
 @cache
 def original() -> Figure:
     """Wren with her walk, built from the package, so that nothing in a task's folder can move a bar."""
-    with TemporaryDirectory(prefix="bonesmith-") as scratch:
-        write_project(Path(scratch), rig_spec(), motion_spec("walk"))
-        figure, findings = rebuilt(Path(scratch), Path(scratch) / "build")
+    with temporary_folder() as scratch:
+        write_project(scratch, rig_spec(), motion_spec("walk"))
+        figure, findings = rebuilt(scratch, scratch / "build")
     if figure is None:
         raise Refused(*findings)
     return figure

@@ -10,7 +10,7 @@ from bonesmith.base import limits
 from bonesmith.base.codes import OUTPUT_UNWRITABLE, USAGE
 from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Misuse, Place, Refused
-from bonesmith.base.output import not_ours
+from bonesmith.base.output import not_ours, staged
 from bonesmith.formats.stage.recording import MARK, end_line, frame_line, header
 from bonesmith.play.stage.changes import ChangeWriter
 from bonesmith.play.stage.scenes import scene_path
@@ -35,7 +35,7 @@ class Recorder:
             if os.path.lexists(self.path) and not force and not _is_recording(self.path):
                 raise not_ours([self.path], "choose another name, or move it away; --force replaces a file")
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._file = self.path.open("w", encoding="utf-8", newline="\n", buffering=1)
+            self._file = self._destination().open("w", encoding="utf-8", newline="\n", buffering=1)
             self._file.write(opening)
 
     def step(self, keys: int = 0) -> list[Event]:
@@ -62,6 +62,9 @@ class Recorder:
             self.close()
         with suppress(OSError):
             self._file.close()
+
+    def _destination(self) -> Path:
+        return self.path
 
     def _line(self) -> str:
         world = self.world
@@ -90,6 +93,31 @@ class Recorder:
             message = f"the recording cannot be written: {error.strerror}"
             fix = "free some space, or choose a file that you can write to"
             raise Refused(OUTPUT_UNWRITABLE.fail(message, Place(shown(self.path)), fix=fix)) from None
+
+
+class _Aside(Recorder):
+    """Writes into the folder `stage` what belongs at `path`."""
+
+    def __init__(self, world: World, path: Path, stage: Path, *, force: bool) -> None:
+        self._stage = stage
+        super().__init__(world, path, force=force)
+
+    def _destination(self) -> Path:
+        return self._stage / self.path.name
+
+
+@contextmanager
+def rerecording(world: World, path: Path, *, force: bool) -> Iterator[Recorder]:
+    """For a run that can be made again: a file at `path` stays as it is until the new recording is whole."""
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long name)
+        with Recorder(world, path, force=force) as recorder:
+            yield recorder
+        return
+    with (
+        staged(path.parent, lambda old: force or _is_recording(old)) as stage,
+        _Aside(world, path, stage, force=force) as recorder,
+    ):
+        yield recorder
 
 
 def _is_recording(path: Path) -> bool:

@@ -11,7 +11,7 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Place
 from bonesmith.formats.stage.keys import SPELT
 from bonesmith.play.stage.plugins import Bot
-from bonesmith.play.stage.recorder import Recorder
+from bonesmith.play.stage.recorder import rerecording
 from bonesmith.play.stage.sim.state import ONE, Entity
 from bonesmith.play.stage.sim.world import World
 
@@ -71,7 +71,7 @@ def run(
     counts: Counter[str] = Counter()
     traced = [_traced(world)] if trace else None
     with ExitStack() as stack:
-        step = stack.enter_context(Recorder(world, record, force=force)).step if record else world.step
+        step = stack.enter_context(rerecording(world, record, force=force)).step if record else world.step
         while world.frame < frames and world.status == "playing":
             if isinstance(inputs, bytes):
                 keys = inputs[world.frame] if world.frame < len(inputs) else 0

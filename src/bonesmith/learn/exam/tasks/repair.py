@@ -3,9 +3,9 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from bonesmith.base.names import listed
+from bonesmith.base.scratch import temporary_folder
 from bonesmith.engine.layout import CONSTRAINT_FIELDS, Step
 from bonesmith.formats.pictures.png import encode_asset
 from bonesmith.judge.check.options import Options as CheckOptions
@@ -55,8 +55,8 @@ def _write_inputs(folder: Path) -> None:
     next(each for each in tracks if each.get("bone") == "head")["keys"][-1]["v"][0] += 14
     write_project(folder, rig, motion)
     (folder / "setup.png").write_bytes(encode_asset(original().still(whole_view().resized(800))))
-    with TemporaryDirectory(prefix="bonesmith-") as scratch:
-        shutil.copytree(_rung(Path(scratch)) / FRAMES, folder / FRAMES)
+    with temporary_folder() as scratch:
+        shutil.copytree(_rung(scratch) / FRAMES, folder / FRAMES)
 
 
 def _rung(scratch: Path) -> Path:
@@ -71,8 +71,8 @@ def _measure(figure: Figure) -> Iterator[Reading]:
         return
     idle = sorted(_working(original()) - _working(figure))
     yield Reading(WORKING, len(idle), f"on {listed(idle)}" if idle else "")
-    with TemporaryDirectory(prefix="bonesmith-") as scratch:
-        graded, findings = grade(_rung(Path(scratch)), figure.skeleton, CheckOptions())
+    with temporary_folder() as scratch:
+        graded, findings = grade(_rung(scratch), figure.skeleton, CheckOptions())
     failures = [each for each in findings if each.severity == "fail"]
     yield Reading(WALK, len(failures), f"worst drift {graded.drift:g} px", failures)
     yield from soundness(figure, figure.clip("walk", loop=True))
