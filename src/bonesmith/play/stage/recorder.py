@@ -108,16 +108,26 @@ class _Aside(Recorder):
 
 @contextmanager
 def rerecording(world: World, path: Path, *, force: bool) -> Iterator[Recorder]:
-    """For a run that can be made again: a file at `path` stays as it is until the new recording is whole."""
+    """For a run that can be made again: a file at `path` outlasts a kill or a full disk.
+
+    A crash of the game or the bot does replace it, since the cut recording is how to replay the crash.
+    """
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long name)
         with Recorder(world, path, force=force) as recorder:
             yield recorder
         return
-    with (
-        staged(path.parent, lambda old: force or _is_recording(old)) as stage,
-        _Aside(world, path, stage, force=force) as recorder,
-    ):
-        yield recorder
+    crash = None
+    with staged(path.parent, lambda old: force or _is_recording(old)) as stage:
+        recorder = _Aside(world, path, stage, force=force)
+        try:
+            with recorder:
+                yield recorder
+        except Exception as error:
+            if isinstance(error, Refused) and error.findings[0].code == OUTPUT_UNWRITABLE.name:
+                raise
+            crash = error
+    if crash:
+        raise crash
 
 
 def _is_recording(path: Path) -> bool:
