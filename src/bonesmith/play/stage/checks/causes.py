@@ -88,7 +88,7 @@ def _met(
             met.append(ladder)
     for actor in trail:
         column, row = cell = cell_of(actor, terrain.size)
-        if actor.hp < player.hp and not actor.max_hp and terrain.burns(actor):
+        if player.hp and not actor.hp and terrain.burns(actor):
             return [Fire(cell)]
         if actor.hh < player.hh and terrain.in_wall(replace(actor, hh=player.hh)):
             gap = next((at for at in corridors if at.row == row and at.first <= column <= at.last), None)

@@ -128,7 +128,8 @@ class _Checker:
             return "skip", "the scene has no goal or rescue"
         if is_won:
             if not doubt:
-                self._check_one_life(player, [each for each in sought if each.id in self.routes])
+                by_id = {each.id: each for each in sought}
+                self._check_one_life(player, [by_id[each] for each in self.routes])
             return "pass", ""
         if doubt:
             return self._unsure(doubt)
@@ -227,13 +228,19 @@ class _Checker:
     def _check_one_life(self, player: Entity, reached: list[Entity]) -> None:
         """Each can be reached from the start, but a drop or a cable may leave no way on to the rest."""
         rescues = [each for each in reached if each.id in self.rescues]
-        if not self.world.rescues or len(reached) < 2:
+        if not (self.world.rescues and rescues) or len(reached) < 2:
+            return
+        places = [replace(player, x=each.x, y=each.y, vx=0, vy=0, grounded=True) for each in rescues]
+        if any(not self.world.terrain.stands(each) or self.world.terrain.in_wall(each) for each in places):
+            return
+        # The order in which they were first found nearly always works, and each of its legs is short.
+        legs = [*([each] for each in rescues[1:]), [each for each in reached if each.id in self.goals]]
+        if all(
+            not to or self._search(self.scene, at, to).routes for at, to in zip(places, legs, strict=True)
+        ):
             return
         onward: dict[int, set[int]] = {}
-        for rescue in rescues:
-            there = replace(player, x=rescue.x, y=rescue.y, vx=0, vy=0, grounded=True)
-            if not self.world.terrain.stands(there) or self.world.terrain.in_wall(there):
-                return
+        for rescue, there in zip(rescues, places, strict=True):
             search = self._search(self.scene, there, reached)
             if search.is_cut_short:
                 return

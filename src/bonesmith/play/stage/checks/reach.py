@@ -16,6 +16,7 @@ from bonesmith.play.stage.sim.world import World
 
 Cell = tuple[int, int]  # Column, row.
 Cells = dict[int, int]
+_SKY = 64  # Rows above the tiles in which anything is looked for.
 
 
 class Reach:
@@ -25,14 +26,13 @@ class Reach:
         terrain = self.terrain = world.terrain
         self.size, self.gravity, self.fastest_fall = terrain.size, world.gravity, world.fastest_fall
         self.speed, self.hw = actor.speed, actor.hw
-        self.take_off = sqrt(2 * world.gravity * actor.jump) + world.gravity
-        self.rise = -(-(actor.jump + int(self.take_off)) // self.size)  # In rows.
+        self.take_off = sqrt(2 * world.gravity * actor.jump) + world.gravity / 2
         self.tall = 2 * actor.hh // self.size + 1  # The fewest rows that it fits in.
         self.everywhere = (1 << terrain.width) - 1
         self.solid, self.floors, self.fire = map(self._cells, (SOLID, FLOORS, FIRE))
-        self.holds = self._cells((*RUNGS, CABLE))
+        self.holds, self.cables = self._cells((*RUNGS, CABLE)), self._cells(CABLE)
         self._room: Cells = {}
-        self._leaps: dict[Cell, tuple[Cells, Cells]] = {}
+        self._leaps: dict[tuple[Cell, int], tuple[Cells, Cells]] = {}
 
     def room(self, row: int) -> int:
         """The columns in which it fits with its feet in `row`."""
@@ -53,6 +53,8 @@ class Reach:
         """Frames until feet that move at `vy` pass, going down, a level `drop` below them; -1 if never."""
         if not self.gravity:
             return inf
+        vy += self.gravity / 2  # A frame adds gravity before it moves.
+        drop += self.gravity / 4  # For rounding.
         arrival = vy * vy + 2 * self.gravity * drop  # The square of its speed there.
         if arrival < 0 or (drop < 0 <= vy):
             return -1
@@ -61,21 +63,26 @@ class Reach:
             return (sqrt(arrival) - vy) / self.gravity
         return (most - vy) / self.gravity + (arrival - most * most) / (2 * self.gravity * most)
 
-    def leap(self, cell: Cell) -> tuple[Cells, Cells]:
+    def apex(self, y: int, vy: float) -> int:
+        """The highest row that feet at `y`, moving at `vy`, come to."""
+        rise = min(vy + self.gravity / 2, 0) ** 2 / (2 * self.gravity or 1)
+        return (y - 1 - int(rise + self.gravity / 4)) // self.size
+
+    def leap(self, cell: Cell, apex: int) -> tuple[Cells, Cells]:
         """The cells that its feet, and those that any of it, might enter before it is next held."""
-        if cell not in self._leaps:
-            feet = self._flood(*cell)
+        if (cell, apex) not in self._leaps:
+            feet = self._flood(*cell, max(apex, min(cell[1], -self.tall) - _SKY))
             body = dict(feet)
             for _ in range(self.tall + 1):
                 for row, columns in list(body.items()):
                     body[row - 1] = body.get(row - 1, 0) | columns & ~self.solid.get(row - 1, 0)
-            self._leaps[cell] = feet, body
-        return self._leaps[cell]
+            self._leaps[cell, apex] = feet, body
+        return self._leaps[cell, apex]
 
-    def _flood(self, column: int, start: int) -> Cells:
+    def _flood(self, column: int, start: int, top: int) -> Cells:
         """Up and then down, spreading along each row as far as the time in the air allows."""
         feet: Cells = {}
-        columns, top = 1 << column, max(start - self.rise, -self.rise - self.tall)
+        columns = 1 << column
         for row in range(start, top - 1, -1):
             columns = feet[row] = self._spread(columns, row, column, start)
         columns = 0

@@ -3,7 +3,7 @@
 Every state is one that the real rules gave, so a route that is found replays. Keys are held for as long as
 they lead somewhere, and routes with fewer changes of keys come first. A change is tried only where a leap
 might still come to a floor, ladder, cable or target that has not been reached, which keeps the work at the
-edge of what is known. States within an eighth of a tile of each other count as one.
+edge of what is known. States within a fraction of a tile of each other count as one.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,6 +25,7 @@ from bonesmith.play.stage.sim.world import World
 
 _STRIDE = 3  # Frames between chances to change keys.
 _LONGEST_STRIDE = 600
+_MOST_TURNS = 4  # Changes of keys that go into one leap.
 _BURNS_TOLD_APART = 8
 _WAYS = (RIGHT, LEFT, 0)
 _JUMPS = tuple(way | JUMP for way in _WAYS)
@@ -71,7 +72,13 @@ class Search:
         for index, target in enumerate(targets):
             for column in self._columns(target.x, target.hw + player.hw):
                 self._near.setdefault(column, []).append(index)
-        self._aims: dict[tuple[Cell, bool], list[_Aim]] = {}
+        self._fires: Cells = {}
+        self._held: list[_Node] = []
+        for row, cables in reach.cables.items():  # No use is a cable of one cell, or with no room to hang.
+            joined = reach.cables.get(row - 1, 0) | cables | reach.cables.get(row + 1, 0)
+            room = reach.room(row + (self.size // 2 + 2 * player.hh - 1) // self.size)
+            self._holds[row] &= ~cables | (joined << 1 | joined >> 1) & room
+        self._aims: dict[tuple[Cell, int, bool], list[_Aim]] = {}
         self._seen: set[tuple[object, ...]] = set()
         self._queue: list[tuple[int, int, int, _Node, bool]] = []
         self._order = count()
@@ -81,6 +88,23 @@ class Search:
         start = _Node(self.player, 0, 0, None, is_new=True)
         self._push(start)
         self._push(start, resume=True)
+        self._drain(most_frames, everywhere)
+        if (
+            self.player.hp
+            and any(self.reach.fire.values())
+            and len(self.routes) < len(self.targets) + everywhere
+        ):
+            # Only now is it worth leaping into fire, as the way on may be at the bottom of it.
+            self._fires = {row: fire & self._floors.get(row, 0) for row, fire in self.reach.fire.items()}
+            self._aims = {}
+            for node in self._held:
+                feet, _ = self.reach.leap(cell := cell_of(node.actor, self.size), cell[1])
+                if any(columns & self._fires.get(row, 0) for row, columns in feet.items()):
+                    self._push(replace(node, aims=None, is_new=False))
+            self._drain(most_frames, everywhere)
+        return self
+
+    def _drain(self, most_frames: int, everywhere: bool) -> None:
         while self._queue and (everywhere or len(self.routes) < len(self.targets)):
             if self.frames > most_frames:
                 self.is_cut_short = True
@@ -88,11 +112,11 @@ class Search:
             *_, node, resume = heappop(self._queue)
             if resume:
                 self._mark(node)
-                self._hold(node, node.keys & ~JUMP, most_frames)
+                for way in _WAYS:
+                    self._hold(node, way, most_frames, must_land=True)
                 continue
             for keys in self._choices(node):
                 self._hold(node, keys, most_frames)
-        return self
 
     def trail(self, route: bytes) -> Iterator[Entity]:
         """The player on each frame of a route."""
@@ -103,10 +127,12 @@ class Search:
 
     def _push(self, node: _Node, *, resume: bool = False) -> None:
         turns = -1 if resume else node.turns
-        heappush(self._queue, (-node.actor.hp, turns, next(self._order), node, resume))
+        heappush(self._queue, (-node.actor.hp, turns, -next(self._order), node, resume))
 
     def _choices(self, node: _Node) -> list[int]:
         actor = node.actor
+        if not (actor.grounded or actor.grip) and self._has_aim(node):
+            node.aims = None  # Walls may have ruled out, from here, what could be reached at take-off.
         if not self._has_aim(node):
             # The far side of a new place may have something in reach, though this side has not.
             moves = (UP, DOWN) if actor.grip == "ladder" else (RIGHT, LEFT) if actor.grounded else ()
@@ -120,11 +146,11 @@ class Search:
                 choices += [keys | extra for extra in (UP, DOWN) for keys in choices]
         return [keys for keys in choices if keys != node.keys]
 
-    def _hold(self, node: _Node, keys: int, most_frames: int) -> None:
+    def _hold(self, node: _Node, keys: int, most_frames: int, *, must_land: bool = False) -> None:
         """Holds keys for as long as they lead somewhere, queueing each place where they might change."""
         turns, hp = node.turns + 1, node.actor.hp
         # A leap is flown to its end, or the longest jump could be lost to a neighbour that falls just short.
-        is_leap = _can_leap(node.actor, node.frame)
+        is_leap = must_land or _can_leap(node.actor, node.frame)
         while self.frames <= most_frames and (following := self._stride(node, keys)):
             node, actor = following, following.actor
             is_held = bool(actor.grip or actor.grounded)
@@ -138,12 +164,13 @@ class Search:
                 self._push(node)
                 return
             if is_held:
-                node.aims, keys = None, keys & ~JUMP
-                turns = 0 if self._mark(node) else turns
-            elif not self._has_aim(node):
+                node.aims, keys, must_land = None, keys & ~JUMP, False
+                turns = 0 if self._mark(node) else 1
+                self._held.append(node)
+            elif not (self._has_aim(node) or must_land):
                 return
             node.turns = turns
-            if is_unseen:
+            if is_unseen and (is_held or turns <= _MOST_TURNS):
                 self._push(node)
 
     def _place(self, node: _Node) -> Entity:
@@ -169,6 +196,10 @@ class Search:
                 if self._wanted[index] and overlap(actor, self.targets[index]):
                     self._wanted[index] = 0
                     self.routes[self.targets[index].id] = _route(_Node(actor, world.frame, keys, node))
+            if actor.hp < before.hp and actor.since == world.frame and actor.state == "hurt":
+                column, row = cell_of(actor, self.size)
+                for each in self._fires.keys() & range(row - self.reach.tall, row + 1):
+                    self._fires[each] &= ~(31 << column >> 2)  # And two cells to each side.
             if actor.state == "hurt":
                 continue
             has_changed = actor.grounded != before.grounded or actor.grip != before.grip
@@ -191,9 +222,10 @@ class Search:
         burns = frame < actor.safe_until and min(actor.max_hp - actor.hp, _BURNS_TOLD_APART)
         if actor.grounded or actor.grip:
             return actor.x // grain, actor.y // grain, pace, burns, actor.grip, keys & JUMP
-        fall = actor.vy // (3 * self.world.gravity or 1)
-        coyote = max(actor.coyote_until - frame, 0)
-        return actor.x // grain, actor.y // grain, pace, burns, fall, actor.jumping, coyote
+        if frame < actor.coyote_until:
+            return actor.x // grain, actor.y // grain, pace, burns, actor.coyote_until - frame
+        fall = actor.vy // (6 * self.world.gravity or 1)
+        return actor.x // (2 * grain), actor.y // (3 * grain), pace, bool(burns), fall, actor.jumping, None
 
     def _mark(self, node: _Node) -> bool:
         """Notes what holds the actor as reached, and returns whether that is news."""
@@ -220,29 +252,30 @@ class Search:
     def _has_aim(self, node: _Node) -> bool:
         """Whether this leap, or one from here, might come to something new, were no wall in the way."""
         actor, reach = node.actor, self.reach
-        if node.aims is None:
-            node.aims, node.passed = self._aims_from(actor, node.frame < actor.safe_until), 0
         vy: float = actor.vy
         spare, slack = 2, 0
         if _can_leap(actor, node.frame):
             vy, spare = min(vy, -reach.take_off), COYOTE_FRAMES + 2
             slack = self.size if actor.grounded or actor.grip else 0  # Room for a run-up.
+        if node.aims is None:
+            apex = reach.apex(actor.y - (slack // 4 if actor.grip else 0), vy)
+            node.aims, node.passed = self._aims_from(actor, apex, node.frame < actor.safe_until), 0
         x, pace, aims = actor.x, max(actor.speed, abs(actor.vx)), node.aims
         for index in range(node.passed, len(aims)):
             aim = aims[index]
             if aim.cells[aim.row] & aim.bit:
-                frames = reach.flight(vy, aim.lowest - actor.y + (slack if actor.grip else 0))
+                frames = reach.flight(vy, aim.lowest - actor.y + (slack // 4 if actor.grip else 0))
                 if frames >= 0 and max(aim.left - x, x - aim.right) <= (frames + spare) * (pace or 1) + slack:
                     node.passed = index
                     return True
         node.passed = len(aims)
         return False
 
-    def _aims_from(self, actor: Entity, is_fireproof: bool) -> list[_Aim]:
+    def _aims_from(self, actor: Entity, apex: int, is_fireproof: bool) -> list[_Aim]:
         size, hw, tall = self.size, actor.hw, 2 * actor.hh
-        if (key := (cell_of(actor, size), is_fireproof)) in self._aims:
+        if (key := (cell_of(actor, size), apex, is_fireproof)) in self._aims:
             return self._aims[key]
-        feet, body = self.reach.leap(key[0])
+        feet, body = self.reach.leap(key[0], apex)
         aims = self._aims[key] = []
 
         def add(cells: Cells, row: int, columns: int, lowest: int) -> None:
@@ -252,8 +285,11 @@ class Search:
         for row, columns in feet.items():
             fire = 0 if is_fireproof or not actor.hp else self.reach.fire.get(row, 0)
             add(self._floors, row, columns & ~fire, (row + 1) * size)
+            add(self._fires, row, columns & fire, (row + 1) * size)  # One burn will do, to go on from.
         for row, columns in body.items():
-            add(self._holds, row, columns, (row + 1) * size + tall + size // 2)
+            cables = self.reach.cables.get(row, 0)
+            add(self._holds, row, columns & ~cables, (row + 1) * size + tall)
+            add(self._holds, row, columns & cables, (row + 1) * size + tall + size // 2)
         for index, target in enumerate(self.targets):
             span = target.hw + hw
             columns = sum(1 << each for each in self._columns(target.x, span))
