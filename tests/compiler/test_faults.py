@@ -19,7 +19,7 @@ PART = "/manifest/parts"
 
 # The edit, the code, and where the finding points if that is not at the edit.
 CREATURE = [
-    ("/rig/spec", "rigc-rig/2", "FIELD_VALUE"),
+    ("/rig/spec", "rigc-rig/0", "FIELD_VALUE"),
     ("/rig/name", ..., "FIELD_MISSING"),
     ("/rig/skeleton", ..., "CE_NO_STAGE"),
     ("/rig/skeleton/width", "400", "FIELD_VALUE"),

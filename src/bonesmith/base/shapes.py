@@ -7,6 +7,7 @@ import msgspec
 
 from bonesmith.base.findings import Finding, Refused, is_within_any
 from bonesmith.base.jsonfile import JsonFile
+from bonesmith.base.tags import refuse_newer
 
 T = TypeVar("T")
 
@@ -74,8 +75,10 @@ def shape(file: JsonFile, wanted: type[T], screen: Screen | None = None) -> Shap
     return Shaped(file.name, value, repair.findings, repair.damaged, repair.misspelt)
 
 
-def strictly(file: JsonFile, wanted: type[T]) -> T:
-    """The file's data as `wanted`. Raises `Refused` with every misfit."""
+def strictly(file: JsonFile, wanted: type[T], tag: str | None = None) -> T:
+    """The file's data as `wanted`. Raises `Refused` with every misfit, or if it is newer than `tag`."""
+    if tag:
+        refuse_newer(file, tag)
     shaped = shape(file, wanted)
     if shaped.findings:
         raise Refused(*file.with_lines(shaped.findings))

@@ -10,6 +10,7 @@ from bonesmith.base import limits
 from bonesmith.base.findings import Refused
 from bonesmith.base.jsonfile import JsonFile, read_json
 from bonesmith.base.shapes import shape
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.pictures.seal import sealed_json
 from bonesmith.formats.viewport import Viewport
 
@@ -59,6 +60,7 @@ def frame_file(index: int) -> str:
 def read_frames(path: Path) -> tuple[Frames, JsonFile]:
     """Reads a `frames.json`, or the one in a folder. The file is for placing later findings."""
     file = read_json(path / FRAMES_FILE if path.is_dir() else path)
+    refuse_newer(file, FRAMES_SPEC)
     shaped = shape(file, Frames)
     if shaped.findings:
         # In some other kind of file, every other misfit is an echo.

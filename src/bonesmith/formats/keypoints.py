@@ -15,6 +15,7 @@ from msgspec import Struct
 from bonesmith.base.files import read_text, shown
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.jsonfile import read_json
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.layers.codes import KEYPOINTS_UNFIT
 from bonesmith.formats.roles import words_in
 
@@ -45,7 +46,12 @@ class Keypoints(Struct, frozen=True):
 
 def read_keypoints(path: Path) -> Keypoints:
     """Raises `Refused` unless it names some joint."""
-    data = _read_yaml(path) if path.suffix.lower() in (".yaml", ".yml") else read_json(path).data
+    if path.suffix.lower() in (".yaml", ".yml"):
+        data = _read_yaml(path)
+    else:
+        file = read_json(path)
+        refuse_newer(file, KEYPOINTS_SPEC)
+        data = file.data
     data = data if isinstance(data, dict) else {}
     people = data.get("people")
     is_ours = isinstance(people, list) and bool(people) and isinstance(people[0], dict)

@@ -17,6 +17,7 @@ from bonesmith.base.files import native, shown
 from bonesmith.base.findings import Refused
 from bonesmith.base.jsonfile import read_json, value_at
 from bonesmith.base.shapes import shape
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.spine.attachments import influences
 
 META_SPEC: Final = "bonesmith-meta/1"
@@ -291,6 +292,7 @@ def read_meta(skeleton: Path) -> Meta | None:
     if not os.path.isfile(meta_path(skeleton)):  # noqa: PTH113 (Path.is_file raises on an over-long name)
         return None
     file = read_json(meta_path(skeleton))
+    refuse_newer(file, META_SPEC)
     shaped = shape(file, Meta)
     if shaped.findings:
         fix = "bonesmith writes this file: build again, or delete it to treat the skeleton as a bare export"

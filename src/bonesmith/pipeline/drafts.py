@@ -15,15 +15,18 @@ from msgspec.structs import replace
 from bonesmith.base.codes import OUTPUT_NOT_OURS
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Refused
+from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.output import inside, staged
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.meta import digest
 
 RECORD = ".bonesmith-drafts.json"
+_SPEC = "bonesmith-drafts/1"
 
 
 class _Record(Struct):
     files: dict[str, str]
-    spec: str = "bonesmith-drafts/1"
+    spec: str = _SPEC
 
 
 @contextmanager
@@ -55,8 +58,11 @@ def drafted(out: Path, *, force: bool) -> Iterator[Path]:
 
 
 def _earlier_files(out: Path) -> dict[Path, str]:
+    """A record that is lost or damaged vouches for no file. Raises `Refused` if it is a later version's."""
     try:
-        record = msgspec.json.decode((out / RECORD).read_bytes(), type=_Record)
+        file = JsonFile(shown(out / RECORD), "", msgspec.json.decode((out / RECORD).read_bytes()))
+        refuse_newer(file, _SPEC)
+        record = msgspec.convert(file.data, _Record)
     except (OSError, ValueError, RecursionError, msgspec.MsgspecError):
         return {}
     return {path: known for name, known in record.files.items() if (path := inside(out, name))}

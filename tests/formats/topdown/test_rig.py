@@ -48,7 +48,7 @@ def test_the_stored_rig_opens():
         ("/tracks/1/id", "upper", "TOPDOWN_DUPLICATE", "another"),
         ("/locomotion/legs/1/foot", "foot_l", "TOPDOWN_DUPLICATE", "another"),
         ("/locomotion/legs/1/foot", "toe", "TOPDOWN_BONE_UNKNOWN", ""),
-        ("/spec", "topdown-rig/2", "FIELD_VALUE", "topdown-rig/1"),
+        ("/spec", "topdown-rig/0", "FIELD_VALUE", "topdown-rig/1"),
     ],
     ids=lambda value: str(value)[:30],
 )

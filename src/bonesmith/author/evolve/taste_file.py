@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from bonesmith.author.evolve.features import TASTE_AXES
-from bonesmith.base.codes import FIELD_UNKNOWN, FIELD_VALUE, FORMAT_NEWER
+from bonesmith.base.codes import FIELD_UNKNOWN, FIELD_VALUE
 from bonesmith.base.files import shown
 from bonesmith.base.findings import Place, Refused
 from bonesmith.base.jsonfile import read_json
@@ -16,7 +16,6 @@ from bonesmith.base.names import suggest
 from bonesmith.base.shapes import strictly
 from bonesmith.formats.pictures.seal import sealed_json
 
-_VERSION = 1
 # Far beyond any feature or weight, and small enough that no product of them overflows.
 Number = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Count = Annotated[int, Meta(ge=0)]
@@ -76,13 +75,7 @@ def read_taste(path: Path) -> Taste:
         fix = f"fit them first: bonesmith evolve fit {shown(path)} --out taste.json"
         raise Refused(FIELD_VALUE.fail("these are choices, not a fitted taste", Place(shown(path)), fix=fix))
     file = read_json(path)
-    found = file.data.get("format") if isinstance(file.data, dict) else None
-    kind, _, version = found.partition("/") if isinstance(found, str) else ("", "", "")
-    if kind == "taste" and version.isdecimal() and float(version) > _VERSION:
-        message = f"the file is {kind}/{version[:20]}, and this bonesmith reads up to taste/{_VERSION}"
-        newer = FORMAT_NEWER.fail(message, file.root / "format", fix="upgrade bonesmith")
-        raise Refused(*file.with_lines([newer]))
-    taste = strictly(file, Taste)
+    taste = strictly(file, Taste, "taste/1")
     faults = []
     for name, each in taste.weights.items():
         at = file.root / "weights" / name

@@ -35,7 +35,7 @@ def read_map(path: Path, rig: Rig) -> tuple[PoseMap, list[Finding]]:
     """Raises `Refused` with every fault, each pointing into the file."""
     file = read_json(path)
     notes = _normalise(file)
-    mapping = strictly(file, PoseMap)
+    mapping = strictly(file, PoseMap, "rig-pose-map/1")
     if faults := list(_faults(mapping, rig, file.root)):
         raise Refused(*file.with_lines(faults))
     return mapping, file.with_lines(notes)

@@ -60,4 +60,4 @@ def read_config(folder: Path) -> Corrections:
     if not os.path.isfile(path):  # noqa: PTH113 (Path's raises on a long name)
         return Corrections(Config(spec="bonesmith-parts/1"), JsonFile(shown(path), "", {}))
     file = read_json(path)
-    return Corrections(strictly(file, Config), file)
+    return Corrections(strictly(file, Config, "bonesmith-parts/1"), file)

@@ -4,7 +4,7 @@ It is a source too.
 """
 
 from pathlib import Path
-from typing import Final, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -19,12 +19,11 @@ from bonesmith.base.findings import Misuse, Place
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.shapes import strictly
 from bonesmith.formats.layers.layer import Fate
-from bonesmith.formats.layers.listing import read_listing
+from bonesmith.formats.layers.listing import LAYERS_SPEC, read_listing
 from bonesmith.formats.pictures.png import encode_png
 from bonesmith.formats.spec.write import encode_spec
 
 LAYERS, LIST_FILE = "layers", "layers.json"
-_SPEC: Final = "bonesmith-layers/1"
 
 
 class _Entry(Struct, omit_defaults=True):
@@ -70,7 +69,7 @@ def write_assembly(assembly: Assembly, folder: Path) -> None:
                 not art.hidden,
             )
         )
-    listing = _Listing(_SPEC, assembly.width, assembly.height, assembly.error, entries, assembly.fates)
+    listing = _Listing(LAYERS_SPEC, assembly.width, assembly.height, assembly.error, entries, assembly.fates)
     (folder / LIST_FILE).write_bytes(encode_spec(msgspec.to_builtins(listing)))
 
 
@@ -84,7 +83,7 @@ def read_assembly(project: Path) -> Assembly:
         )
         raise Misuse(USAGE.fail(message, Place(shown(project)), fix=fix))
     file = read_json(path)
-    listing = strictly(file, _Listing)
+    listing = strictly(file, _Listing, LAYERS_SPEC)
     parts = [
         Part(
             each.name, each.role, art, each.sources or [each.name], each.side, not each.guessed, each.material

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from msgspec.structs import replace
 
@@ -12,9 +12,11 @@ from bonesmith.base.files import locate
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.pixels import read_pixels
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.layers.codes import LAYERS_UNREADABLE
 from bonesmith.formats.layers.layer import Layer, Stack
 
+LAYERS_SPEC: Final = "bonesmith-layers/1"
 _LISTS = ("layers", "parts", "nodes", "sprites")
 _FILES = ("filename", "file", "resource_path", "image", "path", "src")
 
@@ -50,6 +52,7 @@ def _entries(holder: Any, at: Place) -> Iterator[tuple[str, dict[str, Any], Plac
 
 def read_listing(file: JsonFile, folder: Path) -> Stack:
     """Raises `Refused` with every layer whose image or place is at fault."""
+    refuse_newer(file, LAYERS_SPEC)
     faults: list[Finding] = []
     found: list[tuple[float, Layer]] = []
     area = 0

@@ -10,6 +10,7 @@ from bonesmith.base.codes import JSON_DUPLICATE_KEY
 from bonesmith.base.files import entry_names, native, read_text, shown
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, parse_json, read_json
+from bonesmith.base.tags import refuse_newer
 from bonesmith.base.usage import misuse
 from bonesmith.formats.poses import bounds, codes
 from bonesmith.formats.poses.bvh import parse_bvh
@@ -17,6 +18,7 @@ from bonesmith.formats.poses.bvh_body import body_in
 from bonesmith.formats.poses.clip import Clip
 from bonesmith.formats.poses.detected import ASSUMED_FPS, clip_from, rate_assumed
 from bonesmith.formats.poses.layouts import layout_named
+from bonesmith.formats.poses.sequence import SEQUENCE_SPEC
 from bonesmith.formats.poses.sightings import Frame, frames_in, lists_people, malformed, number_in
 from bonesmith.formats.poses.view import VIEWS, Body, Stage, starts_with_rest_frame, view_degrees
 
@@ -59,6 +61,7 @@ def read_poses(
 
 
 def _file(file: JsonFile) -> tuple[list[Frame], dict[str, Any]]:
+    refuse_newer(file, SEQUENCE_SPEC)
     # The parser's other fault is NaN, which is how Python writes a point that was not seen. It reads as null.
     if repeated := [finding for finding in file.findings if finding.code == JSON_DUPLICATE_KEY.name]:
         raise Refused(*repeated)

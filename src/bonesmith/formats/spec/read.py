@@ -10,6 +10,7 @@ from bonesmith.base.files import shown
 from bonesmith.base.findings import Misuse, Place, Refused
 from bonesmith.base.jsonfile import JsonFile, read_json
 from bonesmith.base.shapes import Screen, Shaped, shape
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.spec.attachments import Region
 from bonesmith.formats.spec.codes import CE_WRONG_SPEC
 from bonesmith.formats.spec.manifest import Manifest, RingMesh
@@ -97,6 +98,8 @@ def _read(
 def _check_kind(file: JsonFile, noun: str) -> None:
     if not isinstance(file.data, dict):
         return
+    for tag in _NOUNS:
+        refuse_newer(file, tag)
     found = _NOUNS.get(str(file.data.get("spec")))
     header = file.data.get("skeleton")
     if "spec" not in file.data and isinstance(header, dict) and "spine" in header:

@@ -12,6 +12,7 @@ from bonesmith.base.codes import FIELD_MISSING
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.names import listed, suggest
+from bonesmith.base.tags import refuse_newer
 from bonesmith.base.usage import misuse
 from bonesmith.formats.topdown import codes, shapes
 from bonesmith.formats.topdown.reading import Reading
@@ -50,6 +51,7 @@ def curves_of(animation: Animation) -> tuple[Curve, ...]:
 
 def animation_from(file: JsonFile, rig: TopDownRig, default_name: str | None) -> Animation:
     """Raises `Refused` with every fault."""
+    refuse_newer(file, "topdown-animation/1")
     reading = Reading(file, shapes.AnimationFile, normalise_animation)
     name, owners = reading.value.id or default_name or "", _owners(rig)
     findings = [*_track_faults(reading, rig, owners), *_time_faults(reading)]

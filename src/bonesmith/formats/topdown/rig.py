@@ -8,6 +8,7 @@ from msgspec import Struct
 from bonesmith.base import limits
 from bonesmith.base.findings import Place
 from bonesmith.base.jsonfile import JsonFile
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.spine.document import colour
 from bonesmith.formats.topdown import codes, shapes
 from bonesmith.formats.topdown.reading import Reading
@@ -86,6 +87,7 @@ class TopDownRig:
 
 def rig_from(file: JsonFile, folder: Path | None) -> TopDownRig:
     """Raises `Refused` with every fault."""
+    refuse_newer(file, "topdown-rig/1")
     reading = Reading(file, shapes.RigFile, normalise_rig)
     stated, root = reading.value, reading.root
     limits.BONES.check(len(stated.bones), root / "bones", "use fewer bones")

@@ -37,7 +37,7 @@ def read_rung(folder: Path) -> Rung:
         raise Refused(BENCH_NOT_A_RUNG.fail(message, Place(shown(folder)), fix=fix))
     if not (folder / RUNG_FILE).is_file():
         return Rung(RUNG_SPEC, shown(folder.resolve().name))
-    return strictly(read_json(folder / RUNG_FILE), Rung)
+    return strictly(read_json(folder / RUNG_FILE), Rung, RUNG_SPEC)
 
 
 def encode_rung(rung: Rung) -> bytes:

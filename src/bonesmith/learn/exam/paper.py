@@ -110,7 +110,7 @@ def tasks_in(folder: Path) -> list[tuple[Task, Path]]:
     if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises on a long name)
         raise missing(folder, "folder")
     if (folder / TASK_FILE).is_file():
-        return [(TASKS[strictly(read_json(folder / TASK_FILE), _TaskFile).task], folder)]
+        return [(TASKS[strictly(read_json(folder / TASK_FILE), _TaskFile, TASK_SPEC).task], folder)]
     if any((folder / name / TASK_FILE).is_file() for name in FOLDERS.values()):
         return [(task, folder / FOLDERS[name]) for name, task in TASKS.items()]
     fix = "give the folder that `bonesmith exam start DIR` wrote, or a task in it, such as DIR/2-wave"

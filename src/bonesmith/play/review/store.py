@@ -10,12 +10,13 @@ from pathlib import Path
 
 import msgspec
 
-from bonesmith.base.codes import FIELD_VALUE, FORMAT_NEWER, OUTPUT_UNWRITABLE
+from bonesmith.base.codes import FIELD_VALUE, OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import read_json
 from bonesmith.base.scratch import scratch_folder
 from bonesmith.base.shapes import shape
+from bonesmith.base.tags import refuse_newer
 from bonesmith.formats.spine.locating import skeleton_stem
 from bonesmith.play.review.codes import REVIEW_FEEDBACK_DAMAGED
 from bonesmith.play.review.feedback import FEEDBACK_SPEC, Feedback
@@ -59,10 +60,7 @@ class Store:
             file = read_json(self.file)
         except Refused as refusal:
             raise _damaged(refusal.findings) from None
-        spec = file.data.get("spec") if isinstance(file.data, dict) else None
-        if isinstance(spec, str) and spec.startswith("bonesmith-review/") and spec != FEEDBACK_SPEC:
-            message = f'this feedback is "{spec}", and this release reads "{FEEDBACK_SPEC}"'
-            raise Refused(FORMAT_NEWER.fail(message, file.root / "spec", fix="upgrade bonesmith"))
+        refuse_newer(file, FEEDBACK_SPEC)
         try:
             shaped = shape(file, Feedback)
         except msgspec.ValidationError as error:  # `shape` does not look at patterns.
