@@ -12,8 +12,7 @@ const MINIFIED = "element.min.js";
 /** Those that the package's entry points reach, by path in the package. */
 function declarations() {
   const out = fs.mkdtempSync(path.join(os.tmpdir(), "bonesmith-types-"));
-  const flags = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal"];
-  execFileSync("npx", ["tsc", ...flags, "--rootDir", PLAYER, "--outDir", `${out}/types`], {
+  execFileSync("npx", ["tsc", "--project", "scripts/tsconfig.types.json", "--outDir", `${out}/types`], {
     stdio: "inherit",
   });
   const { exports } = JSON.parse(fs.readFileSync(`${PLAYER}/package.json`, "utf8"));
