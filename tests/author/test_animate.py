@@ -5,8 +5,12 @@ import numpy as np
 import pytest
 
 from bonesmith.author.animate.options import PRESETS
+from bonesmith.engine.load import load
+from bonesmith.engine.pose.poser import Poser
+from bonesmith.engine.take import Take, without_physics
 from bonesmith.formats.spec.splice import with_animation
 from bonesmith.geometry.spans import fit_spans
+from bonesmith.judge.lint.frames import Frames
 from bonesmith.learn.demo import ASSETS
 from support.gaits import walk_measures
 from support.ladder import bone, rung
@@ -130,3 +134,24 @@ def test_fitted_keys_are_few_and_within_the_tolerance():
             + ends[1] * share**3
         )
         assert np.abs(curve - values[start : stop + 1]).max() <= 0.2
+
+
+def test_a_longer_dance_repeats_its_bar_and_its_stances(cli, wren):
+    assert animate(cli, wren, "dance", "--name", "bar", out="new.json").codes == []
+    outcome = animate(cli, wren, "dance", "--beats", 12, out="new.json")
+    assert (outcome.codes, outcome.json["result"]["seconds"]) == ([], 6)
+    planted = json.loads((wren / "new.json").read_text())["animations"]["dance"]["expect"]["planted"]
+    assert [(each["from"], each["to"]) for each in planted if each["bone"] == "foot_r"] == [
+        (3, 6),
+        (7, 10),
+        (11, 2),
+    ]
+    poser = without_physics(Poser(load(built(cli, wren, "new.json"))[0]))
+    bar, dance = (Frames(poser, Take(name, 10, count)).world for name, count in (("bar", 20), ("dance", 60)))
+    assert np.allclose(np.tile(bar, (3, 1, 1)), dance, atol=0.05)
+
+
+@pytest.mark.parametrize(("preset", "beats"), [("dance", 6), ("dance", 0), ("dance", 68), ("walk", 8)])
+def test_only_a_dance_takes_beats_and_only_whole_bars(cli, robot, preset, beats):
+    outcome = animate(cli, robot, preset, "--beats", beats)
+    assert (outcome.code, outcome.codes) == (2, ["USAGE"])

@@ -16,8 +16,9 @@ from bonesmith.cli.shell import NAME, PATH, json_option, show
     "--out", type=PATH, required=True, metavar="MOTION", help="The motion spec to add to, or to start."
 )
 @click.option("--name", type=NAME, help="The animation's name.  [default: the preset's]")
-@click.option("--duration", type=float, metavar="SECONDS", help="Its length; all but dance.")
+@click.option("--duration", type=float, metavar="SECONDS", help="Its length; dance takes --beats.")
 @click.option("--bpm", type=float, help="Beats a minute, for dance.  [default: 120]")
+@click.option("--beats", type=int, help="A dance's length: a multiple of 4, up to 64.  [default: 4]")
 @click.option(
     "--energy", type=float, default=1.0, help="How large the motion is, from 0.1 to 2.  [default: 1]"
 )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bonesmith.author.animate.figure import Figure, Leg, Limb
-from bonesmith.author.animate.options import Options
+from bonesmith.author.animate.options import BAR, Options
 from bonesmith.author.animate.performance import (
     STILL,
     TIME,
@@ -141,7 +141,7 @@ def wave_hello(figure: Figure, options: Options) -> Performance:
 
 def dance(figure: Figure, options: Options) -> Performance:
     """A dip on every beat, arms over two, and a sway over four."""
-    beats, energy = 4, options.energy
+    beats, energy = BAR, options.energy
     beat = TIME * beats
     dip = around(beat, (0, 1), (0.55, 0))
     sway = around(TIME, (0, -1), (0.25, -0.55), (0.5, 1), (0.75, 0.55))
@@ -165,6 +165,7 @@ def dance(figure: Figure, options: Options) -> Performance:
         note="A dip on every beat, arms over two beats, and a sway over four.",
         seconds=beats * 60 / (options.bpm or 120),
         beats=beats,
+        laps=(options.beats or beats) // beats,
         loop=True,
         hip=figure.unit * min(energy, 1.4) * (0.1 * sway - 0.085j * dip) * (1 if figure.legs else 0.4),
         turns={

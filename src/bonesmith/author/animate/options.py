@@ -16,13 +16,16 @@ PRESETS: dict[str, tuple[str, ...]] = {
     "run": ("duration", "stride"),
     "jump": ("duration", "height"),
     "wave": ("duration", "side"),
-    "dance": ("bpm",),
+    "dance": ("bpm", "beats"),
     "hit": ("duration",),
 }
 """With the parameters that each takes, besides `energy` and `facing`."""
+BAR = 4
+"""The beats after which a dance comes round again."""
 _RANGES = {
     "duration": (0.2, 60),
     "bpm": (30, 240),
+    "beats": (BAR, 16 * BAR),
     "energy": (0.1, 2),
     "stride": (0.3, 1.5),
     "height": (0.1, 3),
@@ -34,6 +37,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
     duration: float | None = None
     bpm: float | None = None
+    beats: int | None = None
     energy: float = 1.0
     stride: float | None = None
     height: float | None = None
@@ -53,5 +57,7 @@ class Options(Struct, frozen=True, kw_only=True):
                 faults.append(USAGE.fail(f"{preset} takes no --{name}", Place(), fix=fix))
             elif value is not None and low is not None and not low <= value <= high:
                 faults.append(USAGE.fail(f"--{name} is {value:g}", Place(), fix=f"give {low:g} to {high:g}"))
+            elif value is not None and name == "beats" and value % BAR:
+                faults.append(USAGE.fail(f"--beats is {value}", Place(), fix=f"give a multiple of {BAR}"))
         if faults:
             raise Misuse(*faults)

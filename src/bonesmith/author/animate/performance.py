@@ -47,7 +47,8 @@ class Performance(Struct, kw_only=True):
 
     Of it and `other_hips`, the one that then rides highest is used, which keeps the legs straightest.
     `turns` are in the world, by standard bone. `speed` is the ground's, in units a second along x.
-    `blinks` and `breeze` add life that needs no bones of the standard set.
+    `blinks` and `breeze` add life that needs no bones of the standard set. `seconds` and `beats` are
+    those of one lap, which is written out `laps` times.
     """
 
     note: str
@@ -62,6 +63,7 @@ class Performance(Struct, kw_only=True):
     is_going: bool = False
     speed: float = 0.0
     beats: int | None = None
+    laps: int = 1
     blinks: tuple[float, ...] = ()
     breeze: float = 0.0
 

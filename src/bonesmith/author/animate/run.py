@@ -80,9 +80,8 @@ def animate(
         file.write(trial, {name: made.animation})
     bones = {role: made.figure.rig.model.bones[index].name for role, index in made.figure.bones.items()}
     keys = sum(len(each["keys"]) for each in made.animation["tracks"])
-    result = Animated(
-        out, name, round(made.show.seconds, 3), made.show.loop, round(made.show.speed, 1), keys, bones
-    )
+    seconds = round(made.show.seconds * made.show.laps, 3)
+    result = Animated(out, name, seconds, made.show.loop, round(made.show.speed, 1), keys, bones)
     return result, remarks(made, file.place(name))
 
 

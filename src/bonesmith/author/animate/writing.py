@@ -46,14 +46,14 @@ def animation_of(
         tracks += life.muted_springs(figure.rig, sizes["springs"])
     fields = {
         "bpm": round(60 * show.beats / show.seconds, 6) if show.beats else None,
-        "tracks": tracks,
+        "tracks": [each | {"keys": _repeated(each["keys"], length, show.laps)} for each in tracks],
         "oscillate": waves,
         "ik": stager.ik,
     }
     stated = {name: value for name, value in fields.items() if value}
     return {
         "note": show.note,
-        "duration": length,
+        "duration": length * show.laps,
         "loop": show.loop,
         **stated,
         "expect": _expect(figure, show, length),
@@ -90,16 +90,36 @@ def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) 
     return [*keys, key(STEPS)]
 
 
+def _repeated(keys: list[Json], length: float, laps: int) -> list[Json]:
+    """Written out, and not left to `repeat`, so that one lap can be given an accent of its own."""
+
+    def later(key: Json, delay: float) -> Json:
+        moved = key | {"t": round(key["t"] + delay, 4)}
+        if "curve" in key:
+            moved["curve"] = [
+                each if at % 2 else round(each + delay, 4) for at, each in enumerate(key["curve"])
+            ]
+        return moved
+
+    if laps == 1 or len(keys) == 1:
+        return keys
+    # A lap's closing key is the next one's first.
+    opened = [each for each in keys if each["t"] < length]
+    return [later(key, lap * length) for lap in range(laps) for key in (keys if lap == laps - 1 else opened)]
+
+
 def _expect(figure: Figure, show: Performance, length: float) -> Json:
     """Every preset ends as it starts, so that it can follow itself or an idle."""
     planted = [
         {
             "bone": figure.rig.model.bones[leg.bones[2]].name,
-            "from": round(start * length, 3),
-            "to": round(min(end, 1) * length, 3),
+            "from": round((lap + start) * length, 3),
+            # A stance that ends before it starts runs on into the next lap.
+            "to": round(((lap + (end < start)) % show.laps + min(end, 1)) * length, 3),
         }
         | ({"speed": round(show.speed, 1)} if show.speed else {})
         for leg, step in show.feet.items()
+        for lap in range(show.laps)
         for start, end in step.planted
     ]
     return {"loops": True} | ({"planted": planted} if planted else {})

@@ -109,6 +109,7 @@ class Animate(Tool, kw_only=True):
     name: Annotated[str | None, about("The animation's name. Default: the preset's.")] = None
     duration: Annotated[float | None, about("Seconds; for all but dance.")] = None
     bpm: Annotated[float | None, about("Beats a minute, for dance. Default: 120.")] = None
+    beats: Annotated[int | None, about("A dance's length: 4, 8 and so on to 64. Default: 4.")] = None
     energy: Annotated[float | None, about("How large the motion is, 0.1 to 2. Default: 1.")] = None
     stride: Annotated[float | None, about("For walk and run, 0.3 to 1.5. Default: 1.")] = None
     height: Annotated[float | None, about("For jump, 0.1 to 3. Default: 1.")] = None
