@@ -357,3 +357,14 @@ def test_art_with_no_figure_says_what_is_missing(cli, robot, tmp_path):
     assert cli("parts", "build", tmp_path / "blank.png", "--out", tmp_path / "out", "--json").codes == [
         "PARTS_NO_FIGURE"
     ]
+
+
+def test_stacking_numbers_are_left_out_of_names_unless_they_tell_two_apart(cli, tmp_path):
+    (tmp_path / "art").mkdir()
+    for index, name in enumerate(["arm", "ponytail", "torso", "arm", "head"]):
+        picture = Image.new("RGBA", (220, 100))
+        ImageDraw.Draw(picture).ellipse((10 + 40 * index, 20, 45 + 40 * index, 80), fill="teal")
+        picture.save(tmp_path / "art" / f"{index:02}_{name}.png")
+    assert cli("parts", "assemble", tmp_path / "art", "--out", tmp_path / "out").code == 0
+    names = {each.stem for each in (tmp_path / "out" / "layers").glob("*.png")}
+    assert names == {"00_arm", "ponytail", "torso", "03_arm", "head"}

@@ -1,5 +1,6 @@
 """From layers to parts: dropping, cleaning, merging and naming, with an account of every layer."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +29,7 @@ _DEPTHS: tuple[Role, ...] = (
     "hip_item", "arm", "upper_arm", "forearm", "sleeve", "prop", "hand", "chest_item", "scarf",
     "head", "mouth", "eye", "eye_shut", "front_hair", "brow", "head_item",
 )  # fmt: skip
+_STACKED = re.compile(r"\d+_?([^\d_].*)")
 _EYE_DEPTHS = ("white", "iri", "pupil", "lash", "lid")
 
 
@@ -155,8 +157,19 @@ def _merged(layers: list[Layer], corrections: Corrections) -> list[Part]:
         parts.append(
             Part(name, role, stacked(run).trimmed(), [each.path for each in run], side, material=material)
         )
+    _drop_stacking_numbers(parts)
     name_apart(parts)
     return parts
+
+
+def _drop_stacking_numbers(parts: list[Part]) -> None:
+    """If every name opens with a number, that is only their order. It stays where it tells two apart."""
+    found = [_STACKED.fullmatch(each.name) for each in parts]
+    names = [each[1] for each in found if each]
+    if len(names) == len(parts):
+        for part, name in zip(parts, names, strict=True):
+            if names.count(name) == 1:
+                part.name = name
 
 
 def _overlaps(layer: Layer, run: list[Layer], role: Role | None) -> bool:
