@@ -214,3 +214,10 @@ def test_the_loops_of_islands_and_holes_follow_the_hull_in_the_edges(tmp_path):
     ends = [a for a, b in edges if b < a]
     assert len(ends) == 3 and ends[0] == mesh["hull"] - 1
     assert weights[ends[-1]] == {1: 1}
+
+
+@pytest.mark.parametrize("scale", [3, -1])
+def test_bones_scaled_off_the_art_are_traced_to_the_scale(tmp_path, scale):
+    findings = arm_project(tmp_path, AUTO).edit("/rig/bones/0/scaleX", scale).build().findings
+    fixes = [each.fix for each in findings if each.code in ("CE_GENERATOR", "CE_MESH_BONE_OFF_ART")]
+    assert fixes and all('bone "root" is scaled' in each for each in fixes)

@@ -263,3 +263,20 @@ def test_what_cannot_be_a_reference_is_refused(robot, tmp_path):
     assert robot.run("--json", frames=tmp_path / "cut.gif").codes == ["IMAGE_UNREADABLE"]
     shutil.copy(tmp_path / "images/head.png", robot.frames / "walk/f0004.png")
     assert robot.run("--json").codes == ["FRAMES_UNFIT"]
+
+
+def test_art_moved_on_a_bone_that_is_still_on_its_joint_is_offered_as_the_cause(lamp):
+    rig = lamp.project.rig
+    slot = rig["slots"][-1]
+    art = rig["skins"]["default"][slot["name"]][slot["attachment"]]
+    art["x"] = art.get("x", 0) + 12
+    lamp.check()
+    shift = json.loads(lamp.findings[0]["fix"].partition("by about ")[2].replace("+", ""))
+    assert shift == pytest.approx([-12, 0], abs=1.5)
+
+
+def test_a_spring_that_differs_is_named_beside_the_key(robot):
+    spring = {"name": "sway", "type": "physics", "bone": "arm_r", "rotate": 1, "inertia": 1, "strength": 30}
+    robot.project.rig["constraints"].append(spring)
+    robot.check()
+    assert any('physics "sway" swings it too' in each["fix"] for each in robot.findings)

@@ -288,3 +288,32 @@ def test_a_foot_may_stay_planted_across_the_end_of_a_cycle(cli, robot):
 def test_an_expectation_or_waiver_that_means_nothing_is_refused(cli, robot, field, stated, code):
     robot.motion["animations"]["walk"][field] = stated
     assert cli("build", *robot.save(), "--out", robot.out, "--json").codes == [code]
+
+
+def test_art_that_has_left_a_sound_bone_is_blamed_itself(cli, robot):
+    art = robot.rig["skins"]["default"]["head"]["head"]
+    art["y"] = art.get("y", 0) + 50
+    seen = only(lint(cli, robot), "M01_PART_DETACHED")
+    assert seen["pointer"] == "/skins/default/head/head"
+    assert seen["fix"].startswith("move the attachment")
+
+
+@pytest.mark.parametrize(("mix", "is_noted"), [(1, True), (0.5, False)])
+def test_a_rotate_key_under_full_ik_is_noted(cli, robot, mix, is_noted):
+    next(each for each in robot.rig["constraints"] if "shin_r" in each["bones"])["mix"] = mix
+    tracks(robot).append(track("bone", "shin_r", "rotate", (0, [0]), (0.5, [-30]), (1, [0])))
+    notes = [each for each in lint(cli, robot).json["findings"] if each["code"] == "LINT_KEY_OVERRIDDEN"]
+    assert len(notes) == is_noted
+    for note in notes:
+        assert note["severity"] == "note" and '"foot_r"' in note["fix"]
+        assert note["pointer"].startswith(f"/animations/walk/tracks/{len(tracks(robot)) - 1}")
+
+
+@pytest.mark.parametrize(
+    ("planted", "advice"),
+    [({"to": 0.5, "speed": 100}, "matches a `speed` of 220"), ({"speed": 220}, "its own `from` and `to`")],
+)
+def test_a_wrong_speed_is_told_from_a_step(cli, robot, planted, advice):
+    robot.motion["animations"]["walk"]["expect"] = {"planted": [{"bone": "foot_r", **planted}]}
+    outcome = cli("build", *robot.save(), "--out", robot.out, "--json")
+    assert outcome.codes == ["EXPECT_PLANTED"] and advice in outcome.json["findings"][0]["fix"]

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_UNSCALED = 0.01  # of a bone's area
 _ANCHOR_FIX = 'set "anchor" to the pixel of the image, y down, that lies on the slot\'s bone'
 
 _SOLVED: dict[Hashable, Any] = {}
@@ -137,8 +138,24 @@ def _auto(context: Context, request: Request, generator: Auto, window: Window) -
     return _generated(mesh.points, triangles, mesh.weights, mesh.loops)
 
 
+def _scale_fix(context: Context, request: Request) -> str | None:
+    """Says so if setup scale has moved the bones off the art, which no anchor would mend."""
+    bone = request.anchor
+    while bone and (placed := context.placed[bone]).frame and abs(placed.frame.area - 1) > _UNSCALED:
+        above = context.placed[placed.parent].frame if placed.parent else None
+        if above is None or abs(above.area - 1) <= _UNSCALED:
+            return (
+                f'bone "{bone}" is scaled or mirrored at setup, and the art of a generated mesh does not '
+                "follow that: remove its scale, and key it or scale the skeleton in the game; "
+                "`parts build --scale` makes a rig of another size"
+            )
+        bone = placed.parent
+    return None
+
+
 def _report_bones(context: Context, request: Request, mesh: "AutoMesh", origins: list[Point]) -> None:
     places = _first_places(request)
+    scaled = _scale_fix(context, request)
     starts = [
         f'bone "{name}" starts at pixel {x:.0f}, {y:.0f}'
         for name, (x, y) in zip(places, origins, strict=True)
@@ -146,14 +163,14 @@ def _report_bones(context: Context, request: Request, mesh: "AutoMesh", origins:
     if min(mesh.misses) > 0:
         nearest = int(np.argmin(mesh.misses))
         trouble = f"no bone lies on its art: {starts[nearest]} and misses by {mesh.misses[nearest]:.1f} px"
-        raise Unmeshable(trouble, f"{_ANCHOR_FIX}, or move the bones", "anchor")
+        raise Unmeshable(trouble, scaled or f"{_ANCHOR_FIX}, or move the bones", "anchor")
     for start, at, miss, most in zip(
         starts, places.values(), mesh.misses, mesh.weights.max(axis=0), strict=True
     ):
         if miss > 0:
             effect = "moves the art that is nearest to it" if most else "moves nothing"
             message = f"{start} of {request.user} and lies {miss:.1f} px off the art; it {effect}"
-            fix = f'{_ANCHOR_FIX}; or move the bone, or take it out of "bones"'
+            fix = scaled or f'{_ANCHOR_FIX}; or move the bone, or take it out of "bones"'
             context.report.add(
                 CE_MESH_BONE_OFF_ART.warn(message, at, found=round(miss, 1), required=0, fix=fix)
             )

@@ -17,6 +17,7 @@ from bonesmith.formats.spine.locating import find_skeleton
 from bonesmith.judge.expect.run import broken_expectations
 from bonesmith.judge.lint.clip import Clip
 from bonesmith.judge.lint.codes import LINT_SKIN_CHOSEN
+from bonesmith.judge.lint.overridden import overridden_keys
 from bonesmith.judge.lint.rig import Rig
 from bonesmith.judge.lint.run import Verdict, judge_all
 from bonesmith.judge.lint.sighting import Sighting
@@ -88,6 +89,7 @@ def lint(
         open_ = [each for each, waiver in zip(sightings, waivers, strict=True) if waiver is None]
         findings += [each.finding("fail") for each in broken] + [each.finding() for each in open_]
         findings += [waived(each, waiver) for each, waiver in zip(sightings, waivers, strict=True) if waiver]
+        findings += overridden_keys(clip)
         played.append(Played(clip.animation, round(clip.duration, 6), clip.loop, judged.verdicts))
         name = f"{names[_SETUP if clip.animation is None else clip.animation]}.png"
         if out and (broken or open_):

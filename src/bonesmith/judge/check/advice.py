@@ -7,6 +7,7 @@ import numpy as np
 
 from bonesmith.base.findings import Finding, Place
 from bonesmith.base.names import listed
+from bonesmith.engine.layout import BLOCK, BoneField, Step
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.judge.check import codes
 from bonesmith.judge.check.comparing import Compared
@@ -22,6 +23,7 @@ _MOST_FRAMES_NAMED = 6
 # Pixels that clearly differ in a frame, outright and as a share of what is drawn, before that is news.
 _FEWEST_WRONG, _WRONG_SHARE = 12, 0.004
 _MOSTLY_WRONG = 0.5
+_ON_THE_TIP = 0.02  # of the parent's length
 
 
 class Adviser:
@@ -124,8 +126,36 @@ class Adviser:
         else:
             fix = f"key {subject} at t={remedy.time:g} with {value} ({change})"
         fix += f"; the frame's MAE then falls from {remedy.mae:g} to {remedy.mae_after:g}"
+        fix += self._other_cause(remedy)
         message = f"{self._when(remedy.frame)}: the reference has {way}{rest}"
         return codes.CHECK_SLOT_DRIFTS.warn(message, at, found=remedy.drift, required=remedy.value, fix=fix)
+
+    def _other_cause(self, remedy: Remedy) -> str:
+        """Remedies only ever move bones, and the same picture can come of a fault that is not a bone's."""
+        model = self._model
+        bone = [each.name for each in model.bones].index(remedy.bone)
+        springs = [
+            each.name for each in model.constraints if (each.kind, each.source) == (Step.PHYSICS, bone)
+        ]
+        if springs and remedy.cause != "setup":
+            return f". But physics {listed(springs)} swings it too: try its settings first"
+        parent = model.bones[bone].parent
+        if remedy.property != "translate" or parent < 0 or len(remedy.slots) != 1:
+            return ""
+        x, y, turn = (
+            model.setup[bone * BLOCK + each] for each in (BoneField.X, BoneField.Y, BoneField.ROTATION)
+        )
+        dx, dy = Keying(self._timelines, remedy.bone, "translate").value_at(remedy.time)
+        length = model.bones[parent].length
+        if np.hypot(x + dx - length, y + dy) >= _ON_THE_TIP * length:
+            return ""
+        turn += Keying(self._timelines, remedy.bone, "rotate").value_at(remedy.time)[0]
+        shift = complex(*remedy.change) * np.exp(-1j * np.radians(turn))
+        return (
+            f'. But the bone is now on the tip of "{model.bones[parent].name}": if that is the joint, '
+            f'leave it, and move the attachment of slot "{remedy.slots[0]}" '
+            f"by about [{shift.real:+.1f}, {shift.imag:+.1f}]"
+        )
 
     def _way(self, match: Match) -> str:
         dx, dy, turn = match.move

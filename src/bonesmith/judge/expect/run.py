@@ -97,7 +97,18 @@ class _Judge:
                 f"({dx:+.4g}, {dy:+.4g}) against the ground; it is led by {cause.label}"
             )
             pace = float(places[0, 0] - places[-1, 0]) / max(end - planted.start, 1e-9)
-            fix = f"hold it with an IK target, on linear keys; as keyed, it matches a `speed` of {pace:.4g}"
+            # Where it would be on a ground that kept its own pace.
+            paced = places - places[0] + np.outer(times - times[0], (pace, 0))
+            if lengths(paced).max() <= within:
+                fix = f"as keyed, it matches a `speed` of {pace:.4g}: give that, or change how far it travels"
+            elif (lifted := paced[:, 1] > within).any():
+                fix = (
+                    f"it is off the ground by {phases[lifted.argmax()]:.3g} s. If that is a step, give each "
+                    "stance its own `from` and `to`, in beats if there is a `bpm`: `repeat` does not repeat "
+                    "them. If not, hold it with an IK target that the leg can reach"
+                )
+            else:
+                fix = f"hold it with an IK target, on linear keys; its mean `speed` is {pace:.4g}"
             yield self._sighting(
                 codes.EXPECT_PLANTED, time, cause.bone, what, at, fix, slip, within, places[[0, step]]
             )

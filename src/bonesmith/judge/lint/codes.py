@@ -41,6 +41,10 @@ M09_NEVER_SETTLES = Code(
     "M09_NEVER_SETTLES",
     "A physics constraint still swings seconds after everything that drives it has stopped.",
 )
+LINT_KEY_OVERRIDDEN = Code(
+    "LINT_KEY_OVERRIDDEN",
+    "An IK constraint sets a bone's rotation throughout an animation, so its rotate keys change nothing.",
+)
 LINT_SKIN_CHOSEN = Code(
     "LINT_SKIN_CHOSEN",
     "The rig's art is in named skins and none was asked for, so `lint` judged it in the fullest one.",

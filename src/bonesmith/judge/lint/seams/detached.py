@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bonesmith.base.findings import Place
+from bonesmith.formats.spine.attachments import entries
 from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import Cause, blame, bone_cause
 from bonesmith.judge.lint.clip import Clip
@@ -88,8 +90,28 @@ def _is_by_design(body: Body, loose: Loose) -> bool:
 def _at_setup(clip: Clip, loose: Loose) -> Sighting:
     cause = bone_cause(clip.rig, loose.group[0].bone)
     dx, dy = (loose.ends[1] - loose.ends[0]).tolist()
-    fix = f"move {cause.label} or its attachment by at least ({dx:.0f}, {dy:.0f}) in the world, to overlap"
+    what = f"{cause.label} or its attachment"
+    if _has_left_its_bone(clip, loose):
+        label = f'the attachment of slot "{loose.part.name}", which lies away from its bone'
+        cause, what = Cause(label, _attachment_place(clip, loose.part), cause.bone), "the attachment"
+    fix = f"move {what} by at least ({dx:.0f}, {dy:.0f}) in the world, to overlap"
     return _sighting(clip, 0, [loose.part, *loose.group], loose.host, loose.gap, loose.ends, cause, fix)
+
+
+def _has_left_its_bone(clip: Clip, loose: Loose) -> bool:
+    """The joint is still on the host, and none of the loose art is: moving the bone would spoil the joint."""
+    joint, near = loose.part.pivot, ADRIFT * clip.size
+    return (
+        loose.host.stencil.distance(joint) <= near < min(each.stencil.distance(joint) for each in loose.group)
+    )
+
+
+def _attachment_place(clip: Clip, part: Part) -> Place:
+    rig = clip.rig
+    stated = entries(rig.document, rig.root)
+    placeholder = rig.document.slots[part.slot].attachment or ""
+    addresses = ((skin, part.name, placeholder) for skin in (rig.skin or "default", "default"))
+    return next((stated[each].place for each in addresses if each in stated), rig.root / "slots" / part.slot)
 
 
 def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:
