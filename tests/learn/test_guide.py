@@ -156,6 +156,7 @@ def test_each_object_of_the_specs_has_a_table_of_fields():
         ("physics", "guide fields.physics"),
         ("wave", "guide presets"),
         ("fields.physic", '"fields.physics"'),
+        ("fields.generator", "fields.auto"),
         ("fields.", "guide fields"),
         ("json_sintax", '"JSON_SYNTAX"'),
         ("../../zzz", "guide codes"),

@@ -1,5 +1,6 @@
 """The job behind `bonesmith guide`."""
 
+import re
 import textwrap
 
 from msgspec.structs import replace
@@ -62,6 +63,12 @@ def _table(name: str) -> str:
         return tables[name]
     close = nearest(name, tables)
     fix = f'did you mean "{_FIELDS}{close}"?' if close else "run `bonesmith guide fields` for the list"
+    if rows := fields.rows_of(name):
+        owner, row = next(iter(rows.items()))
+        kinds = [_FIELDS + each for each in re.findall(r"\w+", row.split("|")[2].lower()) if each in tables]
+        fix = f"it is a field of {_FIELDS}{owner}" + (
+            f"; its value is one of {', '.join(kinds)}" if kinds else ""
+        )
     raise Misuse(USAGE.fail(f'the specs have no object "{name}"', Place(), found=name, fix=fix))
 
 

@@ -101,7 +101,7 @@ def _missed(task: Task, bar: Bar, line: Line) -> Finding:
     return EXAM_LINE_MISSED.fail(message, Place(), found=line.value, required=str(bar), fix=bar.fix)
 
 
-def _is_in(finding: Finding, scratch: str) -> bool:
+def _is_in(finding: Finding, scratch: Path) -> bool:
     """Whether it points into the build, which is gone by the time that anyone reads it."""
     return (finding.file or "").startswith(shown(scratch))
 

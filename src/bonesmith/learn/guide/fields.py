@@ -19,6 +19,12 @@ def tables() -> dict[str, str]:
     return found
 
 
+def rows_of(field: str) -> dict[str, str]:
+    """The field's row in each table that has one."""
+    row = re.compile(rf"^\| \**`{re.escape(field)}`.*", re.MULTILINE | re.IGNORECASE)
+    return {name: found[0] for name, table in tables().items() if (found := row.search(table))}
+
+
 def contents() -> str:
     lines = ["# Fields", "", "`bonesmith guide fields.NAME` prints every field of one object."]
     for title, objects in _specs():

@@ -22,7 +22,14 @@ She sinks into her knees on every beat, sways, and swings her arms. The music ha
 (3.6 s): there, and not all the time, both her hands are above her shoulders.
 """
 _BEATS, _BEAT, _ACCENT = 8, 0.6, 6
-DURATION = Bar("duration", "the animation's length", "make it 8 beats of 0.6 s", 4.8, 4.8, " s")
+DURATION = Bar(
+    "duration",
+    "the animation's length",
+    'make it 8 beats of 0.6 s, as "bpm": 100 and "duration": 8 do; the skipped lines are measured only then',
+    4.8,
+    4.8,
+    " s",
+)
 DIP = Bar(
     "dip",
     "how far her trunk sinks to its low point near a beat, and rises again, on the shallowest beat",
