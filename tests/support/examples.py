@@ -5,23 +5,45 @@ import re
 import shlex
 from pathlib import Path
 
-_FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _HEADER = re.compile(r"// (add to )?(\S+)\n")
 
 
 def run_examples(text, cli, monkeypatch):
     """Runs them in the working folder. No command may fail or warn, and no fence is passed over."""
-    blocks = _FENCE.findall(text)
+    blocks = FENCE.findall(text)
     assert 0 < 2 * len(blocks) == text.count("```")
     for language, body in blocks:
         if language == "sh":
             for line in body.splitlines():
                 _run(line, cli, monkeypatch)
+        elif language == "console":
+            run_transcript(body, cli)
+        elif language == "diff":
+            _patch(body)
         elif language == "json":
             _write(body)
         else:
             assert language == "python"
             exec(body, {})
+
+
+def run_transcript(body, cli):
+    """Each `$ bonesmith` line must print the lines under it, in which `...` stands for any words."""
+    for step in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+        command, *shown = step.splitlines()
+        printed = cli(*shlex.split(command)[1:]).out
+        for line in shown:
+            pattern = ".*".join(map(re.escape, line.split("...")))
+            assert re.search(f"^{pattern}$", printed, re.MULTILINE), f"{line}\nis not in:\n{printed}"
+
+
+def _patch(body):
+    header, old, new = body.splitlines()
+    path = Path(header.removeprefix("--- "))
+    text = path.read_text("utf-8")
+    assert text.count(old[1:]) == 1
+    path.write_text(text.replace(old[1:], new[1:]), "utf-8")
 
 
 def _run(line, cli, monkeypatch):

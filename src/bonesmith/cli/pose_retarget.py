@@ -9,7 +9,7 @@ from bonesmith.cli.shell import NAME, PATH, json_option, show
 
 @click.command(
     "retarget",
-    epilog="Example: bonesmith pose retarget --rig rig.json --pose walk.json --name walk --out motion.json",
+    epilog="Example: bonesmith pose retarget --rig rig.json --pose walk.json --name stroll --out motion.json",
 )
 @click.option("--rig", type=PATH, required=True, help="The rig spec.")
 @click.option("--pose", type=PATH, required=True, metavar="CLEAN", help="What `pose clean` wrote.")

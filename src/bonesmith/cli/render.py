@@ -14,7 +14,9 @@ from bonesmith.pipeline.render.options import DEFAULT_FPS, DEFAULT_SIZE, FORMATS
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="The folder to write into.")
 @click.option("--animation", type=NAME, help="One animation, or `setup`.  [default: all]")
 @skin_option
-@click.option("--format", type=click.Choice(list(FORMATS)), default="png", show_default=True)
+@click.option(
+    "--format", type=click.Choice(list(FORMATS)), default="png", show_default=True, help="What to write."
+)
 @click.option("--fps", type=float, help=f"Frames a second.  [default: {DEFAULT_FPS:g}]")
 @click.option("--size", type=int, help=f"Pixels along the long side.  [default: {DEFAULT_SIZE}]")
 @click.option("--tight", is_flag=True, help="Frame the chosen animation alone, not all of the rig's.")

@@ -25,7 +25,7 @@ game_option = click.option(
     cls=LazyGroup,
     package="bonesmith.cli.stages",
     sections=SECTIONS,
-    epilog="Example: bonesmith stage sim --inputs right:60",
+    epilog='Example: bonesmith stage sim --inputs "right:40 right+jump:20"',
     no_args_is_help=False,
 )
 def command() -> None:

@@ -14,7 +14,7 @@ from bonesmith.cli.stage import game_option
 from bonesmith.cli.stages.sim import script_of
 
 
-@click.command("shot", epilog="Example: bonesmith stage shot out.png run.rr --at 600")
+@click.command("shot", epilog="Example: bonesmith stage shot out.png run.rr --at 60")
 @click.argument("out", type=PATH)
 @click.argument("source", type=PATH, required=False)
 @click.option("--at", type=click.IntRange(min=0), default=0, metavar="N", help="The frame, or a GIF's first.")
