@@ -61,6 +61,8 @@ class Vocabulary(Struct, frozen=True):
 
 
 class Scene(Struct, frozen=True):
+    """What a .rml file holds: the tiles, the entities and the rules that a world starts from."""
+
     name: str
     gravity: Fraction  # Pixels a second, each second.
     tile: int

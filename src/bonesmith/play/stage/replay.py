@@ -28,6 +28,8 @@ _IN_UNITS = frozenset("x y vx vy hw hh speed jump range sight home_x home_y".spl
 
 
 class Verdict(Struct, frozen=True):
+    """Whether a recording replays as it was recorded, and if not, where it first differs."""
+
     reproduced: bool
     frames: int  # In the recording.
     complete: bool  # False if it was cut short.

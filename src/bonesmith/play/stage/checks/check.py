@@ -37,6 +37,8 @@ class Route(Struct, frozen=True):
 
 
 class SceneCheck(Struct, frozen=True):
+    """What `check_scene` found, with the routes that show what can be reached."""
+
     findings: list[Finding]
     reach: Status  # Whether the player can get to what wins the game.
     why: str  # For "skip".
@@ -171,7 +173,8 @@ class _Checker:
         scene, player = self.scene, search.player
         causes = find_causes(self._search, scene, player, missed, self.ladders, corridors) if missed else {}
         for target in missed:
-            for each in causes.get(target.id) or [None]:
+            culprits: Sequence[Cause | None] = causes.get(target.id) or (None,)
+            for each in culprits:
                 self.blamed.setdefault(each, []).append(target)
         for cause, targets in self.blamed.items():
             cuts = f"; that cuts off {self._listed(targets)}"
