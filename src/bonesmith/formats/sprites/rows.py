@@ -1,6 +1,5 @@
 """Rows of art, as `.spr` and `.sil` files both hold them."""
 
-import os
 import re
 from collections.abc import Collection, Sequence
 
@@ -29,13 +28,21 @@ def squared(source: Source, rows: Sequence[Row]) -> list[Row]:
     if not drawn:
         return []
     if any("." in text for _, text in drawn):
-        indent = os.path.commonprefix([text.removesuffix(text.lstrip()) for _, text in drawn])  # noqa: RUF071
+        indent = _shared_indent([text for _, text in drawn])
         drawn = [(line, text.removeprefix(indent)) for line, text in drawn]
     else:
         drawn = [(line, text.rstrip()) for line, text in rows if drawn[0][0] <= line <= drawn[-1][0]]
     line, widest = max(drawn, key=lambda row: len(row[1]))
     limits.SPRITE_SIDE.check(max(len(widest), len(drawn)), source.at(line), "make the sprite smaller")
     return [(line, _SPACES.sub(".", text).ljust(len(widest), ".")) for line, text in drawn]
+
+
+def _shared_indent(texts: Sequence[str]) -> str:
+    indent = texts[0].removesuffix(texts[0].lstrip())
+    for at, character in enumerate(indent):
+        if not all(text.startswith(character, at) for text in texts):
+            return indent[:at]
+    return indent
 
 
 def report_strays(source: Source, rows: Sequence[Row], known: Collection[str], fix: str) -> None:
