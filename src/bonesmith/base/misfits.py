@@ -218,7 +218,9 @@ def _scalar_fits(value: Any, wanted: types.Type) -> bool:
 
 
 def _stand_in(wanted: types.Type) -> Any:
-    """The blandest value of a type."""
+    """The blandest value of a type. A string that must match a pattern has to give an example."""
+    if isinstance(wanted, types.Metadata) and (examples := (wanted.extra_json_schema or {}).get("examples")):
+        return examples[0]
     match _options(wanted)[0]:
         case types.StructType() as struct:
             fields = {field.encode_name: _stand_in(field.type) for field in struct.fields if field.required}

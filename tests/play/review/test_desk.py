@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -130,6 +131,7 @@ def test_a_broken_rebuild_leaves_the_last_good_one_to_comment_on(client, build):
         (lambda text: "", "REVIEW_FEEDBACK_DAMAGED"),
         (lambda text: text.replace('"issued"', '"mine": 1, "issued"'), "REVIEW_FEEDBACK_DAMAGED"),
         (lambda text: text.replace('"c1"', '"../c1"'), "REVIEW_FEEDBACK_DAMAGED"),
+        (lambda text: re.sub(r'"summary": "[^"]*"', '"summary": " "', text), "REVIEW_FEEDBACK_DAMAGED"),
         (lambda text: text.replace("review/1", "review/2"), "FORMAT_NEWER"),
     ],
 )

@@ -13,7 +13,7 @@ FEEDBACK_SPEC: Final = "bonesmith-review/1"
 
 Status = Literal["pending", "approved", "changes-requested"]
 Category = Literal["defect", "quality"]
-Summary = Annotated[str, Meta(pattern=r"\S", max_length=limits.COMMENT_LETTERS.most)]
+Summary = Annotated[str, Meta(pattern=r"\S", max_length=limits.COMMENT_LETTERS.most, examples=["It pops."])]
 _Frame = Annotated[int, Meta(ge=0, le=limits.FRAMES.most)]
 _Coordinate = Annotated[float, Meta(ge=-1e9, le=1e9)]
 
@@ -70,7 +70,7 @@ class Remark(Record):
 class Comment(Remark):
     """Its `id` names its picture, and is never used again."""
 
-    id: Annotated[str, Meta(pattern=r"\Ac[0-9]{1,9}\Z")]
+    id: Annotated[str, Meta(pattern=r"\Ac[0-9]{1,9}\Z", examples=["c1"])]
     created_at: str
     resolved: bool = False
 

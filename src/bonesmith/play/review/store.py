@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from bonesmith.base.codes import FIELD_VALUE, OUTPUT_UNWRITABLE
+from bonesmith.base.codes import OUTPUT_UNWRITABLE
 from bonesmith.base.files import missing, shown
 from bonesmith.base.findings import Finding, Place, Refused
 from bonesmith.base.jsonfile import read_json
@@ -61,10 +61,7 @@ class Store:
         except Refused as refusal:
             raise _damaged(refusal.findings) from None
         refuse_newer(file, FEEDBACK_SPEC)
-        try:
-            shaped = shape(file, Feedback)
-        except msgspec.ValidationError as error:  # `shape` does not look at patterns.
-            raise _damaged([FIELD_VALUE.fail(str(error), file.root, fix="correct that value")]) from None
+        shaped = shape(file, Feedback)
         if faults := [*file.findings, *shaped.findings]:
             raise _damaged(file.with_lines(faults))
         feedback: Feedback = shaped.value
