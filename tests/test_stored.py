@@ -55,7 +55,8 @@ READERS = {
     "sprites/walk.mot": f"sprite anim {RANGER} --mot walk.mot",
     "sprites/idle.anm": "sprite verify idle.anm",
     "sprites/taste.pref": "taste report taste.pref",
-    "sprites/taste.json": f"evolve walk {RANGER} --gens 1 --pop 8 --taste taste.json",
+    "sprites/taste.json": "evolve walk assets/ranger.spr assets/ranger.rig --gens 1 --pop 8 "
+    "--taste taste.json",
     "stage/room.rml": "stage sim stage/room.rml --inputs stage/keys.txt",
     "stage/run.rr": "stage verify stage/run.rr",
     "built.review/feedback.json": "review built --export new",

@@ -123,6 +123,7 @@ def test_points_boxes_and_events_are_part_of_the_model():
 
 def test_the_kernels_number_things_as_python_does():
     text = (Path(layout.__file__).parent / "pose/kernels/tables.pxd").read_text()
+    text = re.sub(r" *#.*\n", "", text)
     in_c = [re.findall(r"\w+", body) for body in re.findall(r"cdef enum:\n((?:    .*\n)+)", text)]
     enums = {
         enum.__name__: [member.name for member in enum]
@@ -132,6 +133,8 @@ def test_the_kernels_number_things_as_python_does():
         enums[prefix] = [
             re.sub("([A-Z])", r"_\1", mode) for mode in getattr(spine, f"{prefix.upper()}_MODES")
         ]
+    enums["inherit"] += ["cascade", "cascade_own_scale"]
+    assert list(layout.Cascade) == [len(spine.INHERIT_MODES), len(spine.INHERIT_MODES) + 1]
     for prefix, members in enums.items():
         assert [f"{prefix}_{member}".upper() for member in members] in in_c
     assert f"BLOCK = {layout.BLOCK}" in text
