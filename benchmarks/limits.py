@@ -29,7 +29,7 @@ from support.everyday import FIGURE, SMALL, command, furnish
 from support.pictures import slide, square_rig
 
 Json = dict[str, Any]
-SECONDS, MEMORY = int(os.environ.get("CAP_SECONDS", "20")), 4 << 30
+SECONDS, MEMORY = int(os.environ.get("CAP_SECONDS", "120")), 8 << 30
 DRAW = f"render new --out new/frames {SMALL}"
 
 
@@ -127,7 +127,7 @@ def sequence(count: int) -> str:
 def draw_orders(numbers: int) -> str:
     slots = [{"name": f"s{n}", "bone": "root"} for n in range(9_999)]
     keys = [
-        {"time": n / 10_000, "offsets": [{"slot": "s0", "offset": 1}]} for n in range(-(-numbers // 10_000))
+        {"time": n / 10_000, "offsets": [{"slot": "s0", "offset": 1}]} for n in range((numbers - 1) // 10_000)
     ]
     return skeleton(animations={"go": {"drawOrder": keys}}, slots=slots)
 
@@ -195,7 +195,7 @@ def drawing(width: int, height: int, zones: int = 1) -> str:
 def block(side: int) -> str:
     write("a.rig", f"part torso x=0,{side - 1} y=0,{side - 1} pivot=0,0\n")
     head = f"format spr/1\nname a\nsize {side} {side}\nanchor 0 {side}\npalette c85028\nrows\n"
-    return write("a.spr", head + ("0" * side + "\n") * side)
+    return write("a.spr", head + ("0" * side + "\n") * side + "end\n")
 
 
 def boxes(count: int) -> str:
@@ -211,10 +211,9 @@ def posed(pixels: int) -> str:
     return f"sprite anim {block(512)} {options} --out-anm new/a.anm"
 
 
-def comments(count: int, letters: int = 9) -> str:
+def comment(letters: int) -> str:
     notes = read("notes/feedback.json")
-    listed = [notes["feedback"][0] | {"id": f"c{n + 1}", "summary": "a" * letters} for n in range(count)]
-    write("feedback.json", notes | {"issued": count, "feedback": listed})
+    write("feedback.json", notes | {"feedback": [notes["feedback"][0] | {"summary": "a" * letters}]})
     return "review built --feedback new --export new/out"
 
 
@@ -252,7 +251,7 @@ CASES = {
     "DURATION": lambda n: skeleton("lint new", {"go": slide((0, 0), (n, 9))}),
     "PHYSICS_FPS": lambda n: skeleton(constraints=named(1, type="physics", bone="body", x=1, fps=n)),
     "FRAMES": lambda n: skeleton(
-        f"measure new body --animation go --fps {n / 1000}", {"go": slide((0, 0), (1000, 9))}
+        f"sample new --animation go --fps {n / 1000}", {"go": slide((0, 0), (1000, 9))}
     ),
     "CLIP_FRAMES": bvh,
     "CROWD": crowd,
@@ -261,8 +260,7 @@ CASES = {
     "SHADED_PIXELS": lambda n: drawing(*sides(n)),
     "SPRITE_ZONES": lambda n: drawing(1024, 64, n),
     "SPRITE_SIDE": lambda n: f"sprite show {block(n)} --out new/b.spr",
-    "COMMENTS": comments,
-    "COMMENT_LETTERS": lambda n: comments(1, n),
+    "COMMENT_LETTERS": comment,
     "TASTE_PAIRS": lambda n: f"taste {FIGURE} --auto --pairs {n} --out new/a.pref",
     "MOTION_FRAMES": lambda n: f"sprite anim figure.spr --kind walk --frames {n} --out-gif new/a.gif",
     "POSED_PIXELS": posed,
@@ -289,7 +287,8 @@ def tried(make: Callable[[int], str], amount: int) -> str:
 
     done = capped(run, SECONDS, MEMORY)
     shutil.rmtree("new", ignore_errors=True)
-    return f"{done.fault or done.value} | {done.seconds:.1f} | {done.megabytes:.0f}"
+    said = "over the cap on time" if done.fault and done.seconds > SECONDS - 2 else done.fault or done.value
+    return f"{said} | {done.seconds:.1f} | {done.megabytes:.0f}"
 
 
 def main(names: list[str]) -> None:

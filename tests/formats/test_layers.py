@@ -112,6 +112,14 @@ def test_each_kind_of_list_gives_the_same_stack(tmp_path, name):
     ]
 
 
+def test_a_list_of_too_much_art_is_refused_before_any_is_decoded(tmp_path, monkeypatch):
+    Image.new("1", (4096, 4096)).save(tmp_path / "art.png")
+    listed = [{"name": f"layer{n}", "file": "art.png"} for n in range(33)]
+    (tmp_path / "layers.json").write_text(json.dumps({"layers": listed}))
+    monkeypatch.delattr("bonesmith.formats.layers.listing.read_pixels")
+    assert codes(tmp_path) == ["LIMIT_EXCEEDED"]
+
+
 def test_loose_images_go_by_their_numbers_and_must_be_one_size(tmp_path):
     for name in ("10 head", "2 body", "head_depth"):
         patch(8, "red").save(tmp_path / f"{name}.png")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from bonesmith.base import limits
 from bonesmith.base.files import locate
 from bonesmith.base.findings import Finding, Place, Refused
+from bonesmith.base.images import image_info
 from bonesmith.base.jsonfile import JsonFile
 from bonesmith.base.pixels import read_pixels
 from bonesmith.base.tags import refuse_newer
@@ -55,15 +57,13 @@ def read_listing(file: JsonFile, folder: Path) -> Stack:
     refuse_newer(file, LAYERS_SPEC)
     faults: list[Finding] = []
     found: list[tuple[float, Layer]] = []
-    area = 0
+    _check_area(file, folder)
     for name, entry, at in entries_of(file):
         try:
             layer = _layer(name, entry, at, folder)
         except Refused as refusal:
             faults += refusal.findings
             continue
-        area += layer.pixels.size // 4
-        limits.LAYER_PIXELS.check(area, at, "scale the art down")
         found.append((-_number(entry.get("depth_median")) + _number(entry.get("z")), layer))
     if faults:
         raise Refused(*file.with_lines(faults))
@@ -74,7 +74,17 @@ def read_listing(file: JsonFile, folder: Path) -> Stack:
     return Stack(width, height, [each.trimmed() for each in layers], is_generated=is_generated)
 
 
-def _layer(name: str, entry: dict[str, Any], at: Place, folder: Path) -> Layer:
+def _check_area(file: JsonFile, folder: Path) -> None:
+    """From the images' headers, before any is decoded."""
+    area = 0
+    for name, entry, at in entries_of(file):
+        with suppress(Refused):  # Reading the layer reports it.
+            info = image_info(_image_of(name, entry, at, folder))
+            area += info.width * info.height
+        limits.LAYER_PIXELS.check(area, at, "scale the art down")
+
+
+def _image_of(name: str, entry: dict[str, Any], at: Place, folder: Path) -> Path:
     stated = [entry[key] for key in _FILES if isinstance(entry.get(key), str)]
     guesses = [*stated, *(f"parts/{each}" for each in stated), f"{name}.png", f"parts/{name}.png", name]
     path = next((each for guess in guesses if (each := locate(folder, guess)) and each.is_file()), None)
@@ -85,6 +95,11 @@ def _layer(name: str, entry: dict[str, Any], at: Place, folder: Path) -> Layer:
                 message, at, found=guesses[0], fix=f"put it at {guesses[0]}, beside this file"
             )
         )
+    return path
+
+
+def _layer(name: str, entry: dict[str, Any], at: Place, folder: Path) -> Layer:
+    path = _image_of(name, entry, at, folder)
     corner = (
         entry.get("xyxy")
         or entry.get("position")
