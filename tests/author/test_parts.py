@@ -12,6 +12,7 @@ from bonesmith.formats.keypoints import encode_keypoints, read_keypoints
 from bonesmith.formats.roles import STANDARD_BONES
 from bonesmith.formats.viewport import Viewport
 from bonesmith.learn.demo import ASSETS
+from bonesmith.learn.exam.wren import original
 from support.ladder import rung
 from support.layering import flattened, joint_errors, layers_of, write_listed, write_psd
 from support.needs import shared_data
@@ -276,6 +277,68 @@ def test_corrections_outlast_a_rerun_and_edits_are_not_overwritten(cli, robot, t
     (out / "rig.json").write_text((out / "rig.json").read_text().replace('"root"}', '"root", "x": 9}', 1))
     assert cli("parts", "build", source, "--out", out, "--json").codes == ["OUTPUT_NOT_OURS"]
     assert "PARTS_BELOW_BAR" in cli("parts", "check", out, "--json").codes
+
+
+def chain_roots(out, part):
+    """Where each of a part's chains starts, in source pixels, from left to right."""
+    rig = json.loads((out / "rig.json").read_text())
+    places = {None: (complex(*rig["figure"]["origin"]).conjugate(), 1)}
+    for bone in rig["bones"]:
+        at, way = places[bone.get("parent")]
+        at += way * complex(bone.get("x", 0), bone.get("y", 0))
+        places[bone["name"]] = at, way * np.exp(1j * np.radians(bone.get("rotation", 0)))
+    firsts = [name for name in places if name and name.startswith(part) and name.endswith("_link1")]
+    return np.sort([places[name][0].conjugate() for name in firsts])
+
+
+def with_pigtails(folder, gap):
+    """Both on one layer, each tied at 46 either side of x = 150 and y = 50, and falling past an ear."""
+    shapes = {
+        "1_back_hair": [],
+        "2_leg": [(120, 250, 145, 395), (155, 250, 180, 395)],
+        "3_torso": [(115, 125, 185, 265)],
+        "4_head": [(110, 40, 190, 130), (110 - gap, 72, 190 + gap, 84)],
+    }
+    folder.mkdir()
+    for name, boxes in shapes.items():
+        image = Image.new("RGBA", (300, SIZE))
+        pen = ImageDraw.Draw(image)
+        for box in boxes:
+            pen.rounded_rectangle(box, 30 if name == "4_head" else 8, "tan")
+        for way in (-1, 1) if not boxes else ():
+            line = [(40, 50), (52 + gap, 46), (56 + gap, 90), (60 + gap, 230)]
+            pen.line([(150 + way * x, y) for x, y in line], "brown", 20, "curve")
+        image.save(folder / f"{name}.png")
+    return folder
+
+
+@pytest.mark.parametrize("gap", [0, 25], ids=["along the skull", "past an ear"])
+def test_tied_hair_hangs_from_its_tie_whatever_it_brushes_lower_down(cli, tmp_path, gap):
+    proposed(cli, with_pigtails(tmp_path / "art", gap), tmp_path / "out")
+    assert chain_roots(tmp_path / "out", "back_hair") == pytest.approx([104 + 50j, 196 + 50j], abs=12)
+
+
+def test_the_demos_ponytail_is_one_chain_from_its_tie(cli, wren, tmp_path):
+    layers, joints = wren
+    proposed(cli, write_listed(layers, tmp_path / "art"), tmp_path / "out")
+    neck, ankle, tie = (
+        complex(*original().joint(each)).conjugate() for each in ("neck", "foot_r", "ponytail_1")
+    )
+    scale = (complex(*joints["r_ankle"]) - complex(*joints["neck"])) / (ankle - neck)
+    tie = complex(*joints["neck"]) + (tie - neck) * scale
+    assert chain_roots(tmp_path / "out", "ponytail") == pytest.approx([tie], abs=0.025 * SIZE)
+
+
+@pytest.mark.parametrize(("root", "is_off"), [([208, 225], False), ([240, 225], True)])
+def test_a_given_root_moves_only_its_own_chain(cli, tmp_path, root, is_off):
+    out = tmp_path / "out"
+    out.mkdir()
+    config = {"spec": "bonesmith-parts/1", "layers": {"1_back_hair": {"root": root}}}
+    (out / "parts.json").write_text(json.dumps(config))
+    codes = proposed(cli, with_pigtails(tmp_path / "art", 0), out)["codes"]
+    left, right = chain_roots(out, "back_hair")
+    assert (left, right) == (pytest.approx(104 + 50j, abs=12), pytest.approx(complex(*root), abs=0.1))
+    assert ("PARTS_JOINT_OFF_ART" in codes) == is_off
 
 
 def test_the_triangle_budget_holds(cli, wren, tmp_path):

@@ -144,7 +144,8 @@ def _merged(layers: list[Layer], corrections: Corrections) -> list[Part]:
         stem = slug(name).rstrip("0123456789_")
         # Numbered layers with no role may each be a limb.
         alone = index if role is None and name == layer.name else None
-        key = (stem, role, side, layer.hidden, alone, _correction(layer, corrections).material)
+        stated = _correction(layer, corrections)
+        key = (stem, role, side, layer.hidden, alone, stated.material, stated.root)
         if runs and runs[-1][0] == key and (name != layer.name or _overlaps(layer, runs[-1][1], role)):
             runs[-1][1].append(layer)
         else:
@@ -153,9 +154,10 @@ def _merged(layers: list[Layer], corrections: Corrections) -> list[Part]:
     for _, run in runs:
         name, role, side = _meaning(run[0], corrections)
         name = slug(name).rstrip("0123456789_") or slug(name) if len(run) > 1 else slug(name)
-        material = _correction(run[0], corrections).material
+        stated, sources = _correction(run[0], corrections), [each.path for each in run]
+        root = None if stated.root is None else complex(*stated.root)
         parts.append(
-            Part(name, role, stacked(run).trimmed(), [each.path for each in run], side, material=material)
+            Part(name, role, stacked(run).trimmed(), sources, side, material=stated.material, root=root)
         )
     _drop_stacking_numbers(parts)
     name_apart(parts)

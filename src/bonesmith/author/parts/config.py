@@ -17,7 +17,7 @@ from bonesmith.formats.spec.fields import Point, SpineNode
 CONFIG_FILE = "parts.json"
 BLANK = b"""{
   "spec": "bonesmith-parts/1",
-  "note": "Kept across runs. A layer takes role, side, material and drop; a joint is [x, y] in pixels.",
+  "note": "Kept across runs. A layer takes role, side, material, root and drop. Points are [x, y] pixels.",
   "layers": {},
   "joints": {}
 }
@@ -26,12 +26,13 @@ Material = Literal["rigid", "hair", "skirt", "cloth", "tail"]
 
 
 class Correction(SpineNode):
-    """`drop` false keeps a layer that would be dropped."""
+    """`drop` false keeps a layer that would be dropped. `root` is the source pixel that it hangs from."""
 
     role: Role | None = None
     side: Literal["l", "r"] | None = None
     material: Material | None = None
     drop: bool | None = None
+    root: Point | None = None
 
 
 class Config(SpineNode):

@@ -11,6 +11,7 @@ class Part(Struct, eq=False):
     """`sources` are the paths of the layers that it was made from. `hint` is the side that their names give.
 
     `is_stated` says that the role came from a name or the config, rather than from geometry.
+    `root` is where the config says that it is tied on, in source pixels.
     """
 
     name: str
@@ -20,6 +21,7 @@ class Part(Struct, eq=False):
     hint: str | None = None
     is_stated: bool = True
     material: Material | None = None
+    root: complex | None = None
 
 
 class Assembly(Struct):

@@ -15,6 +15,7 @@ from bonesmith.author.parts.naming import slug
 from bonesmith.author.parts.part import Assembly
 from bonesmith.author.parts.previews import PREVIEW, write_previews
 from bonesmith.author.parts.repairing import Repairer
+from bonesmith.author.parts.sketch import Sketch
 from bonesmith.author.parts.storing import LAYERS, read_assembly, write_assembly
 from bonesmith.base import limits
 from bonesmith.base.files import shown
@@ -137,6 +138,7 @@ def _propose(
         sum(each.art.pixels.size / 4 for each in assembly.parts) * scale**2, at, "lower --scale"
     )
     body, findings = study(assembly.parts, given, wishes.facing or config.facing, at)
+    findings += _stray_roots(assembly, body.sketch, corrections.root / "layers")
     choices = Choices(
         slug(shown(out.resolve().name)),
         scale,
@@ -207,6 +209,24 @@ def _given(path: Path | None, corrections: Corrections, assembly: Assembly) -> G
             raise Refused(*corrections.file.with_lines([fault]))
         joints[name], places[name] = point, at
     return Given({name: complex(*point) for name, point in joints.items()}, places, has_true_sides)
+
+
+def _stray_roots(assembly: Assembly, sketch: Sketch, at: Place) -> list[Finding]:
+    findings = []
+    for part in assembly.parts:
+        if (root := part.root) is None:
+            continue
+        nearest = sketch.nearest(sketch.mask(part), root)
+        if (gap := abs(nearest - root)) > 1.5 * sketch.cell:
+            message = (
+                f'the root of "{part.name}" at ({root.real:g}, {root.imag:g}) lies {gap:.0f} px off its art'
+            )
+            fix = (
+                "give a source pixel, y down, and not a place on the grid of bones.png; "
+                f"the nearest art is at ({nearest.real:.0f}, {nearest.imag:.0f})"
+            )
+            findings.append(codes.PARTS_JOINT_OFF_ART.warn(message, at, found=round(gap, 1), fix=fix))
+    return findings
 
 
 def _shortfall(bar: Bar, at: Place) -> Finding:

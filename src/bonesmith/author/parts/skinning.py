@@ -62,7 +62,8 @@ class Skinner:
         else:
             binding = Binding(_HOSTS.get(part.role, "chest"))
         material = part.material or USUAL_MATERIALS.get(part.role)
-        is_slight = not part.material and self._sketch.mask(part).sum() < _SLIGHT * self._area
+        is_asked = part.material or part.root is not None
+        is_slight = not is_asked and self._sketch.mask(part).sum() < _SLIGHT * self._area
         if (
             material in MATERIALS
             and self._stiffness.get(part.name, 1)

@@ -37,6 +37,7 @@ class _Entry(Struct, omit_defaults=True):
     material: Material | None = None
     guessed: bool = False
     visible: bool = True
+    root: tuple[float, float] | None = None
 
 
 class _Listing(Struct):
@@ -67,6 +68,7 @@ def write_assembly(assembly: Assembly, folder: Path) -> None:
                 part.material,
                 not part.is_stated,
                 not art.hidden,
+                None if part.root is None else (part.root.real, part.root.imag),
             )
         )
     listing = _Listing(LAYERS_SPEC, assembly.width, assembly.height, assembly.error, entries, assembly.fates)
@@ -86,7 +88,14 @@ def read_assembly(project: Path) -> Assembly:
     listing = strictly(file, _Listing, LAYERS_SPEC)
     parts = [
         Part(
-            each.name, each.role, art, each.sources or [each.name], each.side, not each.guessed, each.material
+            each.name,
+            each.role,
+            art,
+            each.sources or [each.name],
+            each.side,
+            not each.guessed,
+            each.material,
+            None if each.root is None else complex(*each.root),
         )
         for each, art in zip(listing.layers, read_listing(file, path.parent).layers, strict=True)
     ]
