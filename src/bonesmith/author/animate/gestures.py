@@ -140,7 +140,10 @@ def wave_hello(figure: Figure, options: Options) -> Performance:
 
 
 def dance(figure: Figure, options: Options) -> Performance:
-    """A dip on every beat, arms over two, and a sway over four."""
+    """A dip on every beat, arms over two, and a sway over four.
+
+    The hands keep to about shoulder height, which leaves an accent somewhere to go.
+    """
     beats, energy = BAR, options.energy
     beat = TIME * beats
     dip = around(beat, (0, 1), (0.55, 0))
@@ -152,7 +155,7 @@ def dance(figure: Figure, options: Options) -> Performance:
         late = (0 if figure.is_wide or arm.side[0] == "r" else 0.5) + 0.08 * int(arm.side[1:] or 0)
         pump = [around(beat / 2 - late - lag, (0, 0), (0.5, 1)) for lag in (0, 0.05, 0.12)]
         arms[arm] = _arm(
-            figure, arm, min(energy, 1.3) * (14 + 62 * pump[0]), 82 - 36 * pump[1], 24 * (0.5 - pump[2])
+            figure, arm, min(energy, 1.3) * (2 + 52 * pump[0]), 62 - 20 * pump[1], 24 * (0.5 - pump[2])
         )
     feet = {}
     for leg in figure.legs:

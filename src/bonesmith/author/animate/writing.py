@@ -1,5 +1,7 @@
 """A performance as an animation of the motion spec: few keys, and what may be expected of them."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from bonesmith.author.animate import life
@@ -8,10 +10,15 @@ from bonesmith.author.animate.performance import STEPS, Performance
 from bonesmith.author.animate.staging import Stager
 from bonesmith.author.trial import Json
 from bonesmith.geometry.arrays import Floats
-from bonesmith.geometry.spans import fit_spans
+from bonesmith.geometry.keying import peaks_of
+from bonesmith.geometry.spans import Span, fit_spans
 
 # How far keys may stray: degrees, shares of a leg's length, and factors. A leg's turns move a planted foot.
 _TURN, _LEG_TURN, _MOVE, _SCALE = 0.3, 0.12, 0.002, 0.0005
+# A swing is written as `sine` if that strays by no more than this share of it.
+_SWING = 0.08
+# A swing that turns back within this share of a beat is keyed on the beat.
+_ON_BEAT = 0.05
 
 
 def animation_of(
@@ -26,14 +33,14 @@ def animation_of(
         if any(each.ik is None for each in figure.legs)
         else set()
     )
+    exact = _bearing(figure, {bone for bone, _ in stager.channels})
     tracks: list[Json] = []
     for (bone, name), values in stager.channels.items():
         tolerance = _tolerance(name, figure.unit, is_leg=bone in legs)
         is_needed = (bone, name) == (figure.bones["hip"], "translatey")
         if is_needed or np.abs(values - ("scale" in name)).max() > tolerance / 2:
-            tracks.append(
-                {"bone": names[bone], "property": name, "keys": _keys(values, tolerance, length, tracks)}
-            )
+            keys = _keys(values, tolerance, length, tracks, None if bone in exact else show.beats)
+            tracks.append({"bone": names[bone], "property": name, "keys": keys})
     tracks += life.face_tracks(figure.rig, [each * show.seconds for each in show.blinks], show.seconds)
     waves = (
         life.breeze(
@@ -68,8 +75,39 @@ def _tolerance(name: str, unit: float, *, is_leg: bool) -> float:
     return _LEG_TURN if is_leg else _TURN
 
 
-def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) -> list[Json]:
-    """A channel that never changes has one key, but the first track must last the whole length."""
+def _bearing(figure: Figure, keyed: set[int]) -> set[int]:
+    """The bones that place the feet, where a looser curve would make one slide."""
+    trunk = {figure.bones.get(each) for each in ("hip", "chest", "neck", "head")}
+    feet = keyed - trunk - {bone for arm in figure.arms for bone in arm.bones}
+    return {each for bone in feet for each in figure.rig.lineage(bone)}
+
+
+def _swings(values: Floats, tolerance: float, beats: int) -> list[tuple[Span, bool]]:
+    """From each turn to the next, and whether `sine` will do: an ease follows an edited key."""
+    peaks, beat = np.array(peaks_of(values, 4 * tolerance), int), STEPS / beats
+    nearest = np.round(peaks / beat) * beat
+    cuts = np.where(np.abs(peaks - nearest) <= _ON_BEAT * beat, nearest.round(), peaks).astype(int)
+    spans = []
+    for start, stop in pairwise(sorted({0, STEPS, *cuts.tolist()})):
+        swing, rise = values[start : stop + 1], values[stop] - values[start]
+        sine = values[start] + rise * (1 - np.cos(np.linspace(0, np.pi, len(swing)))) / 2
+        if np.abs(swing - sine).max() <= _SWING * abs(rise):
+            spans.append((Span(start, stop, None), True))
+        else:
+            spans += [
+                (each._replace(start=start + each.start, stop=start + each.stop), False)
+                for each in fit_spans(swing, tolerance)
+            ]
+    return spans
+
+
+def _keys(
+    values: Floats, tolerance: float, length: float, earlier: list[Json], beats: int | None
+) -> list[Json]:
+    """A channel that never changes has one key, but the first track must last the whole length.
+
+    With `beats` it is keyed to be edited, and follows the values less closely.
+    """
     digits = 4 if tolerance < 0.01 else 2
 
     def key(index: int) -> Json:
@@ -78,8 +116,13 @@ def _keys(values: Floats, tolerance: float, length: float, earlier: list[Json]) 
     if np.ptp(values) < tolerance / 4 and any(len(each["keys"]) > 1 for each in earlier):
         return [key(0)]
     keys = []
-    for start, stop, handles in fit_spans(values, tolerance):
-        keys.append(key(start))
+    spans = (
+        _swings(values, tolerance, beats)
+        if beats
+        else [(each, False) for each in fit_spans(values, tolerance)]
+    )
+    for (start, stop, handles), is_sine in spans:
+        keys.append(key(start) | ({"ease": "sine"} if is_sine else {}))
         if handles:
             times = (round(length * (start + (stop - start) * third / 3) / STEPS, 4) for third in (1, 2))
             keys[-1]["curve"] = [
