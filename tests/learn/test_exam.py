@@ -1,19 +1,24 @@
 """The exam passes a solution to each task, and fails what only comes near."""
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import bonesmith
 from bonesmith.base.findings import Refused
+from bonesmith.judge.overlay import INK
 from bonesmith.learn.exam.bars import Bar, Reading, marked
 from bonesmith.learn.exam.figure import rebuilt
 from bonesmith.learn.exam.grading import grade
 from bonesmith.learn.exam.paper import FOLDERS, TASKS, start
+from bonesmith.learn.exam.picture import moments
 from bonesmith.learn.exam.tasks.wave import strokes
 from bonesmith.learn.exam.wren import motion_spec, named, rig_spec, write_project
+from bonesmith.learn.guide.pages import page
 from support.exam_solutions import SOLUTIONS, editing, track, tracks_of
 
 
@@ -210,6 +215,54 @@ def test_a_near_miss_fails(solved, tmp_path, task, edit, lines):
     with editing(folder) as specs:
         edit(*specs)
     assert statuses(task, folder, *lines) == dict.fromkeys(lines, "FAIL")
+
+
+def test_the_guides_accent_on_the_dance_preset_passes(blank, tmp_path):
+    folder = shutil.copytree(blank / FOLDERS["dance"], tmp_path / "task")
+    bonesmith.animate(
+        "dance", folder / "rig.json", folder / "motion.json", bpm=100, beats=8
+    ).raise_if_failed()
+    turns = re.findall(r"(-?\d+) on `(upper_arm_.)`", page("dance"))
+    with editing(folder) as (_, motion):
+        for turn, bone in turns:
+            keys = tracks_of(motion, "dance", bone)[0]["keys"]
+            assert [(key["t"], key.get("ease")) for key in keys[:-1]] == [(beat, "sine") for beat in range(8)]
+            keys[6]["v"] = [int(turn)]
+    lines = {line.name: line for line in grade(TASKS["dance"], folder)[0].lines}
+    assert [name for name, line in lines.items() if line.status != "PASS"] == []
+    assert lines["contrast"].value < 25
+
+
+def test_the_guides_springs_bend_a_chain_of_two_with_room_to_spare(solved, tmp_path):
+    folder = shutil.copytree(solved("soft"), tmp_path / "task")
+    stated = re.findall(r"at (?:inertia )?([\d.]+) and (?:strength )?(\d+) to (\d+)", page("soft"))
+    with editing(folder) as (rig, _):
+        for slot, (inertia, *strengths) in zip(("ponytail", "scarf_tail"), stated, strict=True):
+            last = named(rig["bones"], f"{slot}_link2")
+            rig["bones"].remove(last)
+            rig["constraints"].remove(named(rig["constraints"], last["name"]))
+            rig["skins"]["default"][slot][slot]["generator"]["bones"].pop()
+            named(rig["bones"], f"{slot}_link1")["length"] += last["length"]
+            for link, strength in enumerate(strengths):
+                springs(rig, f"{slot}_link{link}", inertia=float(inertia), strength=int(strength))
+    graded, _ = grade(TASKS["soft"], folder)
+    assert graded.passed
+    assert all(line.value > 1.4 * line.least for line in graded.lines if line.name.endswith("bend"))
+
+
+def test_the_dances_picture_has_each_beat_beside_its_off_beat():
+    assert [row / 36 for row in moments(TASKS["dance"], 8 * 36)] == [0, 0.5, 1, 1.5, 5, 5.5, 6, 6.5]
+
+
+def test_a_tips_path_leaves_its_stiff_one_only_if_it_swings(blank, solved, tmp_path):
+    def stiff_path_shown(source, name):
+        graded, _ = grade(TASKS["soft"], shutil.copytree(source, tmp_path / name))
+        pixels = np.asarray(Image.open(graded.picture).convert("RGB"), int)
+        close_up = pixels[-400:, -200:]
+        return int((np.abs(close_up - INK).max(axis=2) < 12).sum())
+
+    assert stiff_path_shown(blank / FOLDERS["soft"], "stiff") < 10
+    assert stiff_path_shown(solved("soft"), "soft") > 50
 
 
 def test_a_rig_may_choose_its_own_origin_and_scale(tmp_path):

@@ -13,6 +13,8 @@ class Task(Struct, frozen=True, kw_only=True):
     """`measure` yields a reading for each of `bars`, and stops early if the rest would mean nothing.
 
     It is given a figure that has `animation`. `traced` are the slots whose paths the picture draws.
+    It closes in on `swinging` slots, and draws their tips' paths. `moments` are the shares of the animation
+    that it shows, if not evenly spaced ones, and `beat` is the seconds in a beat.
     """
 
     name: str
@@ -22,5 +24,8 @@ class Task(Struct, frozen=True, kw_only=True):
     loop: bool
     bars: tuple[Bar, ...]
     traced: tuple[str, ...] = ()
+    swinging: tuple[str, ...] = ()
+    moments: tuple[float, ...] = ()
+    beat: float | None = None
     write_inputs: Callable[[Path], None]
     measure: Callable[[Figure], Iterator[Reading]]

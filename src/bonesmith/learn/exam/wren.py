@@ -6,11 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bonesmith.base.findings import Refused
 from bonesmith.base.scratch import temporary_folder
 from bonesmith.formats.spec.write import encode_spec
+from bonesmith.geometry.arrays import Mask
 from bonesmith.learn.demo import ASSETS
-from bonesmith.learn.exam.figure import Figure, rebuilt
+from bonesmith.learn.exam.figure import Figure, lengths, rebuilt
 from bonesmith.pipeline.importing import MOTION_FILE, RIG_FILE
 
 Spec = dict[str, Any]
@@ -49,3 +52,9 @@ def original() -> Figure:
     if figure is None:
         raise Refused(*findings)
     return figure
+
+
+def tip_of(figure: Figure, slot: str) -> Mask:
+    """[speck]: the tenth of a hanging part's paint that is furthest from where Wren has it tied on."""
+    reach = lengths(figure.paint(slot)[0] - original().joint(f"{slot}_1"))
+    return np.asarray(reach >= np.quantile(reach, 0.9))

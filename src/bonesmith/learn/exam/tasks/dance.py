@@ -70,21 +70,23 @@ HANDS = Bar(
 ACCENT = Bar(
     "accent",
     "how far the middle of the lower hand is above its shoulder, on beat 6",
-    "raise both arms so that they arrive on beat 6",
+    "turn both upper arms further in their keys on beat 6; if that key or the one before has a `curve`, "
+    'put "ease": "sine" in its place',
     least=3,
     unit="%",
 )
 CONTRAST = Bar(
     "contrast",
     "the share of the dance in which both hands are above the shoulders",
-    "keep the hands lower but for the accent",
+    "on the other beats, turn the upper arms less or bend the elbows less, so that a hand stays under its "
+    "shoulder; start with beats 5 and 7",
     most=35,
     unit="%",
 )
 SEEN = Bar(
     "seen",
     "the share of either hand that nothing covers, on beat 6",
-    "raise the hands clear of her head, such as one to each side",
+    "raise the hands clear of her head, such as one to each side; if one is behind it, turn that arm less",
     least=60,
     unit="%",
 )
@@ -197,6 +199,9 @@ TASK = Task(
         *SOUNDNESS,
     ),
     traced=("hand_l", "hand_r", "torso"),
+    # Each beat beside its off-beat: the groove, then the accent.
+    moments=tuple((first + half / 2) / _BEATS for first in (0, _ACCENT - 1) for half in range(4)),
+    beat=_BEAT,
     write_inputs=lambda folder: write_project(folder, rig_spec(), motion_spec()),
     measure=_measure,
 )

@@ -13,7 +13,7 @@ from bonesmith.learn.exam.figure import Figure, lengths, span
 from bonesmith.learn.exam.likeness import LIKENESS, likeness
 from bonesmith.learn.exam.soundness import SOUNDNESS, soundness
 from bonesmith.learn.exam.task import Task
-from bonesmith.learn.exam.wren import motion_spec, named, original, rig_spec, write_project
+from bonesmith.learn.exam.wren import motion_spec, named, original, rig_spec, tip_of, write_project
 
 _STORY = """\
 Wren has a looping `walk`, but her ponytail and the tail of her scarf (slots `ponytail` and `scarf_tail`)
@@ -64,7 +64,8 @@ _BEND = {
     slot: Bar(
         f"{slot} bend",
         "how far physics bends its art out of any rigid placing",
-        "make it a mesh that is weighted to a chain of two or more bones, each with a spring",
+        "it must be a mesh that is weighted to a chain of two or more bones, each with a spring; if it is, "
+        "raise their `inertia`, such as to 0.6, or add a bone",
         least=least,
         unit="%",
     )
@@ -101,8 +102,7 @@ def _measure(figure: Figure) -> Iterator[Reading]:
     for slot in _PARTS:
         root = original().joint(f"{slot}_1")
         played, keyed = figure.paint(slot, clip.played), figure.paint(slot, clip.keyed)[: len(clip.played)]
-        reach = lengths(figure.paint(slot)[0] - root)
-        tip = (played - keyed)[:, reach >= np.quantile(reach, 0.9)].mean(axis=1)
+        tip = (played - keyed)[:, tip_of(figure, slot)].mean(axis=1)
         yield Reading(_SWING[slot], float(figure.percent(span(tip))))
         yield Reading(_BEND[slot], float(figure.percent(_bend(played, keyed))))
         tied = given.played.origins[:, original().bones[f"{slot}_1"]]
@@ -136,6 +136,7 @@ TASK = Task(
     animation="walk",
     loop=True,
     bars=(*LIKENESS, BODY, *_SWING.values(), *_BEND.values(), ROOTS, SETTLES, TRIANGLES, *SOUNDNESS),
+    swinging=tuple(_PARTS),
     write_inputs=_write_inputs,
     measure=_measure,
 )
