@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from bonesmith.judge.check import picture
 from support.ladder import bone, built, keys, rung, tracks
 from support.needs import shared_data
 from support.oracle import oracle
+from support.specs import track
 
 
 class Scene:
@@ -265,14 +267,103 @@ def test_what_cannot_be_a_reference_is_refused(robot, tmp_path):
     assert robot.run("--json").codes == ["FRAMES_UNFIT"]
 
 
-def test_art_moved_on_a_bone_that_is_still_on_its_joint_is_offered_as_the_cause(lamp):
+def test_art_moved_on_a_bone_that_is_still_on_its_joint_is_the_cause(lamp):
     rig = lamp.project.rig
     slot = rig["slots"][-1]
     art = rig["skins"]["default"][slot["name"]][slot["attachment"]]
-    art["x"] = art.get("x", 0) + 12
-    lamp.check()
-    shift = json.loads(lamp.findings[0]["fix"].partition("by about ")[2].replace("+", ""))
-    assert shift == pytest.approx([-12, 0], abs=1.5)
+    right = [art.get("x", 0), art.get("y", 0)]
+    art["x"] = right[0] + 12
+    remedy = lamp.check()["remedies"][0]
+    assert (remedy["cause"], remedy["slots"]) == ("attachment", [slot["name"]])
+    assert remedy["value"] == pytest.approx(right, abs=1.5)
+
+
+@pytest.mark.parametrize("slot", ["arm_r", "thigh_r", "shin_r", "body"])
+def test_an_offset_that_holds_in_every_frame_is_the_attachments(robot, slot):
+    art = robot.project.rig["skins"]["default"][slot][slot]
+    right = [art["x"], art["y"]]
+    art.update(x=right[0] + 9, y=right[1] - 7)
+    remedy = robot.check()["remedies"][0]
+    assert (remedy["cause"], remedy["attachment"]) == ("attachment", slot)
+    assert remedy["value"] == pytest.approx(right, abs=0.7)
+    (finding,) = robot.findings
+    assert finding["file"].endswith("rig.json") and finding["pointer"] == f"/skins/default/{slot}/{slot}"
+    assert f'x, y of attachment "{slot}"' in finding["fix"] and "key" not in finding["fix"]
+
+
+@pytest.mark.parametrize("name", ["arm_r", "body"])
+def test_a_moved_bone_is_not_taken_for_its_attachment(robot, name):
+    right = [bone(robot.project, name)[axis] for axis in "xy"]
+    bone(robot.project, name)["x"] += 9
+    remedy = robot.check()["remedies"][0]
+    assert (remedy["bone"], remedy["cause"]) == (name, "setup")
+    assert remedy["value"] == pytest.approx(right, abs=0.7)
+
+
+def test_a_key_that_is_missing_gives_its_value_once(robot):
+    tracks(robot.project).append(track("bone", "head", "translate", (0, [0, 0]), (0.5, [14, 0]), (1, [0, 0])))
+    robot.render(robot.frames)
+    tracks(robot.project).pop()
+    remedy = robot.check()["remedies"][0]
+    assert remedy["cause"] == "key" and robot.findings[0]["fix"].count("[") == 1
+
+
+@pytest.mark.parametrize("legs", [[0], [1], [0, 1]])
+@pytest.mark.parametrize("is_declared", [True, False])
+def test_a_flipped_bend_is_all_that_is_blamed(robot, legs, is_declared):
+    for leg in legs:
+        robot.project.rig["constraints"][leg]["bendPositive"] = True
+    if not is_declared:
+        (robot.frames / "frames.json").unlink()
+    report = robot.check("--fps", 12)
+    assert robot.codes == ["CHECK_BEND_FLIPPED"] * len(legs) and not report["remedies"]
+    assert report["mae"]["mean"] > 2
+    assert {each["pointer"] for each in robot.findings} == {f"/constraints/{at}/bendPositive" for at in legs}
+    for each in robot.findings:
+        assert each["file"].endswith("rig.json") and each["fix"].startswith('set "bendPositive": false')
+
+
+def test_a_flipped_bend_leads_and_hides_no_other_fault(robot):
+    robot.project.rig["constraints"][0]["bendPositive"] = True
+    keys(robot.project, "arm_r", "rotate")[1]["v"] = [47]
+    report = robot.check()
+    assert robot.codes[0] == "CHECK_BEND_FLIPPED"
+    assert [(each["bone"], each["value"]) for each in report["remedies"]] == [
+        ("arm_r", [pytest.approx(32, abs=0.5)])
+    ]
+
+
+def test_a_keyed_bend_is_traced_to_the_rig_or_to_its_key(robot):
+    ik_keys = [{"t": t, "mix": 1} for t in (0, 0.4, 0.8)]
+    robot.project.motion["animations"]["walk"]["ik"] = [{"constraint": "leg_r", "keys": ik_keys}]
+    leg = robot.project.rig["constraints"][0]
+    leg["bendPositive"] = True
+    assert [(each["key"], each["value"]) for each in robot.check()["bends"]] == [(None, False)]
+    leg["bendPositive"] = False
+    for at, key in enumerate(ik_keys):
+        key["bendPositive"] = at == 1
+    assert [(each["key"], each["value"]) for each in robot.check()["bends"]] == [(1, False)]
+    (finding,) = robot.findings
+    assert finding["file"].endswith("motion.json") and finding["pointer"].endswith("/ik/0/keys/1")
+
+
+def test_a_misplaced_target_is_not_taken_for_a_flipped_bend(robot):
+    bone(robot.project, "foot_r")["x"] -= 30
+    assert robot.check()["bends"] == []
+
+
+def test_a_lost_slot_is_the_worst_in_the_table_and_the_caption(robot, tmp_path, monkeypatch):
+    captions, draw = [], picture.compared
+    monkeypatch.setattr(picture, "compared", lambda *given: captions.append(given[3]) or draw(*given))
+    robot.project.rig["skins"]["default"]["foot_r"]["foot_r"].update(x=-75, y=310)
+    frames = robot.check()["frames"]
+    rows = robot.run("--all-frames", "--out", tmp_path / "worst.png").out.splitlines()
+    assert any(each["lost"] for each in frames)
+    for each in frames:
+        row = next(row for row in rows if row.startswith(f"  f{each['index']:04d}"))
+        assert ("lost  foot_r" in row) == (each["lostSlots"][:1] == ["foot_r"]) == bool(each["lost"])
+    assert 'lost slot "foot_r"' in captions[0]
+    assert "draw order" in robot.findings[robot.codes.index("CHECK_SLOT_LOST")]["fix"]
 
 
 def test_a_spring_that_differs_is_named_beside_the_key(robot):

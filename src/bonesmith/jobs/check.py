@@ -12,6 +12,7 @@ from bonesmith.judge.check.report import FrameReport, Framing, SetReport
 from bonesmith.pipeline import checking
 
 LISTED_FRAMES = 5
+_LISTED_LOST = 3
 _HOW = {
     "declared": "in frames.json's own box",
     "fitted": "fitted to its drawn pixels",
@@ -102,13 +103,21 @@ def _table(frames: list[FrameReport]) -> list[str]:
         moved = "".join(
             f"{'-' if count is None else count:>7}" for count in (each.change, each.reference_change)
         )
-        worst = each.worst
-        drift = (
-            f"{worst.drift:7.1f}  {worst.slot} ({worst.how})"
-            if worst and worst.drift
-            else f"{0 if worst else '-':>7}"
-        )
         note = "  <- one side moves, the other holds" * each.disagrees
         slots = f"{each.matched}/{each.drawn}"
-        lines.append(f"  f{each.index:04d} {each.mae:7.2f} {each.union:7}{moved}{slots:>7}{drift}{note}")
+        lines.append(
+            f"  f{each.index:04d} {each.mae:7.2f} {each.union:7}{moved}{slots:>7}{_worst(each)}{note}"
+        )
     return lines
+
+
+def _worst(frame: FrameReport) -> str:
+    """The last two columns. A slot that is lost is worse than any that drifts."""
+    worst, lost = frame.worst, frame.lost_slots
+    if lost:
+        more = f" and {len(lost) - _LISTED_LOST} more" * (len(lost) > _LISTED_LOST)
+        rest = f"; then {worst.slot}, {worst.drift:.1f} px" if worst and (worst.drift or 0) >= 1 else ""
+        return f"{'lost':>7}  {', '.join(lost[:_LISTED_LOST])}{more}{rest}"
+    if worst and worst.drift:
+        return f"{worst.drift:7.1f}  {worst.slot} ({worst.how})"
+    return f"{0 if worst else '-':>7}"

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from bonesmith.base.findings import Finding, Place
+from bonesmith.base.findings import Finding
 from bonesmith.base.names import listed
-from bonesmith.engine.layout import BLOCK, BoneField, Step
+from bonesmith.engine.layout import BLOCK, BoneField, Kind, Step
+from bonesmith.formats.spine.attachments import Entry
+from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.judge.check import codes
 from bonesmith.judge.check.comparing import Compared
@@ -15,36 +17,43 @@ from bonesmith.judge.check.keying import Keying
 from bonesmith.judge.check.matching import Match
 from bonesmith.judge.check.pairing import Pairing
 from bonesmith.judge.check.remedies import DRIFTS
-from bonesmith.judge.check.report import Remedy, SetReport
+from bonesmith.judge.check.report import Bend, Remedy, SetReport
 from bonesmith.judge.lint.sighting import slots_named
+from bonesmith.judge.stated import entry_of
 
 _UNSURE_RMS = 1.5  # pixels
 _MOST_FRAMES_NAMED = 6
 # Pixels that clearly differ in a frame, outright and as a share of what is drawn, before that is news.
 _FEWEST_WRONG, _WRONG_SHARE = 12, 0.004
 _MOSTLY_WRONG = 0.5
-_ON_THE_TIP = 0.02  # of the parent's length
 
 
 class Adviser:
-    """`root` is the candidate's skeleton, and `timelines` are its animation's."""
+    """`export` is the candidate, and `timelines` are its animation's.
+
+    `remaining` are the `frames` once the report's edits to the rig are made.
+    """
 
     def __init__(
         self,
         pairing: Pairing,
         report: SetReport,
         frames: list[Compared],
-        root: Place,
+        remaining: list[Compared],
+        export: Export,
         timelines: list[Timeline],
     ) -> None:
         self._pairing, self._report, self._frames = pairing, report, frames
-        self._root, self._timelines = root, timelines
+        self._remaining = remaining
+        root = export.source.root
+        self._export, self._root, self._timelines = export, root, timelines
         self._model = pairing.poser.model
         self._animation = root if report.animation is None else root / "animations" / report.animation
 
     def findings(self) -> list[Finding]:
         misplaced = [*self._drifts(), *self._lost(), *self._unreached()]
-        return [*self._length(), *self._framing(), *misplaced, *self._changes(), *self._looks()]
+        bends = map(self._bent, self._report.bends)
+        return [*self._length(), *bends, *self._framing(), *misplaced, *self._changes(), *self._looks()]
 
     def _when(self, frame: int) -> str:
         return f'"{self._report.name}" f{frame:04d} (t={round(frame / self._report.fps, 3):g})'
@@ -72,12 +81,32 @@ class Adviser:
             found = framing.fit and framing.fit.rms
             yield codes.CHECK_FRAMING_UNSURE.warn(message, self._pairing.footage.place, found=found, fix=fix)
 
+    def _bent(self, bend: Bend) -> Finding:
+        model = self._model
+        index = [(each.kind, each.name) for each in model.constraints].index((Step.IK, bend.constraint))
+        upper, lower = (model.bones[each].name for each in model.moved_by(index))
+        message = (
+            f'{self._when(bend.frame)}: the reference bends IK "{bend.constraint}" the other way, '
+            f'at the joint of bones "{upper}" and "{lower}"'
+        )
+        keyed = [each for each in self._timelines if (each.group, each.target) == ("ik", bend.constraint)]
+        if bend.key is None:
+            where = f'on constraint "{bend.constraint}"' + ", and in any of its keys that state it" * bool(
+                keyed
+            )
+            at = self._root / "constraints" / index / "bendPositive"
+        else:
+            where = f"in the key of {keyed[0].label} at t={round(keyed[0].keys[bend.key].time, 3):g}"
+            at = keyed[0].place / bend.key
+        fix = f'set "bendPositive": {str(bend.value).lower()} {where}{_gain(bend)}'
+        return codes.CHECK_BEND_FLIPPED.warn(message, at, found=not bend.value, required=bend.value, fix=fix)
+
     def _drifts(self) -> Iterator[Finding]:
         yield from map(self._remedied, self._report.remedies)
         cured = {name for each in self._report.remedies for name in each.slots}
         rest = [
             (match, frame.frame)
-            for frame in self._frames
+            for frame in self._remaining
             for match in frame.matched
             if match.drift >= DRIFTS and self._name(match) not in cured
         ]
@@ -106,32 +135,39 @@ class Adviser:
         rest = f", and {listed(remedy.slots[1:])} with it" if remedy.slots[1:] else ""
         keying = Keying(self._timelines, remedy.bone, remedy.property)
         change, value = _numbers(remedy.change, "+g"), _numbers(remedy.value, "g")
+        # From 0, the change is the value.
+        by_to = f"to {value}" if remedy.change == remedy.value else f"by {change}, to {value}"
+        aside = "" if remedy.change == remedy.value else f" (a change of {change})"
         subject, at = f'bone "{remedy.bone}" {remedy.property}', keying.place(remedy.time) or self._animation
-        if remedy.cause == "setup":
-            field = "rotation" if remedy.property == "rotate" else "x, y"
+        if remedy.cause == "attachment" and (region := self._region(remedy)):
             fix = (
-                f'it is off in every frame: change the {field} of bone "{remedy.bone}" '
-                f"by {change}, to {value}"
+                f'it is off by the same in every frame: change the x, y of attachment "{region.placeholder}" '
+                f'in slot "{region.slot}" {by_to}'
             )
+            at = region.place
+        elif remedy.cause == "setup":
+            field = "rotation" if remedy.property == "rotate" else "x, y"
+            fix = f'it is off in every frame: change the {field} of bone "{remedy.bone}" {by_to}'
             at = self._root / "bones" / [each.name for each in self._model.bones].index(remedy.bone)
         elif remedy.cause == "ease":
             start, end = (round(each, 3) for each in keying.keys_around(remedy.time))
             fix = (
                 f"the keys of {subject} at t={start:g} and {end:g} hold, but the "
-                "easing between them does not: "
-                f"at t={remedy.time:g} it must give {value} ({change})"
+                f"easing between them does not: at t={remedy.time:g} it must give {value}{aside}"
             )
         elif keying.key_near(remedy.time, 1e-3) is not None:
-            fix = f"change the key of {subject} at t={remedy.time:g} by {change}, to {value}"
+            fix = f"change the key of {subject} at t={remedy.time:g} {by_to}"
         else:
-            fix = f"key {subject} at t={remedy.time:g} with {value} ({change})"
-        fix += f"; the frame's MAE then falls from {remedy.mae:g} to {remedy.mae_after:g}"
+            fix = f"key {subject} at t={remedy.time:g} with {value}{aside}"
+        fix += _gain(remedy)
         fix += self._other_cause(remedy)
         message = f"{self._when(remedy.frame)}: the reference has {way}{rest}"
         return codes.CHECK_SLOT_DRIFTS.warn(message, at, found=remedy.drift, required=remedy.value, fix=fix)
 
     def _other_cause(self, remedy: Remedy) -> str:
-        """Remedies only ever move bones, and the same picture can come of a fault that is not a bone's."""
+        """The same picture can come of a fault that is not a bone's."""
+        if remedy.cause == "attachment":
+            return ""
         model = self._model
         bone = [each.name for each in model.bones].index(remedy.bone)
         springs = [
@@ -139,23 +175,33 @@ class Adviser:
         ]
         if springs and remedy.cause != "setup":
             return f". But physics {listed(springs)} swings it too: try its settings first"
-        parent = model.bones[bone].parent
-        if remedy.property != "translate" or parent < 0 or len(remedy.slots) != 1:
+        if (remedy.cause, remedy.property, len(remedy.slots)) != ("setup", "translate", 1):
             return ""
-        x, y, turn = (
-            model.setup[bone * BLOCK + each] for each in (BoneField.X, BoneField.Y, BoneField.ROTATION)
-        )
-        dx, dy = Keying(self._timelines, remedy.bone, "translate").value_at(remedy.time)
-        length = model.bones[parent].length
-        if np.hypot(x + dx - length, y + dy) >= _ON_THE_TIP * length:
+        region = self._region(remedy)
+        if region is None or model.slots[self._slot(region.slot)].bone != bone:
             return ""
+        turn = model.setup[bone * BLOCK + BoneField.ROTATION]
         turn += Keying(self._timelines, remedy.bone, "rotate").value_at(remedy.time)[0]
         shift = complex(*remedy.change) * np.exp(-1j * np.radians(turn))
-        return (
-            f'. But the bone is now on the tip of "{model.bones[parent].name}": if that is the joint, '
-            f'leave it, and move the attachment of slot "{remedy.slots[0]}" '
-            f"by about [{shift.real:+.1f}, {shift.imag:+.1f}]"
-        )
+        value = [
+            round(region.attachment.x + shift.real, 1) + 0.0,
+            round(region.attachment.y + shift.imag, 1) + 0.0,
+        ]
+        is_same = np.allclose([shift.real, shift.imag], remedy.change, atol=0.1)
+        how = "by as much" if is_same else f"to about {_numbers(value, 'g')}"
+        art = f'attachment "{region.placeholder}"'
+        return f". If the bone is on its joint, leave it, and change the x, y of {art} {how}"
+
+    def _region(self, remedy: Remedy) -> Entry | None:
+        """What the first of its slots shows in its frame, if that is a region."""
+        poses, row = next(self._pairing.poses([remedy.frame]))
+        model = self._model
+        shown = poses.attachments[row * len(model.slots) + self._slot(remedy.slots[0])]
+        is_region = shown >= 0 and model.attachments[shown].kind == Kind.REGION
+        return entry_of(model, self._export, shown) if is_region else None
+
+    def _slot(self, name: str) -> int:
+        return [each.name for each in self._model.slots].index(name)
 
     def _way(self, match: Match) -> str:
         dx, dy, turn = match.move
@@ -166,7 +212,7 @@ class Adviser:
 
     def _lost(self) -> Iterator[Finding]:
         lost = defaultdict(list)
-        for frame in self._frames:
+        for frame in self._remaining:
             for match in frame.matches:
                 if match.blank == "lost":
                     lost[match.slot].append(frame.frame)
@@ -177,7 +223,10 @@ class Adviser:
                 f'"{self._report.name}": nothing nearby in the reference looks like {slots_named(names)}; '
                 f'for "{names[0]}", in {_frames_named(lost[slots[0]])}'
             )
-            fix = "it is far out of place, shows the wrong art, or should be hidden: compare with --out PNG"
+            fix = (
+                "it is far out of place, is in front of or behind the wrong slot (the draw order: see the "
+                "rig's `slots`), shows the wrong art, or should be hidden: compare with --out PNG"
+            )
             yield codes.CHECK_SLOT_LOST.warn(message, self._root / "slots" / slots[0], found=names, fix=fix)
 
     def _unreached(self) -> Iterator[Finding]:
@@ -254,6 +303,10 @@ class Adviser:
 
     def _name(self, match: Match) -> str:
         return self._model.slots[match.slot].name
+
+
+def _gain(edit: Remedy | Bend) -> str:
+    return f"; the frame's MAE then falls from {edit.mae:g} to {edit.mae_after:g}"
 
 
 def _numbers(numbers: Sequence[float], style: str) -> str:

@@ -18,10 +18,15 @@ CHECK_FRAMING_UNSURE = Code(
     "No one scale and offset puts the candidate's outline on the reference's. An error in framing shows up "
     "as drift in every slot.",
 )
+CHECK_BEND_FLIPPED = Code(
+    "CHECK_BEND_FLIPPED",
+    "A two-bone IK constraint bends the other way in the reference: the frames match better with its "
+    "`bendPositive` flipped. The findings after it are those that remain once it is.",
+)
 CHECK_SLOT_DRIFTS = Code(
     "CHECK_SLOT_DRIFTS",
     "The reference has a slot a pixel or more from where the candidate draws it. Where one change to one "
-    "bone brings the picture closer, the finding gives it.",
+    "bone or attachment brings the picture closer, the finding gives it.",
 )
 CHECK_SLOT_LOST = Code(
     "CHECK_SLOT_LOST",

@@ -112,6 +112,7 @@ def _drift(frames: list[Compared], names: list[str]) -> Drift:
 
 def _frame_report(frame: Compared, fps: float, names: list[str], slots: bool) -> FrameReport:
     worst = max(frame.matched, key=lambda each: (round(each.drift, 2), each.area), default=None)
+    lost = sorted((each for each in frame.matches if each.blank == "lost"), key=lambda each: -each.wrong)
     return FrameReport(
         index=frame.frame,
         time=round(frame.frame / fps, 4),
@@ -119,13 +120,14 @@ def _frame_report(frame: Compared, fps: float, names: list[str], slots: bool) ->
         union=frame.difference.union,
         matched=len(frame.matched),
         drawn=len(frame.matches),
-        lost=sum(each.blank == "lost" for each in frame.matches),
+        lost=len(lost),
         unreached=len(frame.unreached),
         worst=_slot_drift(worst, names) if worst else None,
         change=frame.changes and frame.changes[0].pixels,
         reference_change=frame.changes and frame.changes[1].pixels,
         disagrees=frame.breaks_hold or frame.misses_change,
         slots=[_slot_drift(each, names) for each in frame.matches] if slots else [],
+        lost_slots=[names[each.slot] for each in lost],
     )
 
 

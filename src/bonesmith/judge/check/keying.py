@@ -1,13 +1,17 @@
 """The keys that an animation has for one property of one bone."""
 
+import math
 from bisect import bisect_right
 
 from bonesmith.base.findings import Place
+from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.engine.model import Model
 from bonesmith.formats.spine.timelines import Timeline
 from bonesmith.judge.diff.curves import Span
 from bonesmith.judge.diff.tracks import curve_of
 
 _COLUMNS = {"rotate": [0], "translate": [0, 1], "translatex": [0], "translatey": [1]}
+_ON_THE_TIP = 0.02  # of the parent's length
 
 
 class Keying:
@@ -61,3 +65,13 @@ class Keying:
                     )
                     value[axis] = span.value_at(time)
         return value
+
+
+def is_on_the_tip(model: Model, timelines: list[Timeline], bone: int, time: float) -> bool:
+    """Whether the setup pose and the keys put a bone on its parent's tip, which is most likely its joint."""
+    if (parent := model.bones[bone].parent) < 0:
+        return False
+    x, y = (model.setup[bone * BLOCK + each] for each in (BoneField.X, BoneField.Y))
+    dx, dy = Keying(timelines, model.bones[bone].name, "translate").value_at(time)
+    length = model.bones[parent].length
+    return math.hypot(x + dx - length, y + dy) < _ON_THE_TIP * length

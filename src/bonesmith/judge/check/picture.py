@@ -4,6 +4,7 @@ from bonesmith.base.pixels import Pixels
 from bonesmith.judge.check.pairing import Pairing
 from bonesmith.judge.check.report import FrameReport, SetReport
 from bonesmith.judge.comparison import compared, stacked
+from bonesmith.judge.lint.sighting import slots_named
 
 ROWS = 3
 
@@ -35,5 +36,7 @@ def _row(pairing: Pairing, report: SetReport, frame: FrameReport) -> Pixels:
     )
     worst = frame.worst
     drift = f'; worst drift {worst.drift:g} px, slot "{worst.slot}"' if worst and worst.drift else ""
+    if frame.lost_slots:
+        drift = f"; lost {slots_named(frame.lost_slots)}"
     caption = f"{report.name} f{frame.index:04d} (t={frame.time:g}): MAE {frame.mae:.1f}{drift}"
     return compared(reference, candidate, pairing.background, caption, "candidate")

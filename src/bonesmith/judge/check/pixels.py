@@ -52,6 +52,17 @@ def changed(before: Pixels, after: Pixels) -> Changed:
     return Changed(*_pictures.changed(*_pair(before, after), LEVEL))
 
 
+def errors_where_changed(reference: Pixels, before: Pixels, after: Pixels) -> tuple[int, int, int]:
+    """How many pixels an edit changes, and their summed difference from the reference before and after.
+
+    Unlike a frame's MAE, this owes nothing to faults elsewhere in the picture.
+    """
+    where = gaps(before, after) > LEVEL
+    wanted = reference[where][:, :3].astype(int)
+    first, second = (int(np.abs(each[where][:, :3] - wanted).sum()) for each in (before, after))
+    return len(wanted), first, second
+
+
 def islands(picture: Pixels, other: Pixels, background: Colour) -> list[Island]:
     found = _pictures.components(*_pair(picture, other), word(background), LEVEL, SMALLEST_ISLAND)
     return [Island(*each) for each in found]

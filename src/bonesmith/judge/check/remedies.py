@@ -2,28 +2,32 @@
 
 Each bone that could move the drifting slots is nudged, to learn how it moves every slot. The bone whose
 turn or move best explains all the drift is then tried for real, and kept only if the picture gets closer.
+A region that is off by the same amount in every frame may be moved on its bone instead.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bonesmith.engine.layout import BLOCK, BoneField
+from bonesmith.base.pixels import Pixels
+from bonesmith.engine.layout import BLOCK, BoneField, Kind
 from bonesmith.engine.pose.poses import Poses
 from bonesmith.engine.take import without_physics
+from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import Timeline
-from bonesmith.judge.check.comparing import Compared
+from bonesmith.judge.check.comparing import Compared, compare
 from bonesmith.judge.check.field import Field
-from bonesmith.judge.check.keying import Keying
-from bonesmith.judge.check.matching import Frame, Match
+from bonesmith.judge.check.keying import Keying, is_on_the_tip
+from bonesmith.judge.check.matching import FEWEST_PIXELS, Frame, Match
 from bonesmith.judge.check.pairing import Pairing
-from bonesmith.judge.check.pixels import difference
+from bonesmith.judge.check.pixels import Difference, difference, errors_where_changed
 from bonesmith.judge.check.report import Framing, Remedy
 from bonesmith.judge.lint.causes import drivers
+from bonesmith.judge.stated import entry_of
 
 _Floats = NDArray[np.float64]
 Property = Literal["translate", "rotate"]
@@ -40,26 +44,42 @@ _TRIED = 4
 _SAMPLED_FRAMES = 8
 # An edit is kept if it leaves at most this share of the frame's difference.
 _HELPS = 0.95
+# An edit to the rig may add this share to the difference that it touches, in a frame with other faults.
+_HARMLESS = 0.15
+# Pictures tell a region's offset from an edit to a bone if one gains this share more than the other.
+_TELLS = 0.1
 
 
 class Edit(NamedTuple):
+    """With `region`, an index of `Model.attachments`, that moves in the bone's space and the bone stays."""
+
     bone: int
     property: Property
     change: _Floats
+    region: int | None = None
 
 
 class Mender:
-    """Tries edits by changing the setup pose in place, which a key's value is added to."""
+    """Tries edits by changing the setup pose in place, which a key's value is added to, or a region."""
 
     def __init__(
-        self, pairing: Pairing, framing: Framing, frames: list[Compared], timelines: list[Timeline]
+        self,
+        pairing: Pairing,
+        framing: Framing,
+        frames: list[Compared],
+        timelines: list[Timeline],
+        export: Export,
     ) -> None:
+        self._export = export
         self._pairing, self._framing, self._timelines = pairing, framing, timelines
         self._reference = cache(pairing.reference)
         self._frames = {each.frame: each for each in frames}
         self._model = pairing.poser.model
         self._keyed = without_physics(pairing.poser)
         self._setup = np.asarray(self._model.setup).reshape(-1, BLOCK)
+        self._in_rig: dict[tuple[str, ...], Edit] = {}
+        self._points = np.asarray(self._model.points).reshape(-1, 2)
+        self._sampled = sorted({*pairing.spread(_SAMPLED_FRAMES), min(self._frames), max(self._frames)})
 
     def remedies(self) -> list[Remedy]:
         """For the frame that drifts most; then for the worst frame in which other slots do."""
@@ -69,26 +89,82 @@ class Mender:
             frame = max(self._frames.values(), key=lambda each: _burden(each.matched, covered))
             if not _burden(frame.matched, covered) or len(found) >= MOST_REMEDIES:
                 break
-            known = {(each.bone, each.property) for each in found}
+            known = set(map(_subject, found))
             fresh = self._mend(frame.frame, frame.matched, MOST_REMEDIES - len(found))
-            found += [each for each in fresh if (each.bone, each.property) not in known]
+            found += [each for each in fresh if _subject(each) not in known]
             covered |= {each.slot for each in frame.matched if each.displacement >= DRIFTS}
         return found
+
+    def remaining(self) -> list[Compared]:
+        """The frames, with those of `remedies` made that belong to the rig, and so hold in all of them.
+
+        A part that is out of place hides and uncovers others, which then seem to drift or to be lost.
+        """
+        if not self._in_rig:
+            return list(self._frames.values())
+        with ExitStack() as stack:
+            for edit in self._in_rig.values():
+                stack.enter_context(self._edited(edit))
+            return compare(self._pairing, self._framing, lambda: None)
 
     def _mend(self, frame: int, matches: list[Match], most: int) -> list[Remedy]:
         """The best edit, then the best of what remains with that one made."""
         if not (most and _burden(matches, set())):
             return []
         before = self._mae(frame)
-        trials = [(self._mae(frame, edit), at, edit) for at, edit in enumerate(self._edits(frame, matches))]
-        # Where two do as well, the one that explained the drift better stands.
-        least = min((mae for mae, _, _ in trials), default=before)
-        if least > _HELPS * before - 0.02:
+        most_left = _HELPS * before - 0.02
+        edit = self._best(frame, self._edits(frame, matches), most_left)
+        offset = self._best(frame, self._offsets(frame, matches), most_left)
+        if offset and self._helps_throughout(offset) and not (edit and self._beats(frame, edit, offset)):
+            edit = offset
+        if edit is None:
             return []
-        edit = self._polished(frame, next(edit for mae, _, edit in trials if mae <= 1.03 * least + 0.02))
         remedy = self._remedy(frame, matches, edit, before)
+        if remedy.cause in ("setup", "attachment"):
+            self._in_rig.setdefault(_subject(remedy), edit)
         with self._edited(edit):
             return [remedy, *self._mend(frame, self._matches(frame), most - 1)]
+
+    def _best(self, frame: int, edits: list[Edit], most_left: float) -> Edit | None:
+        """Polished; None unless one brings the frame's MAE down to `most_left`."""
+        maes = [self._mae(frame, edit) for edit in edits]
+        if not maes or min(maes) > most_left:
+            return None
+        # Where two do as well, the one that explained the drift better stands.
+        return self._polished(
+            frame, edits[next(at for at, mae in enumerate(maes) if mae <= 1.03 * min(maes) + 0.02)]
+        )
+
+    def _beats(self, frame: int, edit: Edit, offset: Edit) -> bool:
+        """Whether an edit to a bone is likelier than a region's offset that holds in every frame."""
+        before = self._mae(frame)
+        if before - self._mae(frame, offset) < (1 - _TELLS) * (before - self._mae(frame, edit)):
+            return True
+        as_it_is, by_bone, by_region = (
+            sum(self._difference(each, trial).total for each in self._sampled)
+            for trial in (None, edit, offset)
+        )
+        if abs(by_bone - by_region) > _TELLS * (as_it_is - min(by_bone, by_region)):
+            return by_bone < by_region
+        # A bone that hardly turns, and carries nothing else, gives the same pictures either way.
+        is_its_own = (edit.bone, edit.property) == (offset.bone, "translate")
+        return not (is_its_own and is_on_the_tip(self._model, self._timelines, edit.bone, self._time(frame)))
+
+    def _offsets(self, frame: int, matches: list[Match]) -> list[Edit]:
+        """For the few regions that drift most, the move on its bone that takes each to the reference's."""
+        poses, model = self._pose(frame), self._model
+        regions = [
+            each
+            for each in matches
+            if each.drift >= DRIFTS
+            and (shown := poses.attachments[each.slot]) >= 0
+            and model.attachments[shown].kind == Kind.REGION
+        ]
+        edits = []
+        for each in sorted(regions, key=lambda each: -_burden([each], set()))[:_TRIED]:
+            edit = Edit(model.slots[each.slot].bone, "translate", np.zeros(2), poses.attachments[each.slot])
+            edits.append(self._solved(frame, Field(poses, [each], self._framing), edit)[0])
+        return edits
 
     def _edits(self, frame: int, matches: list[Match]) -> list[Edit]:
         """The few that best explain the drift, best first."""
@@ -164,8 +240,14 @@ class Mender:
         ]
         helped.sort(key=lambda each: -each.displacement * each.area)
         keying = Keying(self._timelines, bone, edit.property)
-        cause: Literal["setup", "key", "ease"] = "key"
-        if self._helps_throughout(edit):
+        cause: Literal["setup", "key", "ease", "attachment"] = "key"
+        placeholder = None
+        if edit.region is not None:
+            entry = entry_of(self._model, self._export, edit.region)
+            cause, placeholder = "attachment", entry.placeholder
+            value = [entry.attachment.x, entry.attachment.y]
+            helped = [each for each in matches if each.slot == self._model.attachments[edit.region].slot]
+        elif self._helps_throughout(edit):
             cause, value = "setup", self._setup[edit.bone, list(FIELDS[edit.property])].tolist()
         elif (near := keying.key_near(time, 0.5 / self._pairing.take.fps)) is not None:
             time, value = near, keying.value_at(near)
@@ -184,13 +266,20 @@ class Mender:
             drift=round(max((each.drift for each in helped), default=0.0), 2),
             mae=round(before, 2),
             mae_after=round(self._mae(frame, edit), 2),
+            attachment=placeholder,
         )
 
     def _helps_throughout(self, edit: Edit) -> bool:
-        """Whether it helps wherever it shows, as a change to the setup pose should."""
-        frames = {*self._pairing.spread(_SAMPLED_FRAMES), min(self._frames), max(self._frames)}
-        gains = np.array([self._mae(each) - self._mae(each, edit) for each in frames])
-        return len(frames) > 1 and bool(gains.min() > -0.02 and np.median(gains) > 0.4 * gains.max())
+        """Whether it helps wherever it shows, as a change to the rig should."""
+        errors = [
+            errors_where_changed(self._reference(each), self._picture(each), self._picture(each, edit))
+            for each in self._sampled
+        ]
+        gains = [(old - new) / max(old, new) for pixels, old, new in errors if pixels >= FEWEST_PIXELS]
+        # One frame of an animation cannot tell the rig from a key.
+        if len(gains) < (1 if self._pairing.take.animation is None else 2):
+            return False
+        return bool(min(gains) > -_HARMLESS and np.median(gains) > 0.4 * max(gains))
 
     def _are_right(self, times: list[float], drifting: list[Match]) -> bool:
         """Whether the slots drift much less in the frames nearest these two keys than between them."""
@@ -210,24 +299,38 @@ class Mender:
 
     @contextmanager
     def _edited(self, edit: Edit | None) -> Iterator[None]:
-        saved = self._setup.copy()
-        if edit is not None:
-            self._setup[edit.bone, list(FIELDS[edit.property])] += edit.change
+        if edit is None:
+            yield
+            return
+        if edit.region is None:
+            table, rows, columns = self._setup, [edit.bone], list(FIELDS[edit.property])
+        else:
+            region = self._model.attachments[edit.region]
+            pictures = self._model.pictures[region.first_picture :][: region.picture_count]
+            rows = sorted({each.first_point + at for each in pictures for at in range(region.vertex_count)})
+            table, columns = self._points, [0, 1]
+        cells = np.ix_(rows, columns)
+        saved = table[cells]
+        table[cells] += edit.change
         try:
             yield
         finally:
-            self._setup[:] = saved
+            table[cells] = saved
 
     def _pose(self, frame: int) -> Poses:
         """By its keys alone, in one row: cheap, and near enough to tell which way a bone moves things."""
         return next(self._keyed.at(self._pairing.take.animation, [self._time(frame)]))
 
-    def _mae(self, frame: int, edit: Edit | None = None) -> float:
-        pairing = self._pairing
+    def _picture(self, frame: int, edit: Edit | None = None) -> Pixels:
         with self._edited(edit):
-            still = next(pairing.stills([frame]))
-        picture = pairing.draw(still, self._framing.viewport, self._framing.supersample)
-        return difference(self._reference(frame), picture, pairing.background).mae
+            still = next(self._pairing.stills([frame]))
+        return self._pairing.draw(still, self._framing.viewport, self._framing.supersample)
+
+    def _difference(self, frame: int, edit: Edit | None) -> Difference:
+        return difference(self._reference(frame), self._picture(frame, edit), self._pairing.background)
+
+    def _mae(self, frame: int, edit: Edit | None = None) -> float:
+        return self._difference(frame, edit).mae
 
     def _matches(self, frame: int) -> list[Match]:
         pairing, view = self._pairing, self._framing.viewport
@@ -235,6 +338,13 @@ class Mender:
         picture = pairing.draw(still, view, self._framing.supersample)
         matches = Frame(still, view, self._reference(frame), picture, pairing.background).match().matches
         return [each for each in matches if not each.blank]
+
+
+def _subject(remedy: Remedy) -> tuple[str, ...]:
+    """What it changes."""
+    if remedy.attachment is not None:
+        return remedy.bone, remedy.slots[0], remedy.attachment
+    return remedy.bone, remedy.property
 
 
 def _burden(matches: list[Match], covered: set[int]) -> float:

@@ -34,7 +34,8 @@ class SlotDrift(_Record, omit_defaults=True):
 class FrameReport(_Record):
     """`change` and `reference_change` count the pixels that differ from the frame before, if it was compared.
 
-    `worst` is the matched slot that is furthest off. `slots` is filled only on request.
+    `worst` is the matched slot that is furthest off. `lost_slots` names the `lost`, the one with most
+    wrong pixels first. `slots` is filled only on request.
     """
 
     index: int
@@ -50,6 +51,7 @@ class FrameReport(_Record):
     reference_change: int | None = None
     disagrees: bool = False
     slots: list[SlotDrift] = []
+    lost_slots: list[str] = []
 
 
 class Mae(_Record):
@@ -93,6 +95,8 @@ class Remedy(_Record):
 
     It takes the frame's MAE from `mae` to `mae_after`. `cause` says where the change belongs:
     in the rig (and then `value` is the setup pose's), in a key, or in the easing between two sound keys.
+    With "attachment" the bone stays: `change` and `value` are the x and y, in the bone's space, of the region
+    that the first of `slots` shows under the name `attachment`.
     """
 
     bone: str
@@ -101,9 +105,24 @@ class Remedy(_Record):
     time: float
     change: list[float]
     value: list[float]
-    cause: Literal["setup", "key", "ease"]
+    cause: Literal["setup", "key", "ease", "attachment"]
     slots: list[str]
     drift: float
+    mae: float
+    mae_after: float
+    attachment: str | None = None
+
+
+class Bend(_Record):
+    """An IK constraint's `bendPositive` should be `value`: in the rig, or in key `key` of its timeline.
+
+    That takes the MAE of `frame`, which gains most, from `mae` to `mae_after`.
+    """
+
+    constraint: str
+    value: bool
+    key: int | None
+    frame: int
     mae: float
     mae_after: float
 
@@ -134,7 +153,10 @@ class Framing(_Record):
 
 
 class SetReport(_Record):
-    """One animation against one source of pictures. `unreached` is the most in any one frame."""
+    """One animation against one source of pictures. `unreached` is the most in any one frame.
+
+    The measures are of the candidate as it is. `remedies` are for the candidate with `bends` flipped.
+    """
 
     name: str
     source: Source
@@ -150,6 +172,7 @@ class SetReport(_Record):
     unreached: int
     remedies: list[Remedy]
     frames: list[FrameReport]
+    bends: list[Bend] = []
 
 
 class Report(_Record):

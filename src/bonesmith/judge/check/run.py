@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import count
 
+from msgspec.structs import replace
+
 from bonesmith.base.findings import Finding, Refused
 from bonesmith.base.names import folded, suggest
 from bonesmith.base.progress import Progress
@@ -15,6 +17,7 @@ from bonesmith.formats.spine.export import Export
 from bonesmith.formats.spine.timelines import timelines
 from bonesmith.judge.check.advice import Adviser
 from bonesmith.judge.check.aligning import error
+from bonesmith.judge.check.bends import Bender
 from bonesmith.judge.check.codes import CHECK_ANIMATION_MISSING, CHECK_FRAMES_SPARSE
 from bonesmith.judge.check.comparing import compare, set_report
 from bonesmith.judge.check.framing import frame, samples_of
@@ -122,8 +125,18 @@ class Checker:
         root, name = self._export.source.root, pairing.take.animation
         animations = self._export.sound_document().animations
         keyed = [] if name is None else list(timelines(animations[name], root / "animations" / name))
-        report.remedies = Mender(pairing, framing, frames, keyed).remedies()
-        self.findings += Adviser(pairing, report, frames, root, keyed).findings()
+        # The numbers are the candidate's own. The advice is for what is left once its limbs bend rightly.
+        bender = Bender(pairing, framing, keyed)
+        report.bends = bender.bends(frames)
+        if report.bends:
+            if framing.how == "fitted":
+                framing = frame(samples_of([bender.pairing]), None)
+            frames = compare(bender.pairing, framing, lambda: None)
+        mender = Mender(bender.pairing, framing, frames, keyed, self._export)
+        report.remedies = mender.remedies()
+        reframed = replace(report, framing=framing)
+        adviser = Adviser(bender.pairing, reframed, frames, mender.remaining(), self._export, keyed)
+        self.findings += adviser.findings()
         return pairing, report
 
 

@@ -1,0 +1,16 @@
+"""From an attachment of a model back to what the skeleton states of it."""
+
+from bonesmith.engine.model import Model
+from bonesmith.formats.spine.attachments import Entry, entries
+from bonesmith.formats.spine.export import Export
+
+
+def entry_of(model: Model, export: Export, attachment: int) -> Entry:
+    """`attachment` indexes `Model.attachments`, and is one that some skin shows."""
+    skin, (slot, placeholder) = next(
+        (skin.name, model.placeholders[placeholder])
+        for skin in model.skins
+        for placeholder, each in skin.attachments.items()
+        if each == attachment
+    )
+    return entries(export.sound_document(), export.source.root)[skin, model.slots[slot].name, placeholder]
