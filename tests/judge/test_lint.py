@@ -1,3 +1,6 @@
+import json
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -296,6 +299,25 @@ def test_art_that_has_left_a_sound_bone_is_blamed_itself(cli, robot):
     seen = only(lint(cli, robot), "M01_PART_DETACHED")
     assert seen["pointer"] == "/skins/default/head/head"
     assert seen["fix"].startswith("move the attachment")
+
+
+@pytest.mark.parametrize("moved", ["attachment", "bone"])
+def test_the_least_move_is_given_in_the_space_of_its_field(cli, robot, moved):
+    # The figure is turned and scaled, so that no bone's axes are the world's.
+    bone(robot, "root").update(rotation=70, scaleX=2, scaleY=2)
+    fields = bone(robot, "head") if moved == "bone" else robot.rig["skins"]["default"]["head"]["head"]
+    x, y = fields["x"], fields["y"]
+    fields["y"] += 50
+
+    def adrift():
+        return [each for each in lint(cli, robot).json["findings"] if each["code"] == "M01_PART_DETACHED"]
+
+    fix = adrift()[0]["fix"]
+    assert moved in fix and "the least move that touches" in fix
+    value = json.loads(re.search(r"to (\[.*?\])", fix)[1])
+    assert value == pytest.approx([x, y + 12], abs=8)
+    fields.update(zip("xy", value, strict=True))
+    assert not adrift()
 
 
 @pytest.mark.parametrize(("mix", "is_noted"), [(1, True), (0.5, False)])

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bonesmith.base.findings import Place
-from bonesmith.formats.spine.attachments import entries
+from bonesmith.engine.layout import Kind
+from bonesmith.formats.spine.attachments import Entry
 from bonesmith.geometry.arrays import Floats
 from bonesmith.judge.lint.causes import Cause, blame, bone_cause
 from bonesmith.judge.lint.clip import Clip
@@ -17,6 +17,7 @@ from bonesmith.judge.lint.seams.parts import Part
 from bonesmith.judge.lint.seams.stencils import stencils
 from bonesmith.judge.lint.seams.strain import Strain, strains_of
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
+from bonesmith.judge.stated import entry_of
 
 # In a figure whose parts float by design, a limb is adrift only this share of its size away.
 _FAR = 0.2
@@ -89,12 +90,17 @@ def _is_by_design(body: Body, loose: Loose) -> bool:
 
 def _at_setup(clip: Clip, loose: Loose) -> Sighting:
     cause = bone_cause(clip.rig, loose.group[0].bone)
-    dx, dy = (loose.ends[1] - loose.ends[0]).tolist()
-    what = f"{cause.label} or its attachment"
+    move = loose.ends[1] - loose.ends[0]
     if _has_left_its_bone(clip, loose):
         label = f'the attachment of slot "{loose.part.name}", which lies away from its bone'
-        cause, what = Cause(label, _attachment_place(clip, loose.part), cause.bone), "the attachment"
-    fix = f"move {what} by at least ({dx:.0f}, {dy:.0f}) in the world, to overlap"
+        entry = entry_of(clip.model, clip.rig.export, loose.part.index)
+        cause, fix = Cause(label, entry.place, cause.bone), _art_move(clip, loose.part, entry, move)
+    else:
+        bone = loose.group[0].bone
+        stated = clip.rig.document.bones[bone]
+        change = _in_bone(clip, clip.model.bones[bone].parent, move)
+        fix = f"change the x, y of {cause.label} {_by_to(change, stated.x, stated.y)}"
+    fix += f'. That is the least move that touches slot "{loose.host.name}"; its true place may be further'
     return _sighting(clip, 0, [loose.part, *loose.group], loose.host, loose.gap, loose.ends, cause, fix)
 
 
@@ -106,12 +112,31 @@ def _has_left_its_bone(clip: Clip, loose: Loose) -> bool:
     )
 
 
-def _attachment_place(clip: Clip, part: Part) -> Place:
-    rig = clip.rig
-    stated = entries(rig.document, rig.root)
-    placeholder = rig.document.slots[part.slot].attachment or ""
-    addresses = ((skin, part.name, placeholder) for skin in (rig.skin or "default", "default"))
-    return next((stated[each].place for each in addresses if each in stated), rig.root / "slots" / part.slot)
+def _art_move(clip: Clip, part: Part, entry: Entry, move: Floats) -> str:
+    """Only a region has an x and y, and a weighted mesh is in no one bone's space."""
+    if part.is_weighted:
+        return f"move the attachment's vertices by {_pair(move, '+g')} in the world"
+    change = _in_bone(clip, clip.model.slots[part.slot].bone, move)
+    if part.attachment.kind != Kind.REGION:
+        return f"move the attachment's vertices by {_pair(change, '+g')} in its bone's space"
+    return f"move the attachment: change its x, y {_by_to(change, entry.attachment.x, entry.attachment.y)}"
+
+
+def _in_bone(clip: Clip, bone: int, move: Floats) -> Floats:
+    """A move in the world, in a bone's space at setup. Bone -1 is the world."""
+    if bone < 0:
+        return move
+    return np.asarray(move @ np.linalg.pinv(clip.rig.setup.world[0, bone, :4].reshape(2, 2)))
+
+
+def _by_to(change: Floats, x: float, y: float) -> str:
+    to = f"to {_pair(change.round(1) + np.array([x, y]), 'g')}"
+    return f"by {_pair(change, '+g')}, {to}" if x or y else to
+
+
+def _pair(numbers: Floats, style: str) -> str:
+    x, y = numbers.round(1) + 0.0
+    return f"[{x:{style}}, {y:{style}}]"
 
 
 def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:
