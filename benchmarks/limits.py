@@ -269,7 +269,7 @@ CASES = {
     "STAGE_CELLS": lambda n: f"stage sim {scene(*sides(n))} --frames 60",
     "STAGE_ENTITIES": lambda n: f"stage sim {scene(1000, 4, n)} --frames 60",
     "STAGE_FRAMES": lambda n: f"stage sim {scene(20, 4)} --frames {n}",
-    "STAGE_GIF_FRAMES": lambda n: f"stage shot new/a.gif {scene(20, 4)} --frames {n}",
+    "STAGE_GIF_FRAMES": lambda n: f"stage shot new/a.gif room.rml --frames {n}",
     "RECORDING_BYTES": lambda n: (
         os.truncate(write("a.rr", Path("run.rr").read_text()), n) or "stage verify new/a.rr"
     ),
@@ -281,6 +281,8 @@ def tried(make: Callable[[int], str], amount: int) -> str:
     assert not line.fault, line.fault
 
     def run() -> str:
+        # On one core a command starts no workers, which would each get a cap of their own.
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
         outcome = command(line.value)
         failures = [each["code"] for each in outcome.json["findings"] if each["severity"] == "fail"]
         return failures[0] if failures else "works"

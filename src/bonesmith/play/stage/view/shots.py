@@ -122,7 +122,8 @@ def _last(run: Run, at: int, frames: int | None) -> int:
     last = end if frames is None else at + frames - 1
     if run.is_recorded:
         last = min(last, end)
-    limits.STAGE_GIF_FRAMES.check(last - at, Place(), "choose a part with --at and --frames")
+    count = last - at + (frames is not None)  # A whole run also shows the world before its first frame.
+    limits.STAGE_GIF_FRAMES.check(count, Place(), "choose a part with --at and --frames")
     return last + _ENDING * (frames is None and next(_views(run, [last])).status != "playing")
 
 
