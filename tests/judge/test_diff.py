@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support.needs import shared_data
@@ -65,6 +67,20 @@ def test_a_changed_key_is_named(compare, pointer, value, kind):
     first = next(each for each in result["differences"] if each["kind"] == kind)
     assert (first["name"], first["key"]) == ("box", 1)
     assert first["pointerA"].startswith("/animations/bob/bones/box/translate/1")
+
+
+def test_a_whole_number_beyond_any_float_is_a_difference_of_no_size(cli, tmp_path):
+    for name, number in (("a", 10**400), ("b", 4)):
+        data = {
+            "skeleton": {"spine": "4.3"},
+            "bones": [{"name": "root"}],
+            "events": {"step": {"int": number}},
+        }
+        (tmp_path / f"{name}.json").write_text(json.dumps(data))
+    [difference] = cli("diff", tmp_path / "a.json", tmp_path / "b.json", "--json").json["result"][
+        "differences"
+    ]
+    assert (difference["name"], difference.get("size")) == ("step", None)
 
 
 def test_an_extra_bone_lowers_only_the_bones_section(compare):

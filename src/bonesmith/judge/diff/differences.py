@@ -1,5 +1,6 @@
 """One difference between two rigs, and how any two values are compared."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -106,7 +107,8 @@ class Site(Struct, frozen=True):
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
+    """A whole number that no float can hold is compared as a word is."""
+    return isinstance(value, float) or (type(value) is int and abs(value) <= sys.float_info.max)
 
 
 def gap(a: Any, b: Any) -> float | None:
