@@ -207,8 +207,8 @@ def boxes(count: int) -> str:
 
 
 def posed(pixels: int) -> str:
-    options = f"--kind idle --pad {pixels % 2} --frames {pixels // 512**2}"
-    return f"sprite anim {block(512)} {options} --out-anm new/a.anm"
+    options = f"--kind idle --pad 64 --frames {-(-pixels // 512**2)}"
+    return f"sprite anim {block(384)} {options} --out-anm new/a.anm"
 
 
 def comment(letters: int) -> str:

@@ -1,5 +1,6 @@
 """Whether a setup pose is still Wren: the same art, at the same size, in the same place and order."""
 
+from collections import Counter
 from collections.abc import Generator
 from functools import cache
 from itertools import combinations
@@ -68,9 +69,33 @@ def likeness(figure: Figure) -> Generator[Reading, None, bool]:
     where = f'slot "{slot}" is off by x {x:+.0f}, y {y:+.0f} world units' if distance >= 1 else ""
     yield Reading(PLACE, float(figure.percent(distance)), where)
     swapped = [(back, front) for back, front in _stacked() if figure.slots[back] > figure.slots[front]]
-    where = '"{}" belongs behind "{}"'.format(*swapped[0]) if swapped else ""
-    yield Reading(ORDER, len(swapped), where)
+    yield Reading(ORDER, len(swapped), _misplaced(figure, swapped))
     return True
+
+
+def _misplaced(figure: Figure, swapped: list[tuple[str, str]]) -> str:
+    """The few slots that account for every pair that is stacked wrongly, and where each belongs."""
+    order = list(original().slots)
+    told = []
+
+    def crossed(slot: str) -> int:
+        """How many slots it has changed sides with, whether they overlap or not."""
+        return sum(
+            (order.index(each) < order.index(slot)) != (figure.slots[each] < figure.slots[slot])
+            for each in order
+            if each in figure.slots
+        )
+
+    while swapped:
+        counts = Counter(slot for pair in swapped for slot in pair)
+        slot = max(counts, key=lambda each: (counts[each], crossed(each)))
+        backs = sorted((back for back, front in swapped if front == slot), key=figure.slots.__getitem__)
+        fronts = sorted((front for back, front in swapped if back == slot), key=figure.slots.__getitem__)
+        places = [f'in front of {listed(backs)}, so list it after "{backs[-1]}"'] if backs else []
+        places += [f'behind {listed(fronts)}, so list it before "{fronts[0]}"'] if fronts else []
+        told.append(f'"{slot}" is out of place: it belongs {", and ".join(places)}')
+        swapped = [pair for pair in swapped if slot not in pair]
+    return "; ".join(told)
 
 
 @cache

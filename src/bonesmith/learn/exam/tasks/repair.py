@@ -1,7 +1,6 @@
 """Repair a broken rig."""
 
 import shutil
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from bonesmith.learn.bench.names import FPS, SIZE
 from bonesmith.learn.bench.rung import DRIFT_BAR, FRAMES
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths
-from bonesmith.learn.exam.likeness import LIKENESS, ORDER, _stacked, likeness, whole_view
+from bonesmith.learn.exam.likeness import LIKENESS, ORDER, likeness, whole_view
 from bonesmith.learn.exam.soundness import SOUNDNESS, soundness
 from bonesmith.learn.exam.task import Task
 from bonesmith.learn.exam.wren import motion_spec, named, original, rig_spec, write_project
@@ -69,8 +68,7 @@ def _rung(scratch: Path) -> Path:
 
 def _measure(figure: Figure) -> Iterator[Reading]:
     readings = list(likeness(figure))
-    for each in readings:
-        yield Reading(ORDER, each.value, _misplaced(figure)) if each.bar is ORDER else each
+    yield from readings
     if readings[-1].bar is not ORDER:  # A slot is missing, so nothing more can be measured.
         return
     idle = sorted(_working(original()) - _working(figure))
@@ -80,32 +78,6 @@ def _measure(figure: Figure) -> Iterator[Reading]:
     failures = [each for each in findings if each.severity == "fail"]
     yield Reading(WALK, len(failures), f"worst drift {graded.drift:g} px", failures)
     yield from soundness(figure, figure.clip("walk", loop=True))
-
-
-def _misplaced(figure: Figure) -> str:
-    """The few slots that account for every pair that is stacked wrongly, and where each belongs."""
-    order = list(original().slots)
-    swapped = [pair for pair in _stacked() if figure.slots[pair[0]] > figure.slots[pair[1]]]
-    told = []
-
-    def crossed(slot: str) -> int:
-        """How many slots it has changed sides with, whether they overlap or not."""
-        return sum(
-            (order.index(each) < order.index(slot)) != (figure.slots[each] < figure.slots[slot])
-            for each in order
-            if each in figure.slots
-        )
-
-    while swapped:
-        counts = Counter(slot for pair in swapped for slot in pair)
-        slot = max(counts, key=lambda each: (counts[each], crossed(each)))
-        backs = sorted((back for back, front in swapped if front == slot), key=figure.slots.__getitem__)
-        fronts = sorted((front for back, front in swapped if back == slot), key=figure.slots.__getitem__)
-        places = [f'in front of {listed(backs)}, so list it after "{backs[-1]}"'] if backs else []
-        places += [f'behind {listed(fronts)}, so list it before "{fronts[0]}"'] if fronts else []
-        told.append(f'"{slot}" is out of place: it belongs {", and ".join(places)}')
-        swapped = [pair for pair in swapped if slot not in pair]
-    return "; ".join(told)
 
 
 def _working(figure: Figure) -> set[str]:
