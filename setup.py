@@ -20,7 +20,7 @@ FLOAT_FLAGS = ["-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 def compile_flags() -> list[str]:
     if sys.platform == "win32":
         return ["/O2"]
-    return [*FLOAT_FLAGS, *(["-O1", "-g", *SANITIZERS] if SANITIZE else ["-O3", "-g0"])]
+    return [*FLOAT_FLAGS, *(["-O1", "-g1", *SANITIZERS] if SANITIZE else ["-O3", "-g0"])]
 
 
 def extension(source: Path) -> Extension:
@@ -51,6 +51,7 @@ setup(
             "cdivision": True,
             "cpow": True,
             "auto_pickle": False,
+            "show_performance_hints": not SANITIZE,
         },
     ),
     options={"bdist_wheel": {"py_limited_api": "cp311"}, "build_ext": {"parallel": os.cpu_count()}},
