@@ -8,6 +8,7 @@ cdef enum:
     MOST_DRIVERS = 8
 
 cdef class Driver:
+    cdef void warm(self) noexcept nogil
     cdef bint begin(self, Pose* pose, double seconds) noexcept nogil
     cdef void guide(self, Pose* pose, int bone, Affine* parent) noexcept nogil
     cdef void finish(self, Pose* pose) noexcept nogil
@@ -21,4 +22,6 @@ cdef class Actor:
     cdef unsigned char* guided
     cdef list held
     cdef void* drivers[MOST_DRIVERS]
+    cdef void warm_headers(self) noexcept nogil
+    cdef void warm(self) noexcept nogil
     cdef bint advance(self, double seconds) noexcept nogil

@@ -11,12 +11,22 @@ from cython.cimports.bonesmith.engine.pose.kernels._animate import start_from_se
 from cython.cimports.bonesmith.engine.pose.kernels._batch import Bench
 from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory, Tables
 from cython.cimports.bonesmith.engine.pose.kernels._solve import settle
+from cython.cimports.bonesmith.engine.pose.kernels.cache import prefetch
 from cython.cimports.bonesmith.engine.pose.kernels.tables import Affine, Placement, Pose
+
+# Bytes that cover the fields of an actor, or of a driver.
+HEADER = cython.declare(cython.size_t, 192)
 
 
 @cython.cclass
 class Driver:
     """Something that moves one actor: its tracks, its look-ats, its gait. Each call is optional."""
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def warm(self) -> cython.void:
+        """Prefetches what its fields point to, ahead of its turn."""
 
     @cython.cfunc
     @cython.nogil
@@ -109,6 +119,35 @@ class Actor:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def warm_headers(self) -> cython.void:
+        """Prefetches what `warm` will read."""
+        prefetch(self.pose, cython.sizeof(Pose))
+        rank: cython.int
+        for rank in range(MOST_DRIVERS):
+            if self.drivers[rank]:
+                prefetch(self.drivers[rank], HEADER)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def warm(self) -> cython.void:
+        """Prefetches the small arrays that `advance` uses. `Pose.upcoming` does the large ones."""
+        pose, rig = self.pose, self.pose.rig
+        rank: cython.int
+        for rank in range(MOST_DRIVERS):
+            if self.drivers[rank]:
+                cython.cast(Driver, self.drivers[rank]).warm()
+        prefetch(pose.clock, cython.sizeof(cython.double))
+        prefetch(pose.trusted, rig.bone_count)
+        prefetch(pose.guided, rig.bone_count)
+        prefetch(pose.deformed, rig.slot_count)
+        prefetch(pose.attachments, rig.slot_count * cython.sizeof(cython.int))
+        prefetch(pose.pictures, rig.slot_count * cython.sizeof(cython.int))
+        prefetch(pose.order, rig.slot_count * cython.sizeof(cython.int))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def advance(self, seconds: cython.double) -> cython.bint:
         pose = self.pose
         news: cython.bint = False
@@ -154,7 +193,16 @@ class Cast:
         index: cython.int
         with cython.nogil:
             for index in range(count):
+                # A large cast outgrows the cache. Each level of pointers is fetched a turn before the next.
+                pose = cython.cast(Actor, self.addresses[index]).pose
+                if index + 3 < count:
+                    prefetch(self.addresses[index + 3], HEADER)
+                    cython.cast(Actor, self.addresses[index + 2]).warm_headers()
+                    cython.cast(Actor, self.addresses[index + 1]).warm()
+                    upcoming = cython.cast(Actor, self.addresses[index + 1]).pose
+                    pose.upcoming = upcoming if upcoming.rig == pose.rig else cython.NULL
                 if cython.cast(Actor, self.addresses[index]).advance(seconds):
                     self.newsy[heard] = index
                     heard += 1
+                pose.upcoming = cython.NULL
         return [self.newsy[index] for index in range(heard)]

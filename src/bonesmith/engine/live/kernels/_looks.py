@@ -13,6 +13,7 @@ from cython.cimports.bonesmith.engine.live.kernels._actor import Driver
 from cython.cimports.bonesmith.engine.live.kernels._writes import Writes
 from cython.cimports.bonesmith.engine.pose.kernels._bones import place_bone
 from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory
+from cython.cimports.bonesmith.engine.pose.kernels.cache import prefetch
 from cython.cimports.bonesmith.engine.pose.kernels.maths import (
     DEGREES,
     EPSILON,
@@ -333,6 +334,13 @@ class Looks(Driver):
             self.lookers, self.room = lookers, room
         self.count += 1
         return self.count - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def warm(self) -> cython.void:
+        prefetch(self.lookers, self.count * cython.sizeof(Looker))
+        prefetch(self.row_of, self.bone_count * cython.sizeof(cython.int))
 
     @cython.cfunc
     @cython.nogil

@@ -27,6 +27,7 @@ from cython.cimports.bonesmith.engine.live.kernels.deck import (
     track_stop,
 )
 from cython.cimports.bonesmith.engine.pose.kernels._rig import Memory, Tables
+from cython.cimports.bonesmith.engine.pose.kernels.cache import prefetch
 from cython.cimports.bonesmith.engine.pose.kernels.tables import Pose, Rig
 from cython.cimports.libc.math import INFINITY, floor
 from cython.cimports.libc.stdlib import calloc, free, realloc
@@ -70,6 +71,12 @@ class Tracks(Driver):
         remove_clips(cython.address(self.deck), 0, self.deck.count)
         free(self.deck.clips)
         free(self.deck.fired)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def warm(self) -> cython.void:
+        prefetch(self.deck.clips, self.deck.count * cython.sizeof(Clip))
 
     @cython.cfunc
     @cython.nogil

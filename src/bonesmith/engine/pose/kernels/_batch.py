@@ -13,6 +13,7 @@ from cython.cimports.bonesmith.engine.pose.kernels.tables import (
     Layer,
     Local,
     Placement,
+    Pose,
     Spring,
     Vector,
 )
@@ -173,11 +174,16 @@ class Bench:
         )
         layers = cython.cast(cython.pointer[Layer], memory.zeros(layer_count, cython.sizeof(Layer)))
         row: cython.Py_ssize_t
+        upcoming = cython.declare(Pose)
         with cython.nogil:
             for row in range(start, stop):
+                self.aim(min(row + 1, stop - 1), state)
+                upcoming = self.pose
+                self.pose.upcoming = cython.address(upcoming)
                 self.pose.placement = placement[row]
                 count = _cue_layers(cue + row * layer_count, layer_count, self.animation_count, layers)
                 self._pose_row(row, state + row * state_length, layers, count, seconds)
+            self.pose.upcoming = cython.NULL
 
     def unsound_bone(self, row: cython.Py_ssize_t) -> int:
         """A bone at which runtimes would make NaN in this row, or pass what float32 holds; else -1."""

@@ -5,6 +5,7 @@ A constraint edits one of the two. The other is worked out again only if somethi
 """
 
 import cython
+from cython.cimports.bonesmith.engine.pose.kernels.cache import prefetch
 from cython.cimports.bonesmith.engine.pose.kernels.maths import (
     DEGREES,
     EPSILON,
@@ -79,6 +80,9 @@ def place_bones(pose: cython.pointer[Pose], step: cython.int) -> cython.int:
     while step < count and steps[2 * step] == STEP_BONE:
         bone = steps[2 * step + 1]
         step += 1
+        if pose.upcoming:
+            prefetch(pose.upcoming.local + bone, cython.sizeof(Local))
+            prefetch(pose.upcoming.world + bone, cython.sizeof(Affine))
         if trusted[bone] != LOCAL_ONLY:
             continue
         parent_index = bones[bone].parent

@@ -2,8 +2,9 @@
 """World vertices of attachments, from their bones and deforms."""
 
 import cython
+from cython.cimports.bonesmith.engine.pose.kernels.cache import prefetch
 from cython.cimports.bonesmith.engine.pose.kernels.maths import transformed
-from cython.cimports.bonesmith.engine.pose.kernels.tables import Affine, Pose, Pull, Vector
+from cython.cimports.bonesmith.engine.pose.kernels.tables import BLOCK, Affine, Pose, Pull, Vector
 from cython.cimports.libc.string import memset
 
 
@@ -15,6 +16,8 @@ def skin_slots(pose: cython.pointer[Pose]) -> cython.void:
     rig = pose.rig
     slot: cython.int
     for slot in range(rig.slot_count):
+        if pose.upcoming:
+            prefetch(pose.upcoming.values + (rig.bone_count + slot) * BLOCK, 1)
         if pose.attachments[slot] < 0 or not pose.active[rig.slots[slot].bone]:
             pose.attachments[slot] = pose.pictures[slot] = -1
             continue
@@ -22,7 +25,10 @@ def skin_slots(pose: cython.pointer[Pose]) -> cython.void:
         if attachment.picture_count > 0:
             frame = attachment.setup_picture if frame < 0 else min(frame, attachment.picture_count - 1)
             pose.pictures[slot] = attachment.first_picture + frame
-        _skin(pose, slot, pose.vertices + rig.slots[slot].first_vertex)
+        first = rig.slots[slot].first_vertex
+        if pose.upcoming:
+            prefetch(pose.upcoming.vertices + first, (attachment.vertex_count + 3) * cython.sizeof(Vector))
+        _skin(pose, slot, pose.vertices + first)
 
 
 @cython.cfunc

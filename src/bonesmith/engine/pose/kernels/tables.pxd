@@ -216,6 +216,9 @@ cdef struct Pose:
     unsigned char* guided
     void (*guide)(Pose* pose, int bone, Affine* parent) noexcept nogil
     void* guides
+    # If not NULL, the next pose to be solved, of the same rig. Each bone and slot prefetches its like
+    # there, so that the wait for memory hides behind arithmetic.
+    Pose* upcoming
 
 
 cdef inline double* constraint_values(Pose* pose, int index) noexcept nogil:
