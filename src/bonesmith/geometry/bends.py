@@ -102,6 +102,7 @@ class _Bend:
         self.triangles = triangles
         self._points = points
         self._areas = areas(points, triangles)
+        self._moved: dict[float, Floats] = {}
 
     def ratios(self, shares: Floats, degrees: float) -> Floats:
         """Each triangle's bent area over its area at rest; negative if it has folded."""
@@ -111,16 +112,18 @@ class _Bend:
         """[triangle, corner]: how each ratio changes with the share of each corner."""
         moves = self._moves(degrees)
         bent = (self._points + shares[:, None] * moves)[self.triangles]
-        across, moves = np.roll(bent, -1, axis=1) - np.roll(bent, 1, axis=1), moves[self.triangles]
+        across, moves = bent[:, [1, 2, 0]] - bent[:, [2, 0, 1]], moves[self.triangles]
         return (moves[..., 0] * across[..., 1] - moves[..., 1] * across[..., 0]) / (2 * self._areas[:, None])
 
     def is_open(self, shares: Floats, degrees: float) -> bool:
         return bool(np.all(self.ratios(shares, degrees) > _OPEN))
 
     def _moves(self, degrees: float) -> Floats:
-        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        x, y = self._points.T
-        return np.column_stack([x * (cos - 1) - y * sin, x * sin + y * (cos - 1)])
+        if degrees not in self._moved:
+            cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+            x, y = self._points.T
+            self._moved[degrees] = np.column_stack([x * (cos - 1) - y * sin, x * sin + y * (cos - 1)])
+        return self._moved[degrees]
 
 
 def _opened(
@@ -148,13 +151,11 @@ class _Problem:
     def __init__(
         self, bend: _Bend, shares: Floats, free: Indices, stiffness: sparse.csr_array, goal: list[int]
     ) -> None:
-        self._bend, self._shares, self._free, self._stiffness, self._goal = (
-            bend,
-            shares,
-            free,
-            stiffness,
-            goal,
-        )
+        self._bend, self._shares, self._free, self._goal = bend, shares, free, goal
+        self._stiffness, self._entries = stiffness, stiffness.tocoo()
+        # By vertex: its place among the free ones, or -1.
+        self._places = np.full(len(shares), -1)
+        self._places[free] = np.arange(len(free))
         self.least = np.maximum(-shares[free], -_MOST_CHANGE)
         self.most = np.minimum(1 - shares[free], _MOST_CHANGE)
 
@@ -169,10 +170,11 @@ class _Problem:
         for _ in range(_NEWTON_STEPS):
             step = self._step(change, penalty)
             tries = (change + step / 2**halvings for halvings in range(8))
-            better = next((each for each in tries if self._cost(each, penalty) < cost), None)
+            costed = ((each, self._cost(each, penalty)) for each in tries)
+            better = next((pair for pair in costed if pair[1] < cost), None)
             if better is None:
                 break
-            change, before, cost = better, cost, self._cost(better, penalty)
+            before, (change, cost) = cost, better
             if cost > before * 0.995:
                 break
         return change
@@ -192,12 +194,16 @@ class _Problem:
         crushed, beyond = self._faults(change)
         shares, rows = self.changed(change), np.flatnonzero(crushed)
         slopes = np.concatenate([self._bend.slopes(shares, degrees) for degrees in self._goal])[rows]
-        corners = self._bend.triangles[rows % len(self._bend.triangles)]
-        layout = (slopes.ravel(), corners.ravel(), np.arange(len(rows) + 1) * 3)
-        jacobian = sparse.csr_array(layout, shape=(len(rows), len(shares)))[:, self._free]
-        curvature = jacobian.T @ jacobian + sparse.diags_array(_BOUND * (beyond != 0))
-        gradient = self._stiffness @ change + penalty * (jacobian.T @ crushed[rows] + _BOUND * beyond)
-        step: Floats = splu(sparse.csc_array(self._stiffness + penalty * curvature)).solve(-gradient)
+        places = self._places[self._bend.triangles[rows % len(self._bend.triangles)]]
+        slopes, places, count = slopes * (places >= 0), np.maximum(places, 0), len(change)
+        pushes = np.bincount(places.ravel(), (slopes * crushed[rows, None]).ravel(), count)
+        gradient = self._stiffness @ change + penalty * (pushes + _BOUND * beyond)
+        # The matrix is listed entry by entry: on so small a one, SciPy's products cost more than the solve.
+        pairs, diagonal, stiff = slopes[:, :, None] * slopes[:, None], np.arange(count), self._entries
+        values = np.concatenate([stiff.data, penalty * pairs.ravel(), penalty * _BOUND * (beyond != 0)])
+        down = np.concatenate([stiff.row, np.repeat(places, 3), diagonal])
+        across = np.concatenate([stiff.col, np.tile(places, 3).ravel(), diagonal])
+        step: Floats = splu(sparse.csc_array((values, (down, across)), shape=(count, count))).solve(-gradient)
         return step
 
 
