@@ -24,7 +24,9 @@ def need_program(name):
 
 
 def need_module(name):
-    need(importlib.util.find_spec(name), f"the module `{name}`")
+    # A folder of tests, such as `mcp`, is found too: as a namespace package, which has no origin.
+    found = importlib.util.find_spec(name.partition(".")[0])
+    need(found and found.origin, f"the module `{name}`")
     return importlib.import_module(name)
 
 
