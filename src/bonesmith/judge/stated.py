@@ -1,4 +1,6 @@
-"""From an attachment of a model back to what the skeleton states of it."""
+"""From a model back to what the skeleton states, for advice that a user can type."""
+
+from collections.abc import Sequence
 
 from bonesmith.engine.model import Model
 from bonesmith.formats.spine.attachments import Entry, entries
@@ -14,3 +16,9 @@ def entry_of(model: Model, export: Export, attachment: int) -> Entry:
         if each == attachment
     )
     return entries(export.sound_document(), export.source.root)[skin, model.slots[slot].name, placeholder]
+
+
+def as_typed(numbers: Sequence[float], style: str) -> str:
+    """One number bare, and several in brackets. `style` is a format for each."""
+    text = ", ".join(format(each, style) for each in numbers)
+    return text if len(numbers) == 1 else f"[{text}]"

@@ -38,6 +38,7 @@ def squared(source: Source, rows: Sequence[Row]) -> list[Row]:
 
 
 def _shared_indent(texts: Sequence[str]) -> str:
+    """`os.path.commonprefix` would do, but is deprecated from Python 3.15."""
     indent = texts[0].removesuffix(texts[0].lstrip())
     for at, character in enumerate(indent):
         if not all(text.startswith(character, at) for text in texts):

@@ -1,7 +1,7 @@
 """What a compared set means, as findings: one for each cause, at its worst frame."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from bonesmith.judge.check.pairing import Pairing
 from bonesmith.judge.check.remedies import DRIFTS
 from bonesmith.judge.check.report import Bend, Remedy, SetReport
 from bonesmith.judge.lint.sighting import slots_named
-from bonesmith.judge.stated import entry_of
+from bonesmith.judge.stated import as_typed, entry_of
 
 _UNSURE_RMS = 1.5  # pixels
 _MOST_FRAMES_NAMED = 6
@@ -134,7 +134,7 @@ class Adviser:
         )
         rest = f", and {listed(remedy.slots[1:])} with it" if remedy.slots[1:] else ""
         keying = Keying(self._timelines, remedy.bone, remedy.property)
-        change, value = _numbers(remedy.change, "+g"), _numbers(remedy.value, "g")
+        change, value = as_typed(remedy.change, "+g"), as_typed(remedy.value, "g")
         # From 0, the change is the value.
         by_to = f"to {value}" if remedy.change == remedy.value else f"by {change}, to {value}"
         aside = "" if remedy.change == remedy.value else f" (a change of {change})"
@@ -188,7 +188,7 @@ class Adviser:
             round(region.attachment.y + shift.imag, 1) + 0.0,
         ]
         is_same = np.allclose([shift.real, shift.imag], remedy.change, atol=0.1)
-        how = "by as much" if is_same else f"to about {_numbers(value, 'g')}"
+        how = "by as much" if is_same else f"to about {as_typed(value, 'g')}"
         art = f'attachment "{region.placeholder}"'
         return f". If the bone is on its joint, leave it, and change the x, y of {art} {how}"
 
@@ -307,11 +307,6 @@ class Adviser:
 
 def _gain(edit: Remedy | Bend) -> str:
     return f"; the frame's MAE then falls from {edit.mae:g} to {edit.mae_after:g}"
-
-
-def _numbers(numbers: Sequence[float], style: str) -> str:
-    text = ", ".join(format(each, style) for each in numbers)
-    return text if len(numbers) == 1 else f"[{text}]"
 
 
 def _frames_named(frames: list[int]) -> str:

@@ -27,6 +27,7 @@ def skin_slots(pose: cython.pointer[Pose]) -> cython.void:
             pose.pictures[slot] = attachment.first_picture + frame
         first = rig.slots[slot].first_vertex
         if pose.upcoming:
+            # Three vertices more reach the last cache line, wherever in a line the first one is.
             prefetch(pose.upcoming.vertices + first, (attachment.vertex_count + 3) * cython.sizeof(Vector))
         _skin(pose, slot, pose.vertices + first)
 

@@ -17,7 +17,7 @@ from bonesmith.judge.lint.seams.parts import Part
 from bonesmith.judge.lint.seams.stencils import stencils
 from bonesmith.judge.lint.seams.strain import Strain, strains_of
 from bonesmith.judge.lint.sighting import Sighting, Skip, points_of, slots_named, units
-from bonesmith.judge.stated import entry_of
+from bonesmith.judge.stated import as_typed, entry_of
 
 # In a figure whose parts float by design, a limb is adrift only this share of its size away.
 _FAR = 0.2
@@ -135,8 +135,7 @@ def _by_to(change: Floats, x: float, y: float) -> str:
 
 
 def _pair(numbers: Floats, style: str) -> str:
-    x, y = numbers.round(1) + 0.0
-    return f"[{x:{style}}, {y:{style}}]"
+    return as_typed((numbers.round(1) + 0.0).tolist(), style)
 
 
 def _in_motion(clip: Clip, body: Body, strain: Strain) -> Sighting:

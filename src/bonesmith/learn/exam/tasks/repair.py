@@ -15,7 +15,7 @@ from bonesmith.learn.bench.names import FPS, SIZE
 from bonesmith.learn.bench.rung import DRIFT_BAR, FRAMES
 from bonesmith.learn.exam.bars import Bar, Reading
 from bonesmith.learn.exam.figure import Figure, lengths
-from bonesmith.learn.exam.likeness import LIKENESS, ORDER, likeness, whole_view
+from bonesmith.learn.exam.likeness import LIKENESS, likeness, whole_view
 from bonesmith.learn.exam.soundness import SOUNDNESS, soundness
 from bonesmith.learn.exam.task import Task
 from bonesmith.learn.exam.wren import motion_spec, named, original, rig_spec, write_project
@@ -67,9 +67,7 @@ def _rung(scratch: Path) -> Path:
 
 
 def _measure(figure: Figure) -> Iterator[Reading]:
-    readings = list(likeness(figure))
-    yield from readings
-    if readings[-1].bar is not ORDER:  # A slot is missing, so nothing more can be measured.
+    if not (yield from likeness(figure)):
         return
     idle = sorted(_working(original()) - _working(figure))
     yield Reading(WORKING, len(idle), f"on {listed(idle)}" if idle else "")
