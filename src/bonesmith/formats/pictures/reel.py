@@ -8,6 +8,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from bonesmith.base.pixels import Pixels
+from bonesmith.base.signals import stops_delayed
 from bonesmith.formats.pictures.pixels import Colour
 
 T = TypeVar("T")
@@ -45,10 +46,18 @@ def in_order(work: Callable[[T], U], items: Iterable[T], threads: int) -> Iterat
         yield from map(work, items)
         return
     pending: deque[Future[U]] = deque()
+
+    # A stop is raised wherever the main thread is. Inside the pool, that can leave one of its locks held,
+    # and the workers would then never end.
+    def oldest() -> U:
+        with stops_delayed():
+            return pending.popleft().result()
+
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
-            pending.append(pool.submit(work, item))
+            with stops_delayed():
+                pending.append(pool.submit(work, item))
             if len(pending) > threads:
-                yield pending.popleft().result()
+                yield oldest()
         while pending:
-            yield pending.popleft().result()
+            yield oldest()
